@@ -1,0 +1,1 @@
+"""Pictures of graphs: layout, then geometry, then the legibility check, and only then paint."""

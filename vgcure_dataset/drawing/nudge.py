@@ -1,0 +1,117 @@
+"""Small moves that take nodes off edges and off each other, and open narrow angles."""
+
+from collections import defaultdict
+from itertools import combinations
+
+import numpy as np
+
+from . import planar
+from .geometry import HEAD_LENGTH
+from .layouts import Keep
+from .planar import Array
+from .scene import Scene
+
+NODE_GAP = 16
+EDGE_GAP = 11
+STUB = 13  # the least line that shows on each side of a label
+OVERSHOOT = 4  # push this much further than needed, so that moves come to an end
+
+
+class Nudger:
+    """Pushes nodes until each has room. It aims above the legibility rules, and promises nothing."""
+
+    def __init__(self, scene: Scene, keep: Keep) -> None:
+        self.keep = keep
+        bundles = list(scene.bundles.values())
+        lead = np.array([edges[0] for edges in bundles], int)
+        self.a, self.b = scene.source[lead], scene.target[lead]
+        self.label = scene.lane_half[lead]
+        self.lanes = np.array([(len(edges) - 1) / 2 for edges in bundles])
+        self.curved = bool(self.lanes.any())
+        self.dots = scene.look.style.shape == "dot"
+        self.line = (2 * STUB + (HEAD_LENGTH if scene.graph.directed else 0)) * (1 + self.lanes)
+        count = len(scene.degree)
+        self.elsewhere = np.ones((count, len(lead)), bool)
+        self.elsewhere[self.a, np.arange(len(lead))] = self.elsewhere[self.b, np.arange(len(lead))] = False
+        self.others = ~np.eye(count, dtype=bool)
+
+        # Each corner is a hub and two of its partners, with the room that their edges need there.
+        spokes = defaultdict(list)
+        for (a, b), edges in scene.bundles.items():
+            bend = 0.55 * (len(edges) - 1) / 2
+            for hub, partner in ((a, b), (b, a)):
+                arrow = scene.graph.directed and (len(edges) > 1 or scene.ends[edges[0]][1] == hub)
+                spokes[hub].append((partner, 7.5 if arrow else 5.5, bend))
+        corners = [
+            (hub, p[0], q[0], p[1] + q[1], p[2] + q[2])
+            for hub, around in ({} if self.dots else spokes).items()
+            for p, q in combinations(around, 2)
+        ]
+        table = np.array(corners, float).reshape(-1, 5).T
+        self.hub, self.left, self.right = table[:3].astype(int)
+        self.corner_room, self.corner_bend = table[3:]
+
+    def settle(self, points: Array, half: Array, steps: int) -> Array:
+        apart = half[:, None] + half + NODE_GAP * (1 + 1j)
+        angle = self.corner_room / (half.imag[self.hub] + HEAD_LENGTH) + self.corner_bend
+        ends = (half[self.a] + self.label, half[self.b] + self.label)
+        for _ in range(steps):
+            pushes = self._separate(points, apart)
+            if len(self.a):
+                pushes += self._clear_edges(points, half, ends) + self._open_corners(points, angle)
+            if not pushes:
+                break
+            nodes, moves = (np.concatenate(column) for column in zip(*pushes, strict=True))
+            total = np.zeros(len(points), complex)
+            np.add.at(total, nodes, moves)
+            crowd = np.maximum(np.bincount(nodes, minlength=len(points)), 1)
+            points = self.keep(points + total / np.sqrt(crowd), points)
+        return points
+
+    def _separate(self, points: Array, apart: Array) -> list[tuple[Array, Array]]:
+        offset = points[:, None] - points
+        i, j = ((abs(offset.real) < apart.real) & (abs(offset.imag) < apart.imag) & self.others).nonzero()
+        if not len(i):
+            return []
+        offset = offset[i, j] + 0.01 * (i - j)  # nodes on one spot need a direction to part in
+        away = planar.unit(offset)
+        return [(i, away * (planar.box_exit(apart[i, j], away) - abs(offset) + OVERSHOOT) / 2)]
+
+    def _clear_edges(self, points: Array, half: Array, ends: tuple[Array, Array]) -> list[tuple[Array, Array]]:
+        pushes = []
+        span = points[self.b] - points[self.a]
+        length = abs(span) + planar.TINY
+        along = span / length
+        lack = planar.box_exit(ends[0], along) + planar.box_exit(ends[1], along) + self.line - length
+        (short,) = (lack > 0).nonzero()
+        if len(short):
+            move = along[short] * (lack[short] + OVERSHOOT) / 2
+            pushes += [(self.a[short], -move), (self.b[short], move)]
+
+        local = (points[:, None] - points[self.a]) * along.conj()
+        room = planar.extent(half[:, None], along * 1j) + (2 if self.dots else EDGE_GAP)
+        if self.curved:
+            room += self.lanes * 1.3 * lane_width(self.label, along, length)
+        lack = room - abs(local.imag)
+        node, edge = ((lack > 0) & (local.real > 0) & (local.real < length) & self.elsewhere).nonzero()
+        if len(node):
+            spot = local[node, edge]
+            move = 1j * along[edge] * np.copysign(lack[node, edge] + OVERSHOOT, spot.imag) * 0.6
+            share = spot.real / length[edge]
+            pushes += [(node, move), (self.a[edge], move * (share - 1)), (self.b[edge], -move * share)]
+        return pushes
+
+    def _open_corners(self, points: Array, angle: Array) -> list[tuple[Array, Array]]:
+        hub = points[self.hub]
+        left, right = points[self.left] - hub, points[self.right] - hub
+        between = np.angle(right * left.conj())
+        (narrow,) = (abs(between) < angle).nonzero()
+        if not len(narrow):
+            return []
+        turn = 0.5j * np.copysign(angle[narrow] - abs(between[narrow]) + 0.03, between[narrow])
+        return [(self.left[narrow], -turn * left[narrow]), (self.right[narrow], turn * right[narrow])]
+
+
+def lane_width(label_half: Array, along: Array, length: Array) -> Array:
+    """How far apart the middles of neighbouring curves in one bundle are."""
+    return np.maximum(np.maximum(2 * planar.extent(label_half, along * 1j) + 8, 36), 0.11 * length)

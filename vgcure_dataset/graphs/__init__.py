@@ -1,0 +1,1 @@
+"""The graph value, and the places that graphs come from."""
