@@ -17,8 +17,9 @@ from .styles import COLOURS
 
 ROUNDS = 6  # fresh layouts
 REPAIRS = 8  # tries with each one
+DENSEST = 11.5  # past this mean degree the labels do not fit, so the search is not begun
 GROWTH = 1.05  # of the drawing after each failure
-JITTER = 14
+JITTER = 0.018  # of the drawing's side
 
 
 def largest_side(scene: Scene) -> float:
@@ -62,13 +63,17 @@ def arrange(graph: Graph, rng: Random, look: Look | None = None) -> Geometry | N
     if count == 1:
         alone = at_positions(scene, np.zeros(1, complex), scene.node_half())
         return alone if isinstance(alone, Geometry) else None
+    if scene.label_half.any() and scene.degree.mean() > DENSEST:
+        return None
     layout = ALL_LAYOUTS[look.layout]
     nudger = Nudger(scene, layout.keep)
-    dense = layout.free and count > 5 and len(scene.bundles) > 0.33 * count * (count - 1)
+    density = 2 * len(scene.bundles) / (count * (count - 1))
+    # The turn from which every other start is a circle.
+    circle_from = 0 if density > 0.66 and count > 5 else 1 if density > 0.25 else ROUNDS
     limit = largest_side(scene)
     rim = 1 + 0.08 * max(0, scene.degree.mean() - 4)
     for turn in range(ROUNDS if layout.free else 3 * ROUNDS):
-        propose = circular if dense and turn % 2 == 0 else layout.propose
+        propose = circular if layout.free and turn in range(circle_from, ROUNDS, 2) else layout.propose
         points = _scaled(scene, propose(scene, rng)) * GROWTH ** (2 * min(turn, ROUNDS))
         for repair in range(REPAIRS + 2 * min(turn, ROUNDS)):
             half = scene.node_half(min(2.4, rim + 0.25 * turn + 0.07 * repair))
@@ -80,6 +85,7 @@ def arrange(graph: Graph, rng: Random, look: Look | None = None) -> Geometry | N
                     return result
                 break
             moved = points.copy()
-            moved[result] += [complex(rng.gauss(0, JITTER), rng.gauss(0, JITTER)) for _ in result]
+            shake = JITTER * min(side, limit)
+            moved[result] += [complex(rng.gauss(0, shake), rng.gauss(0, shake)) for _ in result]
             points = layout.keep(moved, points) * GROWTH
     return None

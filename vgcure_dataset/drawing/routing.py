@@ -13,10 +13,16 @@ MARGIN = 16
 CANVAS_STEP = 28  # the patch size of several vision encoders, which then need not resample
 WIDEST = 2  # a thin canvas is padded to this ratio, as many models squeeze pictures into squares
 CURVE = np.linspace(0, 1, 9)
-# Where along its edge a label may sit, the middle first.
-STOPS = np.array(sorted(np.linspace(0.06, 0.94, 23), key=lambda stop: round(abs(stop - 0.5), 6)))
 LABEL_GAP = 4  # to other edges
 BOX_GAP = 5  # to nodes, arrowheads and labels
+
+
+def _stops(count: int) -> Array:
+    """Where along its edge a label may sit, the middle first."""
+    return np.array(sorted(np.linspace(0.06, 0.94, count), key=lambda stop: round(abs(stop - 0.5), 6)))
+
+
+COARSE, FINE = _stops(11), _stops(121)
 
 
 def _bezier(start: Array, control: Array, end: Array, t: Array) -> Array:
@@ -42,20 +48,19 @@ class Routes:
         self.heading = -arriving
         self.curves = self._at(CURVE)
 
-    def _at(self, t: Array) -> Array:
-        return _bezier(self.start[:, None], self.control[:, None], self.end[:, None], t)
+    def _at(self, t: Array, edges: Array | slice = slice(None)) -> Array:
+        return _bezier(self.start[edges, None], self.control[edges, None], self.end[edges, None], t)
 
-    def _spots(self) -> Array:
-        """The centres that each edge's label could have, best first."""
-        spots = self._at(STOPS)
+    def _spots(self, edges: Array, stops: Array) -> Array:
+        """The centres that the labels of ``edges`` could have, best first."""
+        spots = self._at(stops, edges)
         if self.scene.look.style.beside:
-            before = self._at(STOPS - 0.01)
-            side = 1j * planar.unit(spots - before)
-            side *= planar.extent(self.scene.label_half[:, None], side) + 1
+            side = 1j * planar.unit(spots - self._at(stops - 0.01, edges))
+            side *= planar.extent(self.scene.label_half[edges, None], side) + 1
             spots = np.stack([spots + side, spots - side], axis=2).reshape(len(spots), -1)
         return spots.round()
 
-    def _clear(self, spots: Array) -> Array:
+    def _clear(self, edges: Array, spots: Array) -> Array:
         """Which spots are clear of other edges, of nodes and of arrowheads."""
         (straight,), (curved,) = (~self.curved).nonzero(), self.curved.nonzero()
         start = np.concatenate([self.start[straight], self.curves[curved, :-1].ravel()])
@@ -67,33 +72,35 @@ class Routes:
             boxes, halves = np.concatenate([boxes, heads]), np.concatenate([halves, head_halves])
         # Beside its edge, a label must be much nearer to that one than to any other.
         gap = 3 * LABEL_GAP if self.scene.look.style.beside else LABEL_GAP
-        centre, half = spots[..., None], self.scene.label_half[:, None, None]
+        centre, half = spots[..., None], self.scene.label_half[edges, None, None]
         crossed = planar.segment_hits_box(start, end, centre, half + gap * (1 + 1j))
-        crossed[owner, :, np.arange(len(owner))] = False
+        crossed &= edges[:, None, None] != owner
         covered = planar.boxes_overlap(centre, half + BOX_GAP * (1 + 1j), boxes, halves)
         return ~(crossed.any(2) | covered.any(2))
 
     def place_labels(self) -> tuple[Array, list[int]]:
-        """Label centres, placed hardest edge first, and the edges that found no spot."""
+        """Label centres, placed hardest edge first, or else the first edge that finds no spot."""
         halves = self.scene.label_half
         centres = self.curves[:, len(CURVE) // 2].round()
         if not halves.any():
             return centres, []
-        spots = self._spots()
-        clear = self._clear(spots)
-        room = clear.sum(1)
-        if not room.all():
-            return centres, np.flatnonzero(room == 0).tolist()
+        edges = np.arange(len(halves))
+        spots = self._spots(edges, COARSE)
+        clear = self._clear(edges, spots)
         reach = halves[:, None] + BOX_GAP * (1 + 1j)
-        stuck = []
-        for edge in room.argsort(kind="stable").tolist():
-            best = clear[edge].argmax()
-            if clear[edge, best]:
-                centres[edge] = spots[edge, best]
-                clear &= ~planar.boxes_overlap(spots, reach, centres[edge], halves[edge])
-            else:
-                stuck.append(edge)
-        return centres, stuck
+        placed: list[int] = []
+        for edge in clear.sum(1).argsort(kind="stable").tolist():
+            options, free = spots[edge], clear[edge]
+            if not free.any():
+                options = self._spots(edges[[edge]], FINE)[0]
+                free = self._clear(edges[[edge]], options[None])[0]
+                free &= ~planar.boxes_overlap(options, reach[edge], centres[placed, None], halves[placed, None]).any(0)
+            if not free.any():
+                return centres, [edge]
+            centres[edge] = options[free.argmax()]
+            clear &= ~planar.boxes_overlap(spots, reach, centres[edge], halves[edge])
+            placed.append(edge)
+        return centres, []
 
     def geometry(self, labels: Array) -> Geometry:
         """Everything, centred on a canvas that just holds it."""

@@ -17,6 +17,7 @@ from .network import Network
 from .shapes import Shape, thinned
 
 SMALLEST = 4
+RARE_PAST = 13  # larger samples are often near-cliques that no one could read, so each size is half as likely
 
 
 @cache
@@ -82,10 +83,10 @@ def openflights(folder: Path, size: int, rng: Random) -> Shape:
 def pubchem(folder: Path, size: int, rng: Random) -> Shape:
     import pysmiles  # slow to import
 
-    logging.getLogger("pysmiles").setLevel(logging.ERROR)  # it warns of each stereo mark that it drops
-    molecule = pysmiles.read_smiles(
-        rng.choice(_molecules(folder)[size]), reinterpret_aromatic=False, strict=False
-    )
+    logging.getLogger("pysmiles").setLevel(logging.ERROR)  # it warns of each unusual valence
+    # Stereo marks say nothing of which atoms are bonded, and pysmiles rejects some valid ones.
+    smiles = re.sub(r"[/\\@]", "", rng.choice(_molecules(folder)[size]))
+    molecule = pysmiles.read_smiles(smiles, reinterpret_aromatic=False, strict=False)
     heavy = [atom for atom, element in molecule.nodes(data="element") if element != "H"]
     pairs = [(heavy.index(a), heavy.index(b)) for a, b in molecule.subgraph(heavy).edges]
     return Shape(len(heavy), sorted(pairs))
@@ -100,12 +101,14 @@ class RealStructure:
     falloff: float
     mean_degree: float
 
-    def sample(self, folder: Path, rng: Random, nodes: tuple[int, int] | None = None) -> Shape:
-        """One graph of the paper's sizes, or one in the range ``nodes`` at the paper's mean degree."""
-        if nodes is None:
-            sizes = list(range(SMALLEST, self.largest + 1))
-            size = rng.choices(sizes, [self.falloff**size for size in sizes])[0]
-            return self.sampler(folder, size, rng)
+    def sample(self, folder: Path, rng: Random, quantile: float) -> Shape:
+        """One graph whose size lies at ``quantile`` of the paper's sizes."""
+        sizes = np.arange(SMALLEST, self.largest + 1)
+        weights = np.cumsum(self.falloff**sizes * 0.5 ** np.maximum(0, sizes - RARE_PAST))
+        return self.sampler(folder, SMALLEST + int(weights.searchsorted(quantile * weights[-1])), rng)
+
+    def sample_within(self, folder: Path, rng: Random, nodes: tuple[int, int]) -> Shape:
+        """One graph whose size is in the range ``nodes``, at the paper's mean degree."""
         sizes = list(range(nodes[0], nodes[1] + 1))
         if self.sampler is pubchem:
             sizes = [size for size in sizes if size in _molecules(folder)]
@@ -118,9 +121,9 @@ class RealStructure:
 
 
 REAL = {
-    "dblp": RealStructure(dblp, 19, 0.82, 4.53),
-    "dbpedia": RealStructure(dbpedia, 19, 0.838, 2.8),
+    "dblp": RealStructure(dblp, 19, 0.905, 4.53),
+    "dbpedia": RealStructure(dbpedia, 19, 0.89, 2.8),
     "openflights": RealStructure(openflights, 9, 0.69, 4.93),
-    "pubchem": RealStructure(pubchem, 9, 0.67, 1.75),
-    "social": RealStructure(social, 14, 0.862, 2.44),
+    "pubchem": RealStructure(pubchem, 9, 0.685, 1.75),
+    "social": RealStructure(social, 14, 0.88, 2.44),
 }

@@ -1,0 +1,98 @@
+"""The two passes of a build: draw every picture, then write every config."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..drawing.paint import paint
+from ..errors import VGCureError
+from ..progress import progress
+from ..recipe import Recipe
+from ..seeds import digest
+from ..store.manifest import SuiteRecord
+from ..store.schema import GRAPHS
+from ..suites import SUITES
+from ..suites.base import Suite
+from ..workers import Workers
+from .spool import CHUNK_JOBS, FILE_CHUNKS, Chunk, ChunkWriter, write_config
+
+
+def _draw_chunk(work: tuple[str, Recipe, Sequence[Any], Path]) -> Chunk:
+    name, recipe, jobs, path = work
+    suite = SUITES[name]
+    writer = ChunkWriter(path)
+    for job in jobs:
+        for item in suite.make(recipe, job):
+            # A graph that is left out still counts, so that every variant gets the same false counts.
+            writer.tally(item.questions)
+            writer.chunk.sums[item.structure].update(replaced=item.replaced, left_out=int(not item.geometry))
+            if item.geometry:
+                writer.add(
+                    paint(item.geometry, recipe.font if "font" in suite.options else None),
+                    item.geometry.size,
+                    item.questions,
+                    graph_id=item.graph_id,
+                    structure=item.structure,
+                    directed=item.graph.directed,
+                    num_nodes=len(item.graph.nodes),
+                    num_edges=len(item.graph.edges),
+                    graph=item.graph.to_json(),
+                    graph_b=item.graph_b.to_json() if item.graph_b else None,
+                    geometry=item.geometry.to_json(),
+                    identity=item.identity or item.graph.to_json(),
+                )
+    return writer.close()
+
+
+def draw(suite: Suite, recipe: Recipe, jobs: Sequence[Any], staging: Path, workers: Workers, show: bool) -> list[Chunk]:
+    work = [
+        (suite.name, recipe, jobs[start : start + CHUNK_JOBS], staging / f"{suite.name}-{start}.spool")
+        for start in range(0, len(jobs), CHUNK_JOBS)
+    ]
+    chunks = []
+    with progress(f"Drawing {suite.title}", len(jobs), show) as advance:
+        for part, chunk in zip(work, workers.map(_draw_chunk, work), strict=True):
+            chunks.append(chunk)
+            advance(len(part[2]))
+    return chunks
+
+
+def _statistics(chunks: Sequence[Chunk]) -> dict[str, dict[str, float]]:
+    sums: dict[str, Counter[str]] = defaultdict(Counter)
+    for chunk in chunks:
+        for structure, counts in chunk.sums.items():
+            sums[structure].update(counts)
+    return {
+        structure: {name: total[name] for name in ("pictures", "replaced", "left_out")}
+        | {
+            f"mean_{name}": round(total[name] / max(1, total["pictures"]), 2)
+            for name in ("nodes", "edges", "bytes", "pixels")
+        }
+        for structure, total in sums.items()
+    }
+
+
+def write(
+    suite: Suite, chunks: Sequence[Chunk], staging: Path, workers: Workers, show: bool, **record: Any
+) -> SuiteRecord:
+    """Turn spool files into staged Parquet files. A config with no rows is left out of the dataset."""
+    tallies: dict[str, Counter[int]] = defaultdict(Counter)
+    for chunk in chunks:
+        for pool, counts in chunk.tallies.items():
+            tallies[pool].update(counts)
+    work = []
+    for name in [config.name for config in suite.configs] + ([GRAPHS] if suite.name == "vgcure" else []):
+        paths = [chunk.path for chunk in chunks if name in chunk.configs]
+        work += [(staging, name, paths[at : at + FILE_CHUNKS], tallies) for at in range(0, len(paths), FILE_CHUNKS)]
+    if not work:
+        raise VGCureError("No graph could be drawn legibly; try --layout force, or smaller graphs with --nodes.")
+    files, digests = [], []
+    with progress(f"Writing {suite.title}", len(work), show) as advance:
+        for file, content in workers.map(write_config, work):
+            files += [file] if file else []
+            digests.append(content)
+            advance(1)
+    for chunk in chunks:
+        chunk.path.unlink()
+    return SuiteRecord(fingerprint=digest(digests), files=files, statistics=_statistics(chunks), **record)

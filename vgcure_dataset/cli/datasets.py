@@ -1,0 +1,181 @@
+"""Commands that make, inspect and publish a dataset."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..errors import VGCureError
+from .printing import print_table
+
+DatasetArgument = Annotated[
+    str | None, Argument(help="A dataset folder or Hub id. Default: VGCURE_DATASET, else ./vgcure.")
+]
+Jobs = Annotated[int | None, Option(help="Worker processes. Default: every core.")]
+Out = Annotated[Path, Option(help="The dataset folder. Other suites in it are kept.")]
+Wording = Annotated[Path | None, Option(help="A YAML file that replaces entries of the wording file.")]
+
+
+def _summarise(folder: Path) -> None:
+    from ..store.dataset import Dataset
+
+    for name, record in Dataset.open(folder).suites.items():
+        files = [file for file in record.files if file.config != "graphs"]
+        counts = {key: sum(s[key] for s in record.statistics.values()) for key in ("pictures", "replaced", "left_out")}
+        print(
+            f"{name}: {sum(file.rows for file in files):,} rows in {len({file.config for file in files})} configs, "
+            f"{counts['pictures']:,} pictures ({counts['replaced']:,} graphs replaced, {counts['left_out']:,} left out)"
+        )
+    print(f"The dataset is in {folder}")
+
+
+def build(
+    suites: Annotated[list[str] | None, Argument(help="vgcure (the default), mcdgraph, vna, vkgqa or all.")] = None,
+    out: Out = Path("vgcure"),
+    seed: Annotated[int, Option(help="The same seed and options give the same files.")] = 0,
+    graphs: Annotated[
+        int | None, Option(help="Graphs for each structure and direction, task, or large file. Default: the paper's.")
+    ] = None,
+    structures: Annotated[str | None, Option(help="synthetic, real, or names such as er,dblp. Default: all.")] = None,
+    jobs: Jobs = None,
+    sources: Annotated[Path | None, Option(help="A folder of the real sources, in place of downloads.")] = None,
+    style: Annotated[str, Option(help="default, paper, filled, boxes or dark.")] = "default",
+    layout: Annotated[str, Option(help="force, layered, circular or radial.")] = "force",
+    names: Annotated[str, Option(help="default (E1, E2, ...), letters or words.")] = "default",
+    nodes: Annotated[str | None, Option(metavar="MIN-MAX", help="Node counts, from 4 to 100.")] = None,
+    font: Annotated[Path | None, Option(help="A TrueType or OpenType file for all text.")] = None,
+    wording: Wording = None,
+    reverb: Annotated[bool, Option("--reverb", help="Add ReVerb45K to vkgqa; its licence is unconfirmed.")] = False,
+    from_files: Annotated[
+        list[Path] | None, Option("--from", metavar="FILE...", help="Your graphs: CSV, TSV, GraphML, GML, DOT or JSON.")
+    ] = None,
+    directed: Annotated[
+        bool | None, Option("--directed/--undirected", help="How to read the edges of your graphs.")
+    ] = None,
+    header: Annotated[
+        bool | None, Option("--header/--no-header", help="Whether your edge lists start with column names.")
+    ] = None,
+    keep_names: Annotated[bool, Option("--keep-names", help="Draw your graphs' own names.")] = False,
+) -> None:
+    """Build benchmark suites as a Hugging Face dataset folder."""
+    from ..building.build import build
+    from ..suites import SUITES
+
+    suites = suites or []
+    if from_files:  # an option takes one value, so the files after the first arrive as arguments
+        from_files += [Path(word) for word in suites if word not in (*SUITES, "all")]
+        suites = [word for word in suites if word in (*SUITES, "all")]
+    folder = build(
+        suites,
+        out,
+        seed=seed,
+        graphs=graphs,
+        structures=structures,
+        jobs=jobs,
+        sources=sources,
+        style=style,
+        layout=layout,
+        names=names,
+        nodes=nodes,
+        font=font,
+        wording=wording,
+        reverb=reverb,
+        from_graphs=from_files or None,
+        directed=directed,
+        header=header,
+        keep_names=keep_names,
+    )
+    _summarise(folder)
+
+
+def show(
+    dataset: DatasetArgument = None,
+    config: Annotated[list[str] | None, Option(help="Show rows of this config; may be repeated.")] = None,
+    rows: Annotated[str | None, Option(help="Row numbers from 0, such as 0-5,9. Default: 0-5.")] = None,
+    row_id: Annotated[list[str] | None, Option("--id", help="Show the row with this id; may be repeated.")] = None,
+    out: Annotated[Path | None, Option(help="Where to save the contact sheet. Default: sheet.png.")] = None,
+) -> None:
+    """List a dataset's configs, or make a contact sheet of chosen rows."""
+    from ..report.sheet import choose_rows, save_sheet
+    from ..store.dataset import Dataset
+    from ..suites import CONFIGS
+
+    opened = Dataset.open(dataset)
+    if config or rows or row_id or out:
+        chosen = choose_rows(opened, config or [], rows, row_id or [])
+        save_sheet(chosen, out or Path("sheet.png"))
+        print(f"Saved {len(chosen)} rows to {out or 'sheet.png'}")
+        return
+    titles = {name: CONFIGS[name].title if name in CONFIGS else "Pictures and geometry" for name in opened.files}
+    table = [[name, titles[name], files[0].split, f"{opened.count(name):,}"] for name, files in opened.files.items()]
+    print_table(opened.location, ["Config", "Task", "Split", "Rows"], table, text_columns=3)
+    print("To look at rows, add --config NAME.")
+
+
+def verify(
+    dataset: DatasetArgument = None,
+    as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
+    jobs: Jobs = None,
+    font: Annotated[Path | None, Option(help="The font file, if the dataset was built with one.")] = None,
+) -> None:
+    """Check every file, answer and picture, and that no answer can be guessed blind."""
+    from ..store.dataset import Dataset
+    from ..verification import verify
+
+    checks = verify(Dataset.open(dataset), jobs=jobs, font=font)
+    passed = all(check.passed for check in checks)
+    if as_json:
+        results = {check.name: {"ok": check.passed} | asdict(check) for check in checks}
+        print(json.dumps({"ok": passed, "checks": results}, indent=2))
+    else:
+        for check in checks:
+            print(*check.lines(), sep="\n")
+    if not passed:
+        failed = ", ".join(check.name for check in checks if not check.passed)
+        raise VGCureError(f"These checks failed: {failed}. Build the dataset again, and report a fault that stays.")
+
+
+def import_release(
+    folder: Annotated[Path, Argument(help="The authors' release, holding test_samples/ and images/.")],
+    out: Out = Path("vgcure-release"),
+    max_side: Annotated[int, Option(help="Shrink pictures to this many pixels a side.")] = 1344,
+    keep_originals: Annotated[bool, Option("--keep-originals", help="Do not shrink pictures.")] = False,
+    skip_missing: Annotated[bool, Option("--skip-missing", help="Leave out graphs that have no picture.")] = False,
+    wording: Wording = None,
+    jobs: Jobs = None,
+) -> None:
+    """Turn the VGCure authors' own questions and pictures into a dataset."""
+    from ..building.release import import_release
+
+    _summarise(import_release(folder, out, None if keep_originals else max_side, skip_missing, wording, jobs))
+
+
+def push(
+    repo_id: Annotated[str, Argument(help="The dataset repository, as OWNER/NAME.")],
+    dataset: Annotated[str | None, Option(help="The dataset folder. Default: VGCURE_DATASET, else ./vgcure.")] = None,
+    private: Annotated[bool, Option("--private", help="Create the repository as private.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Verify and list the files, but send nothing.")] = False,
+    jobs: Jobs = None,
+) -> None:
+    """Verify a dataset, upload it to the Hugging Face Hub, and remove stale data files there."""
+    from ..store import hub
+    from ..store.dataset import Dataset
+    from ..verification import verify
+
+    opened = Dataset.open(dataset)
+    files = hub.files_to_push(opened, repo_id)
+    if not dry_run:
+        hub.require_token()
+    if failed := [check for check in verify(opened, jobs=jobs) if not check.passed]:
+        typer.echo("\n".join(line for check in failed for line in check.lines()), err=True)
+        raise VGCureError("The dataset does not pass `vgcure verify`, so nothing was sent; build it again.")
+    if dry_run:
+        print(*files, sep="\n")
+        size = sum(path.stat().st_size for path in files.values()) / 1e6
+        print(f"Would upload these {len(files)} files ({size:,.1f} MB) to {repo_id}, and remove other data files there.")
+    else:
+        removed = hub.push(opened, repo_id, private)
+        print(f"Pushed {len(files)} files to {repo_id}, and removed {len(removed)} stale ones.")

@@ -1,0 +1,31 @@
+"""Gold answers as text, and back. This is exact, unlike the reading of a model's reply."""
+
+import json
+import re
+from collections.abc import Sequence
+
+_NEEDS_QUOTES = re.compile(r'[,\[\]"]|^\s|\s$')
+
+
+def write_list(names: Sequence[str], quoted: bool = False) -> str:
+    """``[E4, E7]``; as JSON if a name holds a comma, a bracket or a quote."""
+    if quoted or any(map(_NEEDS_QUOTES.search, names)):
+        return json.dumps(list(names), ensure_ascii=False)
+    return f"[{', '.join(names)}]"
+
+
+def read_list(text: str) -> list[str]:
+    if '"' in text:
+        return json.loads(text)
+    return [name.strip() for name in text.strip().strip("[]").split(",") if name.strip()]
+
+
+def write_paths(paths: Sequence[Sequence[str]]) -> str:
+    quoted = any(_NEEDS_QUOTES.search(name) for path in paths for name in path)
+    return f"Yes. [{', '.join(write_list(path, quoted) for path in paths)}]" if paths else "No"
+
+
+def read_paths(text: str) -> list[list[str]]:
+    if '"' in text:
+        return json.loads(text[text.index("[") :])
+    return [read_list(path) for path in re.findall(r"\[[^\[\]]+\]", text)]

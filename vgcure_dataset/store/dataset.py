@@ -1,0 +1,115 @@
+"""Reading a built dataset, from a folder or from the Hub."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..errors import VGCureError, first_line
+from .manifest import DataFile, Manifest, SuiteRecord, data_files, read_header, read_manifest
+
+DEFAULT_FOLDER = "vgcure"
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+
+Row = dict[str, Any]
+
+
+def default_location() -> str:
+    return os.environ.get("VGCURE_DATASET") or DEFAULT_FOLDER
+
+
+def _from_hub(repo_id: str, file: str) -> Path:
+    from huggingface_hub import hf_hub_download  # slow to import
+
+    try:
+        return Path(hf_hub_download(repo_id, file, repo_type="dataset"))
+    except Exception as error:  # its errors, and its HTTP client's, share no base class
+        raise VGCureError(
+            f"{repo_id} is not a folder, and the Hub did not give its {file} ({type(error).__name__}); "
+            "check the name, the network and `hf auth login`, or run `vgcure build`."
+        ) from error
+
+
+@dataclass(frozen=True)
+class Dataset:
+    location: str  # an absolute path, or a Hub id
+    header: dict[str, Any]
+    suites: Manifest
+
+    @classmethod
+    def open(cls, location: str | Path | None = None) -> "Dataset":
+        """Open ``location``, else ``VGCURE_DATASET``, else ``./vgcure``."""
+        location = str(location or default_location())
+        if _HUB_ID.fullmatch(location) and not Path(location).exists():
+            card = _from_hub(location, "README.md")
+        else:
+            location = str(Path(location).expanduser().resolve())
+            card = Path(location, "README.md")
+        header = read_header(card.read_text(encoding="utf-8", errors="replace")) if card.is_file() else {}
+        manifest = read_manifest(header, location)
+        if manifest is None:
+            raise VGCureError(
+                f"No VGCure dataset at {location}; run `vgcure build`, or set VGCURE_DATASET to a folder or Hub id."
+            )
+        return cls(location, header, manifest)
+
+    @property
+    def local(self) -> bool:
+        return Path(self.location).is_absolute()
+
+    @property
+    def files(self) -> dict[str, list[DataFile]]:
+        return data_files(self.suites)
+
+    def count(self, config: str) -> int:
+        return sum(file.rows for file in self.files.get(config, ()))
+
+    def record(self, config: str) -> SuiteRecord:
+        """The build that ``config`` came from."""
+        for record in self.suites.values():
+            if any(file.config == config for file in record.files):
+                return record
+        suite = config.split("_")[0]
+        if suite in ("mcdgraph", "vna", "vkgqa") and suite not in self.suites:
+            raise VGCureError(f"{self.location} has no {suite} suite; run `vgcure build {suite}`.")
+        raise VGCureError(
+            f"{self.location} has no config {config!r}; `vgcure show` lists its configs, "
+            "and `vgcure build` with enough --graphs makes them all."
+        )
+
+    def path(self, file: DataFile) -> Path:
+        return Path(self.location, file.path) if self.local else _from_hub(self.location, file.path)
+
+    def batches(self, config: str, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
+        self.record(config)
+        for file in self.files[config]:
+            try:
+                with pq.ParquetFile(self.path(file)) as parquet:
+                    for group in range(parquet.num_row_groups):
+                        yield from parquet.read_row_group(group, columns, use_threads=False).to_batches()
+            except (OSError, pa.ArrowException) as error:
+                raise VGCureError(
+                    f"Cannot read {file.path} in {self.location} ({first_line(error)}); run `vgcure build` again."
+                ) from error
+
+    def rows(self, config: str, columns: Sequence[str] | None = None) -> Iterator[Row]:
+        """A config's rows in order. ``image`` is ``{"bytes": PNG, "path": None}``."""
+        for batch in self.batches(config, columns):
+            yield from batch.to_pylist()
+
+
+def load(config: str, dataset: str | Path | None = None, **options: Any) -> Any:
+    """``datasets.load_dataset`` for one config of ``dataset``, ``VGCURE_DATASET`` or ``./vgcure``.
+
+    ``options`` such as ``split="test"`` and ``streaming=True`` are passed on.
+    """
+    opened = Dataset.open(dataset)
+    opened.record(config)
+    import datasets  # slow to import
+
+    return datasets.load_dataset(opened.location, config, **options)

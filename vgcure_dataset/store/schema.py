@@ -1,0 +1,48 @@
+"""The columns of the Parquet files."""
+
+import json
+
+import pyarrow as pa
+
+GRAPHS = "graphs"  # the config with one row for each VGCure picture
+
+IMAGE = pa.struct([("bytes", pa.binary()), ("path", pa.string())])
+# Only the picture is declared: datasets infers the rest, and older versions reject newer feature types.
+_METADATA = {"huggingface": json.dumps({"info": {"features": {"image": {"_type": "Image"}}}})}
+
+COLUMNS = {
+    "id": (pa.string(), "Unique, and the same in every build of one recipe and in its style variants"),
+    "image": (IMAGE, "The picture, an embedded PNG"),
+    "question": (pa.string(), "The question or claim alone"),
+    "prompt": (pa.string(), "The whole text sent to the model"),
+    "answer": (pa.string(), "The gold reply, as text"),
+    "answer_type": (pa.string(), "Which parser and metrics apply"),
+    "task": (pa.string(), "The task's code, such as `NR`"),
+    "format": (pa.string(), "`qa` (a question) or `fc` (a claim to check)"),
+    "category": (pa.string(), "The task's group in its paper"),
+    "variant": (pa.string(), "The condition or kind of question within a config; empty in VGCure"),
+    "graph_id": (pa.string(), "Shared by all rows about one graph; cluster on it"),
+    "structure": (pa.string(), "The generator or source of the graph"),
+    "directed": (pa.bool_(), "Whether edges are arrows"),
+    "num_nodes": (pa.int32(), "The number of nodes"),
+    "num_edges": (pa.int32(), "The number of edges"),
+    "avg_degree": (pa.float64(), "Twice the edges over the nodes"),
+    "graph": (pa.string(), "JSON: `directed`, `nodes`, and `edges` as `[source, relation, target]`"),
+    "graph_b": (pa.string(), "The second graph of a contrastive picture, else null"),
+    "geometry": (pa.string(), "JSON: where each mark is. Null in VGCure, whose `graphs` config has it"),
+    "contradicted": (pa.bool_(), "True for an imported claim whose label its own record contradicts"),
+}
+
+QUESTION_SCHEMA = pa.schema([(name, kind) for name, (kind, _) in COLUMNS.items()], _METADATA)
+GRAPH_COLUMNS = (
+    "graph_id",
+    "image",
+    "graph",
+    "structure",
+    "geometry",
+    "directed",
+    "num_nodes",
+    "num_edges",
+    "avg_degree",
+)
+GRAPHS_SCHEMA = pa.schema([(name, COLUMNS[name][0]) for name in GRAPH_COLUMNS], _METADATA)

@@ -1,0 +1,43 @@
+"""Parquet files, laid out for the Hub's viewer and for its deduplication."""
+
+import hashlib
+import uuid
+from collections.abc import Iterable
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from .manifest import DataFile
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write_file(staging: Path, config: str, split: str, schema: pa.Schema, groups: Iterable[pa.Table]) -> DataFile | None:
+    """Write each table as one row group, in a file named by its hash. None if there are no rows."""
+    path = staging / f"{uuid.uuid4().hex}.part"
+    text = [name for name in schema.names if name != "image"]
+    rows = 0
+    with pq.ParquetWriter(
+        path,
+        schema,
+        compression={"image.bytes": "none", "image.path": "none"} | dict.fromkeys(text, "zstd"),
+        write_statistics=[name for name in text if name not in ("prompt", "graph", "graph_b", "geometry")],
+        write_page_index=True,
+        # One dictionary page holds a row group's pictures, so the two claims about each share its bytes.
+        dictionary_pagesize_limit=64 << 20,
+    ) as writer:
+        for table in groups:
+            if table.num_rows:
+                writer.write_table(table)
+                rows += table.num_rows
+    if not rows:
+        path.unlink()
+        return None
+    sha256 = file_hash(path)
+    name = f"{split}-{sha256[:16]}.parquet"
+    path.replace(staging / name)
+    return DataFile(config, split, f"data/{config}/{name}", rows, sha256)
