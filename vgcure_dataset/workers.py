@@ -1,5 +1,6 @@
 """A pool of worker processes that ends with its parent."""
 
+import gc
 import os
 import signal
 import threading
@@ -16,12 +17,17 @@ from .errors import VGCureError
 T = TypeVar("T")
 R = TypeVar("R")
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # Otherwise glibc returns each canvas to the kernel, and the next one faults its pages in again.
+    **dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(32 << 20)),
+}
 
 
 def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and exit if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # the work makes millions of short-lived tuples, and few cycles
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -57,7 +63,7 @@ class Workers:
             yield from map(function, items)
             return
         self._pool = self._pool or loky.ProcessPoolExecutor(
-            self.jobs, initializer=_follow_parent, initargs=(os.getpid(),), env=_ONE_THREAD
+            self.jobs, initializer=_follow_parent, initargs=(os.getpid(),), env=_ENVIRONMENT
         )
         running: deque[Future[R]] = deque()
         try:

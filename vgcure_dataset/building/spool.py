@@ -5,7 +5,6 @@ Parking them keeps memory flat however many graphs there are.
 """
 
 import hashlib
-import json
 import pickle
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,7 +16,7 @@ import pyarrow as pa
 
 from ..store.manifest import DataFile
 from ..store.schema import GRAPHS, GRAPHS_SCHEMA, QUESTION_SCHEMA
-from ..store.writer import write_file
+from ..store.writer import shared_images, write_file
 from ..suites import CONFIGS
 from ..suites.base import Deferred, Question, Tallies
 
@@ -26,7 +25,8 @@ GROUP_CHUNKS = 8  # a row group has 400 graphs
 FILE_CHUNKS = 20 * GROUP_CHUNKS
 
 PICTURE_SCHEMA = pa.schema(
-    [*GRAPHS_SCHEMA, ("graph_b", pa.string()), ("identity", pa.string()), ("image_hash", pa.string())]
+    [column for column in GRAPHS_SCHEMA if column.name != "image"]
+    + [("png", pa.binary()), ("graph_b", pa.string()), ("identity", pa.string()), ("image_hash", pa.string())]
 )
 
 
@@ -59,7 +59,7 @@ class ChunkWriter:
         )
         for question in questions:
             self._questions[question.config].append((len(self._pictures), question))
-        image = {"image": {"bytes": png, "path": None}, "image_hash": hashlib.sha256(png).hexdigest()}
+        image = {"png": png, "image_hash": hashlib.sha256(png).hexdigest()}
         self._pictures.append(columns | image | {"avg_degree": 2 * edges / nodes})
 
     def close(self) -> Chunk:
@@ -70,29 +70,43 @@ class ChunkWriter:
         return self.chunk
 
 
-def _question_table(name: str, pictures: pa.Table, entries: list[Any], tallies: Tallies) -> pa.Table:
+def _question_columns(name: str, pictures: pa.Table, rows: list[tuple[int, Question]]) -> dict[str, Any]:
     config = CONFIGS[name]
-    rows = [
-        (place, question)
-        for place, entry in entries
-        for question in ([entry] if isinstance(entry, Question) else entry.settle(tallies))
-    ]
     graph_ids, identities = pictures["graph_id"].to_pylist(), pictures["identity"].to_pylist()
     # The digest makes the ids of two builds differ, so replies to one cannot be scored against the other.
-    ids = [
-        f"{name}-{graph_ids[place]}-"
-        + hashlib.sha256(f"{identities[place]}{q.identity or q.prompt}".encode()).hexdigest()[:10]
-        for place, q in rows
-    ]
-    table = pictures.take([place for place, _ in rows])
-    columns: dict[str, Any] = {column: table[column] for column in table.column_names} | {"id": ids}
+    digests = [hashlib.sha256((identities[place] + (q.identity or q.prompt)).encode()) for place, q in rows]
+    columns: dict[str, Any] = {
+        "id": [f"{name}-{graph_ids[row[0]]}-{d.hexdigest()[:10]}" for row, d in zip(rows, digests, strict=True)]
+    }
     for column in ("question", "prompt", "answer", "variant", "contradicted"):
         columns[column] = [getattr(question, column) for _, question in rows]
     for column in ("answer_type", "task", "format", "category"):
         columns[column] = [getattr(config, column)] * len(rows)
-    if config.suite == "vgcure":
-        columns["geometry"] = pa.nulls(len(rows), pa.string())
-    return pa.table(columns, pa.schema([*QUESTION_SCHEMA, ("image_hash", pa.string())]))
+    return columns | ({"geometry": [None] * len(rows)} if config.suite == "vgcure" else {})
+
+
+def _row_group(name: str, paths: Sequence[Path], tallies: Tallies) -> pa.Table:
+    """One config's rows from some spool files, and each row's ``image_hash``."""
+    tables: list[pa.Table] = []
+    rows: list[tuple[int, Question]] = []
+    for path in paths:
+        table, questions = pickle.loads(path.read_bytes())
+        first = sum(map(len, tables))
+        tables.append(table)
+        for place, entry in pickle.loads(questions[name]) if name != GRAPHS else ():
+            rows += [(first + place, q) for q in ([entry] if isinstance(entry, Question) else entry.settle(tallies))]
+    pictures = pa.concat_tables(tables)
+    places = list(range(len(pictures))) if name == GRAPHS else [place for place, _ in rows]
+    own = {} if name == GRAPHS else _question_columns(name, pictures, rows)
+    columns = {"image_hash": pictures["image_hash"].take(places)}
+    for column in GRAPHS_SCHEMA if name == GRAPHS else QUESTION_SCHEMA:
+        if column.name == "image":
+            columns["image"] = shared_images(pictures["png"].combine_chunks(), places)
+        elif column.name in own:
+            columns[column.name] = pa.array(own[column.name], column.type)
+        else:
+            columns[column.name] = pictures[column.name].take(pa.array(places))
+    return pa.table(columns)
 
 
 def write_config(job: tuple[Path, str, list[Path], Tallies]) -> tuple[DataFile | None, str]:
@@ -101,17 +115,12 @@ def write_config(job: tuple[Path, str, list[Path], Tallies]) -> tuple[DataFile |
     schema = GRAPHS_SCHEMA if name == GRAPHS else QUESTION_SCHEMA
     content = hashlib.sha256()
 
-    def table(path: Path) -> pa.Table:
-        pictures, questions = pickle.loads(path.read_bytes())
-        if name == GRAPHS:
-            return pictures.select(schema.names)
-        rows = _question_table(name, pictures, pickle.loads(questions[name]), tallies)
-        content.update(json.dumps(rows.select(["id", "prompt", "answer", "image_hash"]).to_pydict()).encode())
-        return rows.select(schema.names)
-
     def groups() -> Iterator[pa.Table]:
         for start in range(0, len(paths), GROUP_CHUNKS):
-            yield pa.concat_tables(map(table, paths[start : start + GROUP_CHUNKS]))
+            table = _row_group(name, paths[start : start + GROUP_CHUNKS], tallies)
+            for column in ("graph_id",) if name == GRAPHS else ("id", "prompt", "answer", "image_hash"):
+                content.update("\0".join(table[column].to_pylist()).encode())
+            yield table.select(schema.names)
 
     split = "test" if name == GRAPHS else CONFIGS[name].split
     return write_file(staging, name, split, schema, groups()), content.hexdigest()

@@ -45,7 +45,7 @@ def _compact(points: Array) -> Array:
 
 
 def force(scene: Scene, rng: Random) -> Array:
-    return _compact(_graphviz(scene, "neato", rng, start=str(rng.randrange(1, 2**30)), epsilon="0.0002"))
+    return _compact(_graphviz(scene, "neato", rng, start=str(rng.randrange(1, 2**30)), epsilon="0.0005"))
 
 
 def kamada_kawai(scene: Scene, rng: Random) -> Array:

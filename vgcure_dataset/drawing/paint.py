@@ -4,14 +4,12 @@ Pixels are palette indexes from the start. Each pair of colours that meet gets a
 so there is no large RGB canvas to shrink or quantise, and the files are small.
 """
 
-import io
-import zlib
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image, ImageColor
+from PIL import ImageColor
 
-from . import planar
+from . import planar, png
 from .geometry import HEAD_HALF_WIDTH, HEAD_LENGTH, Box, EdgeMark, Geometry
 from .planar import Array
 from .styles import ALL_STYLES, COLOURS, Style
@@ -147,9 +145,4 @@ def paint(geometry: Geometry, font: str | None = None) -> bytes:
         inner = palette.ramp(COLOURS[colour] if colour else style.fill, style.ink)
         pixels, covered = _node_sprite(text, font, box[2] - box[0], box[3] - box[1], style.shape, outline, inner)
         np.copyto(_region(canvas, box), pixels, where=covered)
-
-    image = Image.frombuffer("P", geometry.size, canvas.data, "raw", "P", 0, 1)
-    image.putpalette([channel for colour in palette.colours for channel in colour])
-    file = io.BytesIO()
-    image.save(file, "PNG", compress_type=zlib.Z_RLE)  # on line art, both faster and smaller than low levels
-    return file.getvalue()
+    return png.encode(canvas, list(palette.colours))

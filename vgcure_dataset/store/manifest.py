@@ -14,7 +14,7 @@ from ..seeds import digest
 FORMAT_VERSION = 1
 DATA_FILE = re.compile(r"data/\w+/(test|train)-[0-9a-f]{16}\.parquet")
 _LOOK = ("style", "layout", "names", "font")
-_PACKAGES = ("vgcure", "networkx", "numpy", "pillow", "pyarrow", "pygraphviz", "matplotlib")
+_PACKAGES = ("vgcure", "networkx", "numpy", "pillow", "pyarrow", "pygraphviz", "matplotlib", "deflate")
 
 
 @dataclass(frozen=True)
