@@ -1,0 +1,1 @@
+"""The lmms-eval plugin: task files, their hooks, and two model backends."""

@@ -122,7 +122,7 @@ mcdgraph:
       - Is Graph B a faithful copy of Graph A?
       - Edge for edge, does Graph A equal Graph B?
   description:
-    answer: The graph has {nodes} and {edges}. Its nodes are {names}.
+    answer: The graph has {nodes} nodes and {edges} edges. Its nodes are {names}.
     instructions:
       - How many nodes and edges are there, and what are the nodes called?
       - Count the nodes, count the edges, then name every node.

@@ -1,1 +1,115 @@
-def plan_own_graphs(*a): ...
+"""Turning a user's graphs into VGCure jobs: small ones whole, large ones sampled."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import networkx as nx
+
+from ..drawing.scene import Look
+from ..drawing.styles import STYLES
+from ..drawing.text import require_drawable
+from ..errors import VGCureError
+from ..graphs.edge_list import EdgeList
+from ..graphs.files import from_networkx, read_graph
+from ..graphs.graph import Graph
+from ..graphs.shapes import RELATIONS, is_for_training
+from ..recipe import Recipe
+from ..seeds import seeded
+from ..suites.vgcure.pictures import Job
+
+WHOLE_UP_TO = 20  # nodes, unless --nodes says otherwise
+SAMPLE_NODES = (7, 15)
+SAMPLES = 100
+STAND_INS = 3  # for a sample that cannot be drawn
+LONGEST_NAME = 80
+UNNAMED_RELATION = "link"
+
+
+def _graph(source: EdgeList, nodes: Sequence[int], keep_names: bool, rng: Random) -> Graph:
+    """The part of ``source`` on ``nodes``. Edges that share a relation still share one when it is anonymised."""
+    while True:
+        order = sorted(nodes, key=source.names.__getitem__) if keep_names else rng.sample(list(nodes), len(nodes))
+        names = [source.names[node] if keep_names else f"E{i + 1}" for i, node in enumerate(order)]
+        edges = source.among(order)
+        used = sorted({relation for _, relation, _ in edges})
+        if source.relations == [""]:
+            relations = [rng.choice(RELATIONS) for _ in edges]
+        else:
+            codes = rng.sample(range(1, max(len(RELATIONS), len(used)) + 1), len(used))
+            shown = {r: (r or UNNAMED_RELATION) if keep_names else f"R{code}" for r, code in zip(used, codes, strict=True)}
+            relations = [shown[relation] for _, relation, _ in edges]
+        named = tuple((names[a], relation, names[b]) for (a, _, b), relation in zip(edges, relations, strict=True))
+        graph = Graph(source.directed, tuple(names), named)
+        if keep_names or not is_for_training(graph):
+            return graph
+
+
+def _sample(source: EdgeList, sizes: tuple[int, int], tightly: bool, rng: Random) -> list[int]:
+    """Connected nodes round a random one: as many as a random size, if its component has that many."""
+    size, network = rng.randint(*sizes), source.network
+    best: list[int] = []
+    for _ in range(20):
+        start = int(rng.choice(divmod(source.codes[rng.randrange(len(source.codes))], len(source.names))))
+        nodes = network.most_visited(start, size, rng) if tightly else network.grown(start, size, rng)
+        best = max(best, nodes, key=len)
+        if len(best) >= min(size, sizes[0]):
+            break
+    return best
+
+
+def _jobs(recipe: Recipe, source: EdgeList, structure: str) -> Iterator[Job]:
+    def rng(number: int) -> Random:
+        return seeded(recipe.seed, "own", source.digest, number)
+
+    if len(source.names) <= (recipe.nodes[1] if recipe.nodes else WHOLE_UP_TO):
+        yield Job(structure, source.directed, 0, (_graph(source, range(len(source.names)), recipe.keep_names, rng(0)),))
+        return
+    for number in range(recipe.graphs or SAMPLES):
+        draw = rng(number)
+        # A walk finds a node's close community; stand-ins are looser, so more likely to be drawable.
+        samples = [_sample(source, recipe.nodes or SAMPLE_NODES, turn == 0, draw) for turn in range(1 + STAND_INS)]
+        yield Job(structure, source.directed, number, tuple(_graph(source, s, recipe.keep_names, draw) for s in samples))
+
+
+def _check_names(recipe: Recipe, jobs: Sequence[Job]) -> None:
+    fonts = {Look(STYLES[style], font=recipe.font).font_file for style in ("default", recipe.style)}
+    for text in sorted({text for job in jobs for graph in job.given for text in (*graph.nodes, *graph.relations)}):
+        if len(text) > LONGEST_NAME:
+            raise VGCureError(f"The name {text[:40]!r}... is over {LONGEST_NAME} characters; shorten it, or leave out --keep-names.")
+        for font in sorted(fonts):
+            require_drawable(text, font)
+
+
+def plan_own_graphs(
+    recipe: Recipe, given: Any, directed: bool | None, header: bool | None, say: Callable[[str], None]
+) -> tuple[Recipe, list[Job]]:
+    """The recipe with its inputs recorded, and jobs with the inputs interleaved."""
+    items = [given] if isinstance(given, str | Path | nx.Graph) else list(given)
+    if not items or not all(isinstance(item, str | Path | nx.Graph) for item in items):
+        raise VGCureError("from_graphs holds something other than graphs; give files or networkx graphs.")
+    inputs: dict[str, str] = {}
+    placed: list[tuple[Fraction, Job]] = []
+    for number, item in enumerate(items, 1):
+        if isinstance(item, nx.Graph):
+            source, stem = from_networkx(item, f"graph {number}", directed), f"graph{number}"
+        else:
+            source, stem = read_graph(Path(item), directed, header), Path(item).stem
+        structure = re.sub(r"\W+", "_", stem)[:40]
+        structure += f"_{number}" if structure in inputs else ""
+        inputs[structure] = source.digest
+        jobs = list(_jobs(recipe, source, structure))
+        placed += [(Fraction(job.number, len(jobs)), job) for job in jobs]
+        use = "used whole" if len(jobs[0].given) == 1 else f"sampled into {len(jobs):,} graphs"
+        say(
+            f"{source.title}: {len(source.names):,} nodes and {len(source.codes):,} edges, {use}; "
+            f"dropped {source.self_loops:,} self-loops and {source.parallel:,} parallel edges"
+        )
+    jobs = [job for _, job in sorted(placed, key=lambda pair: pair[0])]
+    if recipe.keep_names:
+        _check_names(recipe, jobs)
+    return replace(recipe, structures=(), inputs=tuple(inputs.items())), jobs

@@ -18,7 +18,7 @@ from ..store.manifest import DataFile
 from ..store.schema import GRAPHS, GRAPHS_SCHEMA, QUESTION_SCHEMA
 from ..store.writer import shared_images, write_file
 from ..suites import CONFIGS
-from ..suites.base import Deferred, Question, Tallies
+from ..suites.base import Deferred, Question, Tallies, row_id
 
 CHUNK_JOBS = 50
 GROUP_CHUNKS = 8  # a row group has 400 graphs
@@ -73,14 +73,13 @@ class ChunkWriter:
 def _question_columns(name: str, pictures: pa.Table, rows: list[tuple[int, Question]]) -> dict[str, Any]:
     config = CONFIGS[name]
     graph_ids, identities = pictures["graph_id"].to_pylist(), pictures["identity"].to_pylist()
-    # The digest makes the ids of two builds differ, so replies to one cannot be scored against the other.
-    digests = [hashlib.sha256((identities[place] + (q.identity or q.prompt)).encode()) for place, q in rows]
     columns: dict[str, Any] = {
-        "id": [f"{name}-{graph_ids[row[0]]}-{d.hexdigest()[:10]}" for row, d in zip(rows, digests, strict=True)]
+        "id": [row_id(name, graph_ids[place], identities[place], q.identity or q.prompt) for place, q in rows]
     }
     for column in ("question", "prompt", "answer", "variant", "contradicted"):
         columns[column] = [getattr(question, column) for _, question in rows]
-    for column in ("answer_type", "task", "format", "category"):
+    columns["answer_type"] = [question.answer_type or config.answer_type for _, question in rows]
+    for column in ("task", "format", "category"):
         columns[column] = [getattr(config, column)] * len(rows)
     return columns | ({"geometry": [None] * len(rows)} if config.suite == "vgcure" else {})
 

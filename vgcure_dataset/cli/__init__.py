@@ -8,7 +8,7 @@ import sys
 import typer
 
 from ..errors import VGCureError, first_line
-from . import datasets
+from . import datasets, results, training
 
 app = typer.Typer(
     help="Measure whether a vision-language model can read a graph, and teach it to.",
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (datasets.build, datasets.show, datasets.verify, datasets.import_release, datasets.push):
+for command in (datasets.build, datasets.show, datasets.verify, results.score, results.report, datasets.import_release, datasets.push, training.train, training.export):
     app.command()(command)
 
 

@@ -34,7 +34,7 @@ def _scaled(scene: Scene, points: Array) -> Array:
     mean_degree = 2 * len(scene.bundles) / np.count_nonzero(scene.degree)
     marks = scene.text_half.mean() + scene.label_half.mean()
     crowding = 1 + 0.33 * max(0, mean_degree - 2) + 0.035 * max(0, scene.degree.max() - 5)
-    wanted = (marks.real + marks.imag + 62) * crowding
+    wanted = (marks.real + marks.imag + 62) * crowding * scene.look.spread
     return points * wanted / abs(points[scene.source] - points[scene.target]).mean()
 
 

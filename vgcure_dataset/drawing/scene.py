@@ -24,6 +24,7 @@ class Look:
     style: Style = STYLES["default"]
     layout: str = "force"
     font: str | None = None
+    spread: float = 1.0  # edges start out this many times their usual length
     node_texts: Mapping[str, str] = field(default_factory=dict)
     node_colours: Mapping[str, str] = field(default_factory=dict)
     edge_texts: Sequence[str] | None = None

@@ -80,3 +80,14 @@ class Network:
             chosen.append(int(common[rng.randrange(len(common))]))
             common = np.intersect1d(common, self.partners(chosen[-1]), assume_unique=True)
         return chosen
+
+    def grown(self, start: int, size: int, rng: Random) -> list[int]:
+        """Up to ``size`` connected nodes, each a random partner of a recent one."""
+        chosen = [start]
+        for _ in range(30 * size):
+            partners = self.partners(max(rng.choice(chosen), rng.choice(chosen), key=chosen.index))
+            if (node := int(partners[rng.randrange(len(partners))])) not in chosen:
+                chosen.append(node)
+            if len(chosen) == size:
+                break
+        return chosen

@@ -1,5 +1,6 @@
 """What a suite gives the builder: which graphs to draw, and what to ask about them."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -39,6 +40,12 @@ class Question(NamedTuple):
     variant: str = ""
     identity: str = ""  # what the row's id is made from, if not the prompt
     contradicted: bool = False
+    answer_type: str = ""  # if not the config's
+
+
+def row_id(config: str, graph_id: str, graph_identity: str, question_identity: str) -> str:
+    """The digest makes the ids of two builds differ, so replies to one cannot be scored against the other."""
+    return f"{config}-{graph_id}-{hashlib.sha256((graph_identity + question_identity).encode()).hexdigest()[:10]}"
 
 
 class Deferred(Protocol):

@@ -1,0 +1,34 @@
+"""Replies saved as they come, so that a run that is killed can go on where it stopped."""
+
+import json
+import os
+import uuid
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+
+def default_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "vgcure" / "journal"
+
+
+class Journal:
+    """One line for each picture's replies. Each process appends to its own file, and reads them all."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.replies: dict[str, str] = {}
+        self._file = folder / f"{uuid.uuid4().hex}.jsonl" if folder else None
+        if folder:
+            folder.mkdir(parents=True, exist_ok=True)
+            for path in sorted(folder.glob("*.jsonl")):
+                for line in path.read_bytes().splitlines():
+                    with suppress(ValueError, TypeError):  # a kill can cut the last line short
+                        self.replies.update(json.loads(line))
+
+    def add(self, replies: Mapping[str, str]) -> None:
+        self.replies.update(replies)
+        if self._file:
+            with self._file.open("a", encoding="utf-8") as file:
+                file.write(json.dumps(replies) + "\n")
+                file.flush()
+                os.fsync(file.fileno())

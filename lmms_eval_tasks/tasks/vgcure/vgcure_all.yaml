@@ -1,0 +1,31 @@
+# Written by build_scripts/write_tasks.py; do not edit.
+group: vgcure_all
+task:
+  - vgcure_nnu_qa
+  - vgcure_nnu_fc
+  - vgcure_en_qa
+  - vgcure_en_fc
+  - vgcure_dc_fc
+  - vgcure_dq_qa
+  - vgcure_dq_fc
+  - vgcure_nq_qa
+  - vgcure_nq_fc
+  - vgcure_nn_qa
+  - vgcure_nn_fc
+  - vgcure_cr_qa
+  - vgcure_cr_fc
+  - vgcure_cn_fc
+  - vgcure_ra_qa
+  - vgcure_ra_fc
+  - vgcure_srn_qa
+  - vgcure_srn_fc
+  - vgcure_nr_qa
+  - vgcure_nr_fc
+  - vgcure_cp_qa
+  - vgcure_cp_fc
+aggregate_metric_list:
+  - metric: primary
+    aggregation: mean
+    weight_by_size: false
+metadata:
+  version: 1

@@ -1,0 +1,34 @@
+# Written by build_scripts/write_tasks.py; do not edit.
+task: vgcure_cp_qa
+dataset_path: !function lmms_eval_tasks.settings.dataset_path__CP_qa
+dataset_name: CP_qa
+test_split: test
+output_type: generate_until
+doc_to_visual: !function lmms_eval_tasks.settings.doc_to_visual__CP_qa
+doc_to_text: !function lmms_eval_tasks.settings.doc_to_text__CP_qa
+doc_to_target: answer
+process_results: !function lmms_eval_tasks.settings.process_results__CP_qa
+reasoning_tags: none  # our parsers drop reasoning, and the log keeps it
+cluster_key: graph_id
+generation_kwargs:
+  max_new_tokens: !function lmms_eval_tasks.settings.max_new_tokens__CP_qa
+  temperature: 0
+  do_sample: false
+  until: ["<|endoftext|>"]  # the default, a blank line, would cut a reply before its answer
+metadata: !function lmms_eval_tasks.settings.metadata__CP_qa
+metric_list:
+  - metric: path_em_f1
+    aggregation: !function lmms_eval_tasks.hooks.path_em_f1
+    higher_is_better: true
+  - metric: label_acc
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: true
+  - metric: unreadable
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: false
+  - metric: failed
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: false
+  - metric: primary
+    aggregation: !function lmms_eval_tasks.hooks.path_em_f1
+    higher_is_better: true

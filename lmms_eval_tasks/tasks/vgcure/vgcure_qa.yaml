@@ -1,0 +1,19 @@
+# Written by build_scripts/write_tasks.py; do not edit.
+group: vgcure_qa
+task:
+  - vgcure_nnu_qa
+  - vgcure_en_qa
+  - vgcure_dq_qa
+  - vgcure_nq_qa
+  - vgcure_nn_qa
+  - vgcure_cr_qa
+  - vgcure_ra_qa
+  - vgcure_srn_qa
+  - vgcure_nr_qa
+  - vgcure_cp_qa
+aggregate_metric_list:
+  - metric: primary
+    aggregation: mean
+    weight_by_size: false
+metadata:
+  version: 1

@@ -1,0 +1,22 @@
+# Written by build_scripts/write_tasks.py; do not edit.
+group: vgcure_reasoning
+task:
+  - vgcure_nn_qa
+  - vgcure_nn_fc
+  - vgcure_cr_qa
+  - vgcure_cr_fc
+  - vgcure_cn_fc
+  - vgcure_ra_qa
+  - vgcure_ra_fc
+  - vgcure_srn_qa
+  - vgcure_srn_fc
+  - vgcure_nr_qa
+  - vgcure_nr_fc
+  - vgcure_cp_qa
+  - vgcure_cp_fc
+aggregate_metric_list:
+  - metric: primary
+    aggregation: mean
+    weight_by_size: false
+metadata:
+  version: 1

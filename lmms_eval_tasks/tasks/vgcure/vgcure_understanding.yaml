@@ -1,0 +1,18 @@
+# Written by build_scripts/write_tasks.py; do not edit.
+group: vgcure_understanding
+task:
+  - vgcure_nnu_qa
+  - vgcure_nnu_fc
+  - vgcure_en_qa
+  - vgcure_en_fc
+  - vgcure_dc_fc
+  - vgcure_dq_qa
+  - vgcure_dq_fc
+  - vgcure_nq_qa
+  - vgcure_nq_fc
+aggregate_metric_list:
+  - metric: primary
+    aggregation: mean
+    weight_by_size: false
+metadata:
+  version: 1

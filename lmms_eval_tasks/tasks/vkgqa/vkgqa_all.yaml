@@ -1,0 +1,23 @@
+# Written by build_scripts/write_tasks.py; do not edit.
+group: vkgqa_all
+task:
+  - vkgqa_colour
+  - vkgqa_existence
+  - vkgqa_counting
+  - vkgqa_spatial
+  - vkgqa_text
+  - vkgqa_degree
+  - vkgqa_direction
+  - vkgqa_cycle
+  - vkgqa_connectivity
+  - vkgqa_triples
+  - vkgqa_one_hop
+  - vkgqa_multi_hop
+  - vkgqa_superlative
+  - vkgqa_conditional
+aggregate_metric_list:
+  - metric: primary
+    aggregation: mean
+    weight_by_size: false
+metadata:
+  version: 1

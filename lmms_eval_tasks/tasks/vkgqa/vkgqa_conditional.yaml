@@ -1,0 +1,31 @@
+# Written by build_scripts/write_tasks.py; do not edit.
+task: vkgqa_conditional
+dataset_path: !function lmms_eval_tasks.settings.dataset_path__vkgqa_conditional
+dataset_name: vkgqa_conditional
+test_split: test
+output_type: generate_until
+doc_to_visual: !function lmms_eval_tasks.settings.doc_to_visual__vkgqa_conditional
+doc_to_text: !function lmms_eval_tasks.settings.doc_to_text__vkgqa_conditional
+doc_to_target: answer
+process_results: !function lmms_eval_tasks.settings.process_results__vkgqa_conditional
+reasoning_tags: none  # our parsers drop reasoning, and the log keeps it
+cluster_key: graph_id
+generation_kwargs:
+  max_new_tokens: !function lmms_eval_tasks.settings.max_new_tokens__vkgqa_conditional
+  temperature: 0
+  do_sample: false
+  until: ["<|endoftext|>"]  # the default, a blank line, would cut a reply before its answer
+metadata: !function lmms_eval_tasks.settings.metadata__vkgqa_conditional
+metric_list:
+  - metric: accuracy
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: true
+  - metric: unreadable
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: false
+  - metric: failed
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: false
+  - metric: primary
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: true

@@ -1,0 +1,12 @@
+# Written by build_scripts/write_tasks.py; do not edit.
+group: vna_all
+task:
+  - vna_degree
+  - vna_balance
+  - vna_components
+aggregate_metric_list:
+  - metric: primary
+    aggregation: mean
+    weight_by_size: false
+metadata:
+  version: 1

@@ -1,0 +1,46 @@
+# Written by build_scripts/write_tasks.py; do not edit.
+task: vna_components
+dataset_path: !function lmms_eval_tasks.settings.dataset_path__vna_components
+dataset_name: vna_components
+test_split: test
+output_type: generate_until
+doc_to_visual: !function lmms_eval_tasks.settings.doc_to_visual__vna_components
+doc_to_text: !function lmms_eval_tasks.settings.doc_to_text__vna_components
+doc_to_target: answer
+process_results: !function lmms_eval_tasks.settings.process_results__vna_components
+reasoning_tags: none  # our parsers drop reasoning, and the log keeps it
+cluster_key: graph_id
+generation_kwargs:
+  max_new_tokens: !function lmms_eval_tasks.settings.max_new_tokens__vna_components
+  temperature: 0
+  do_sample: false
+  until: ["<|endoftext|>"]  # the default, a blank line, would cut a reply before its answer
+metadata: !function lmms_eval_tasks.settings.metadata__vna_components
+metric_list:
+  - metric: components_acc
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: true
+  - metric: components_mae
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: false
+  - metric: components_mse
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: false
+  - metric: isolates_acc
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: true
+  - metric: isolates_mae
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: false
+  - metric: isolates_mse
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: false
+  - metric: unreadable
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: false
+  - metric: failed
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: false
+  - metric: primary
+    aggregation: !function lmms_eval_tasks.hooks.mean
+    higher_is_better: true

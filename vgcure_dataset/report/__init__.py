@@ -1,0 +1,1 @@
+"""From run logs to tables, figures and one offline page."""

@@ -1,0 +1,198 @@
+"""Choosing VKG-QA's template questions. Each answer comes from what is drawn, and nothing else."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import combinations, pairwise, permutations
+from random import Random
+from typing import NamedTuple
+
+from ...drawing.geometry import Geometry
+from ...graphs.graph import Graph, Node
+from ...graphs.knowledge import KnowledgeGraph
+from ...scoring.gold import write_list
+from ...scoring.vocabulary import normal
+from ..vgcure.solvers import distances_to
+from .subgraphs import cycle_through, usable
+
+CLEARLY = 40  # pixels by which a position must be settled
+
+
+class Ask(NamedTuple):
+    kind: str  # the form's key in the wording file
+    slots: dict[str, str]
+    answer: str
+
+
+@dataclass(frozen=True)
+class View:
+    """A picture, and the knowledge graph that it was cut from."""
+
+    graph: Graph
+    geometry: Geometry
+    source: KnowledgeGraph
+
+    def coloured(self, colour: str | None) -> list[Node]:
+        return [name for name, node in self.geometry.nodes.items() if node.colour == colour]
+
+    @property
+    def colours(self) -> list[str]:
+        return sorted({node.colour for node in self.geometry.nodes.values() if node.colour})
+
+
+def _names(names: Iterable[str]) -> str:
+    return write_list(sorted(names), quoted=True)
+
+
+def _one_of(rng: Random, *kinds: list[Ask]) -> Ask | None:
+    """A kind of question first, then a question of that kind."""
+    possible = [asks for asks in kinds if asks]
+    return rng.choice(rng.choice(possible)) if possible else None
+
+
+def _verdict(yes: bool) -> str:
+    return "Yes" if yes else "No"
+
+
+def colour(view: View, yes: bool, rng: Random) -> Ask | None:
+    of_node = [Ask("node", {"a": rng.choice(view.coloured(c))}, _names([c])) for c in view.colours]
+    return _one_of(rng, of_node, [Ask("all", {}, _names(view.colours))])
+
+
+def existence(view: View, yes: bool, rng: Random) -> Ask | None:
+    graph = view.graph
+    drawn = [normal(node) for node in graph.nodes]
+    # An absent name is a neighbour in the source that is not part of any drawn name, nor has one in it.
+    nearby = [other for node in graph.nodes for other in list(view.source.between[node])[:8] if usable(other)]
+    absent = [name for name in nearby if not any(normal(name) in other or other in normal(name) for other in drawn)]
+    pairs = [
+        (a, b)
+        for a, b in permutations(graph.nodes, 2)
+        if (b in graph.around(a)) == yes and (yes or graph.around(a) & graph.around(b))
+    ]
+    return _one_of(
+        rng,
+        [Ask("node", {"a": name}, _verdict(yes)) for name in (graph.nodes if yes else absent)],
+        [Ask("edge", {"a": a, "b": b}, _verdict(yes)) for a, b in pairs],
+    )
+
+
+def counting(view: View, yes: bool, rng: Random) -> Ask | None:
+    return Ask("nodes", {}, str(len(view.graph.nodes))) if yes else Ask("edges", {}, str(len(view.graph.edges)))
+
+
+def spatial(view: View, yes: bool, rng: Random) -> Ask | None:
+    """Asked only where centres and outlines agree, by a clear margin."""
+    boxes = {name: node.box for name, node in view.geometry.nodes.items()}
+
+    def middle(node: Node, axis: int) -> float:
+        return (boxes[node][axis] + boxes[node][axis + 2]) / 2
+
+    def lead(node: Node, other: Node, axis: int, sign: int) -> float:
+        """How far ``node`` is beyond ``other``: the least, by centres and by either side."""
+        return min(sign * (boxes[node][side] - boxes[other][side]) for side in (axis, axis + 2))
+
+    extremes = [
+        Ask("extreme", {"side": side}, _names([node]))
+        for side, axis, sign in (("left", 0, -1), ("right", 0, 1), ("top", 1, -1), ("bottom", 1, 1))
+        for node in [max(boxes, key=lambda name: sign * middle(name, axis))]
+        if all(lead(node, other, axis, sign) >= CLEARLY for other in boxes if other != node)
+    ]
+    corners = []
+    for corner, signs in {"upper left": (-1, -1), "upper right": (1, -1), "lower left": (-1, 1), "lower right": (1, 1)}.items():
+        for a, node in permutations(boxes, 2):
+            shade = view.geometry.nodes[node].colour or ""
+            rivals = [other for other in view.coloured(shade) if other not in (a, node)]
+            inside = all(lead(node, a, axis, signs[axis]) >= 3 * CLEARLY for axis in (0, 1))
+            if rivals and inside and all(any(lead(a, o, axis, signs[axis]) >= CLEARLY for axis in (0, 1)) for o in rivals):
+                corners.append(Ask("corner", {"a": a, "colour": shade, "corner": corner}, _names([node])))
+    return _one_of(rng, extremes, corners)
+
+
+def text(view: View, yes: bool, rng: Random) -> Ask | None:
+    nodes = view.graph.nodes
+    prefixes = []
+    for prefix in sorted({node[:2] for node in nodes if node[:2].isalpha() and node[:2].isascii()}):
+        typed = {node for node in nodes if node.startswith(prefix)}
+        # The answer must not depend on whether case, accents and articles are ignored.
+        if len(typed) <= 5 and typed == {n for n in nodes if prefix.lower() in (normal(n)[:2], n[:2].lower())} == {n for n in nodes if normal(n)[:2] == prefix.lower()}:
+            prefixes.append(Ask("prefix", {"prefix": prefix}, _names(typed)))
+    by_colour = [Ask("colour", {"colour": c}, _names(view.coloured(c))) for c in view.colours if len(view.coloured(c)) <= 5]
+    return _one_of(rng, prefixes, by_colour)
+
+
+def degree(view: View, yes: bool, rng: Random) -> Ask | None:
+    degrees = {node: view.graph.degree(node) for node in view.graph.nodes}
+    wanted = rng.choice(sorted(set(degrees.values())))
+    if rng.random() < 0.25:
+        return Ask("maximum", {}, str(max(degrees.values())))
+    return Ask("node", {"a": rng.choice([node for node in degrees if degrees[node] == wanted])}, str(wanted))
+
+
+def direction(view: View, yes: bool, rng: Random) -> Ask | None:
+    one_way = [(a, r, b) for a, r, b in view.graph.edges if a not in view.graph.out(b)]
+    return _one_of(rng, [Ask("edge", {"a": a if yes else b, "r": r, "b": b if yes else a}, _verdict(yes)) for a, r, b in one_way])
+
+
+def cycle(view: View, yes: bool, rng: Random) -> Ask | None:
+    """The node has arrows both in and out, so that No is not plain at a glance."""
+    graph = view.graph
+    rings = {node: [a for a, _, _ in cycle_through(graph, node)] for node in graph.nodes if graph.out(node) and graph.into(node)}
+    longer = [node for node, ring in rings.items() if len(ring) > 2]
+    chosen = (longer or [node for node in rings if rings[node]]) if yes else [node for node in rings if not rings[node]]
+    return _one_of(rng, [Ask("node", {"a": node}, write_list(rings[node], quoted=True) if yes else "No") for node in chosen])
+
+
+def connectivity(view: View, yes: bool, rng: Random) -> Ask | None:
+    graph = view.graph
+    reach = {b: distances_to(graph, b) for b in graph.nodes}
+    pairs = [
+        (a, b)
+        for a, b in permutations(graph.nodes, 2)
+        if graph.out(a) and graph.into(b) and b not in graph.around(a) and (a in reach[b]) == yes
+    ]
+    return _one_of(rng, [Ask("pair", {"a": a, "b": b}, _verdict(yes)) for a, b in pairs])
+
+
+def triples(view: View, yes: bool, rng: Random) -> Ask | None:
+    facts = {node: [edge for edge in view.graph.edges if node in edge[::2]] for node in view.graph.nodes}
+    return _one_of(rng, [Ask("node", {"a": a}, json.dumps(f, ensure_ascii=False)) for a, f in facts.items() if 2 <= len(f) <= 4])
+
+
+def superlative(graph: Graph, rng: Random) -> Ask | None:
+    asks = []
+    for relation in graph.relations:
+        for kind, end in (("subject", 0), ("object", 2)):
+            ranked = Counter(edge[end] for edge in graph.edges if edge[1] == relation).most_common(2)
+            if len(ranked) == 2 and ranked[0][1] > ranked[1][1]:
+                asks.append(Ask(kind, {"r": relation}, _names([ranked[0][0]])))
+    return _one_of(rng, asks)
+
+
+def conditional(graph: Graph, rng: Random) -> Ask | None:
+    """Two conditions, each of which rules out some film that the other allows."""
+    films = {(r, b): graph.into(b, r) for _, r, b in graph.edges}
+    both = [
+        Ask("both", {"r1": one[0], "a": one[1], "r2": two[0], "b": two[1]}, _names(shared))
+        for one, two in combinations(films, 2)
+        if (shared := films[one] & films[two]) and shared < films[one] and shared < films[two]
+    ]
+    by_year = []
+    for (relation, value), group in films.items():
+        dated = {film: graph.out(film, "release year") for film in sorted(group)}
+        if relation != "release year" and all(len(found) == 1 for found in dated.values()):
+            years = {film: int(min(found)) for film, found in dated.items()}
+            for early, late in pairwise(sorted(set(years.values()))):
+                year = rng.randint(early + 1, late - 1) if late - early > 1 else None
+                for when, sign in (("before", -1), ("after", 1)) if year else ():
+                    chosen = [film for film in years if sign * (years[film] - (year or 0)) > 0]
+                    by_year.append(Ask("year", {"r1": relation, "a": value, "when": when, "year": str(year)}, _names(chosen)))
+    return _one_of(rng, both, by_year)
+
+
+# Asked of every picture of a general knowledge graph. ``yes`` is the answer wanted, where one can be chosen.
+SURVEY: dict[str, Callable[[View, bool, Random], Ask | None]] = {
+    ask.__name__: ask
+    for ask in (colour, existence, counting, spatial, text, degree, direction, cycle, connectivity, triples)
+}

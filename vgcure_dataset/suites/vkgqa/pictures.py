@@ -1,0 +1,114 @@
+"""VKG-QA's pictures: general ones that get ten tasks each, and film ones built round a MetaQA question."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from ...drawing.arrange import arrange
+from ...drawing.geometry import Geometry
+from ...drawing.scene import Look
+from ...drawing.styles import COLOURS, KNOWLEDGE
+from ...graphs import knowledge
+from ...graphs.graph import Edge, Graph
+from ...graphs.knowledge import FilmQuestion
+from ...recipe import Recipe
+from ...scoring.gold import write_list
+from ...seeds import seeded
+from ...wording import Wording
+from ..base import Item, Question
+from . import asking, subgraphs
+from .tasks import CONFIGS, PAIRED
+
+PAPER_PICTURES = {"survey": 195, "one_hop": 130, "multi_hop": 130}
+MOST_EVIDENCE = 9  # facts that one MetaQA question may need
+
+
+def plan(recipe: Recipe) -> list[tuple[str, int]]:
+    return [(kind, number) for kind, count in PAPER_PICTURES.items() for number in range(recipe.graphs or count)]
+
+
+def _question(wording: Wording, task: str, text: str, answer: str, variant: str) -> Question:
+    reply = wording.fill(f"vkgqa.formats.{CONFIGS[task].answer_type}")
+    prompt = f"{wording.fill('vkgqa.description')}\n{wording.fill('vkgqa.lead')} {text}\n{reply}"
+    return Question(CONFIGS[task].name, text, prompt, answer, variant)
+
+
+def _worded(wording: Wording, task: str, ask: asking.Ask) -> Iterator[Question]:
+    key = f"vkgqa.forms.{task}.{ask.kind}"
+    for variant, form in ((v, f"{key}.{v}") for v in ("terms", "plain")) if task in PAIRED else [(ask.kind, key)]:
+        yield _question(wording, task, wording.fill(form, **ask.slots), ask.answer, variant)
+
+
+def _drawn(graph: Graph, rng: Random) -> Geometry | None:
+    """Colour says how many hops a node is from the centre, and nothing else."""
+    hops = subgraphs.hops(graph)
+    palette = rng.sample(list(COLOURS), len(COLOURS))
+    if max(hops.values()) >= len(palette):
+        return None
+    return arrange(graph, rng, Look(KNOWLEDGE, node_colours={node: palette[hop] for node, hop in hops.items()}))
+
+
+def _survey(recipe: Recipe, number: int, rng: Random) -> Item:
+    structure = "reverb45k" if recipe.reverb and number // 2 % 2 else "dbpedia50"
+    source = (knowledge.reverb45k if structure == "reverb45k" else knowledge.dbpedia50)(recipe.sources)
+    # Of each two pictures in a row, one gets a task's Yes and the other its No.
+    yes = {task: (number + seeded(recipe.seed, task, number // 2).getrandbits(1)) % 2 == 0 for task in asking.SURVEY}
+    replaced = 0
+    while True:
+        centre = rng.choice(source.on_cycles if yes["cycle"] else source.well_connected)
+        ring = subgraphs.cycle_through(source.graph, centre, rng.choice((2, 3, 3, 3)), 5) if yes["cycle"] else []
+        graph = subgraphs.sample(source, centre, ring, rng) if bool(ring) == yes["cycle"] else None
+        if graph is None or not any(graph.out(node) and graph.into(node) for node in graph.nodes):
+            continue
+        geometry = _drawn(graph, rng)
+        if geometry is None:
+            replaced += 1
+            continue
+        view = asking.View(graph, geometry, source)
+        asks = {task: choose(view, yes[task], rng) for task, choose in asking.SURVEY.items()}
+        if all(asks.values()):
+            questions = [q for task, ask in asks.items() if ask for q in _worded(recipe.wording, task, ask)]
+            return Item(f"survey-{number:04}", structure, graph, geometry, questions, replaced)
+
+
+@cache
+def _answerable(folder: Path, hops: int, seed: int) -> list[tuple[FilmQuestion, frozenset[Edge]]]:
+    """MetaQA's questions whose gold our facts give exactly, shuffled, each with the facts that it needs."""
+    graph = knowledge.metaqa(folder).graph
+    found = {}
+    for question in knowledge.film_questions(folder, f"{hops}hop/qa_test"):
+        # "What is X about?" has tags as its gold, but a genre would answer it as well.
+        if len(question.answers) <= 5 and not any(word in question.chain for word in ("tag", "imdb")):
+            reached = knowledge.follow(graph, question.topic, question.chain)
+            evidence = frozenset(fact for facts in reached.values() for fact in facts)
+            if reached.keys() == question.answers and len(evidence) <= MOST_EVIDENCE:
+                found[question.topic, question.chain] = (question, evidence)
+    return seeded(seed, "metaqa", hops).sample(list(found.values()), len(found))
+
+
+def _film(recipe: Recipe, task: str, number: int, rng: Random) -> Item:
+    """A MetaQA question, with a conditional (one hop) or a superlative (more) about the same picture."""
+    hops = 1 if task == "one_hop" else 3 if number % 4 == 3 else 2
+    other_task, choose = ("conditional", asking.conditional) if hops == 1 else ("superlative", asking.superlative)
+    source, pool = knowledge.metaqa(recipe.sources), _answerable(recipe.sources, hops, recipe.seed)
+    question, evidence = pool[number % len(pool)]
+    replaced = 0
+    while True:
+        for _ in range(150):
+            graph = subgraphs.sample(source, question.topic, evidence, rng)
+            if graph and knowledge.follow(graph, question.topic, question.chain).keys() == question.answers and (ask := choose(graph, rng)):
+                if geometry := _drawn(graph, rng):
+                    text = question.text.replace(f"[{question.topic}]", f'"{question.topic}"').strip()
+                    gold = write_list(sorted(question.answers), quoted=True)
+                    asked = _question(recipe.wording, task, f"{text[0].upper()}{text[1:]}?", gold, question.chain)
+                    questions = [asked, *_worded(recipe.wording, other_task, ask)]
+                    return Item(f"{task}-{number:04}", "metaqa", graph, geometry, questions, replaced)
+                replaced += 1
+        question, evidence = rng.choice(pool)
+
+
+def make(recipe: Recipe, job: tuple[str, int]) -> list[Item]:
+    kind, number = job
+    rng = seeded(recipe.seed, "vkgqa", kind, number)
+    return [_survey(recipe, number, rng) if kind == "survey" else _film(recipe, kind, number, rng)]
