@@ -1,6 +1,6 @@
 """The paper's experiment: evaluate on VGCure, fine-tune on MCDGraph, and evaluate again.
 
-The defaults take about 45 minutes on two cores. Run it again to go on after an interruption.
+The defaults are sized for a small CPU machine; docs/training.md has the full-size commands. Run it again to go on after an interruption.
 """
 
 import argparse
@@ -22,7 +22,13 @@ def evaluate(model_args: str, output: Path) -> None:
         run(
             "lmms_eval",
             *("--model", "vgcure_hf", "--model_args", model_args, "--tasks", "vgcure_all"),
-            *("--log_samples", "--output_path", output, "--verbosity", "DEBUG"),  # or a failure would exit with 0
+            *(
+                "--log_samples",
+                "--output_path",
+                output,
+                "--verbosity",
+                "DEBUG",
+            ),  # or a failure would exit with 0
         )
 
 
@@ -30,9 +36,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path("experiment"))
     parser.add_argument("--model", default="HuggingFaceTB/SmolVLM-256M-Instruct")
-    parser.add_argument("--graphs", type=int, default=10, help="for each synthetic structure and direction")
-    parser.add_argument("--samples", type=int, default=1000, help="training rows")
-    parser.add_argument("--dtype", default="bfloat16", help="use float32 on a CPU without bfloat16 instructions")
+    parser.add_argument("--graphs", type=int, default=6, help="for each synthetic structure and direction")
+    parser.add_argument("--samples", type=int, default=800, help="training rows")
+    parser.add_argument(
+        "--dtype", default="bfloat16", help="use float32 on a CPU without bfloat16 instructions"
+    )
     arguments = parser.parse_args()
     out, dataset, adapter = arguments.out, arguments.out / "vgcure", arguments.out / "adapter"
 

@@ -24,7 +24,9 @@ def read_text(path: Path, most_bytes: int) -> str:
     """A file's text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain newlines."""
     try:
         if path.stat().st_size > most_bytes:
-            raise VGCureError(f"{path} is over the limit of {most_bytes / 1e6:,.0f} MB for its format; split or trim it.")
+            raise VGCureError(
+                f"{path} is over the limit of {most_bytes / 1e6:,.0f} MB for its format; split or trim it."
+            )
         with path.open("rb") as file:
             data = file.read(most_bytes)
     except OSError as error:
@@ -37,11 +39,19 @@ def read_text(path: Path, most_bytes: int) -> str:
     for candidate in [encoding] if encoding else ["utf-8-sig", "cp1252"]:
         try:
             # Not final: a file that was cut off inside a character is still UTF-8.
-            text = codecs.getincrementaldecoder(candidate)().decode(data, final=not _is_cut_utf8(data, candidate))
+            text = codecs.getincrementaldecoder(candidate)().decode(
+                data, final=not _is_cut_utf8(data, candidate)
+            )
         except UnicodeError:
             continue
         if "\0" not in text[:10_000]:
-            return text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+            return (
+                text.lstrip("\ufeff")
+                .replace("\r\r\n", "\n")
+                .replace("\r\n", "\n")
+                .replace("\r", "\n")
+                .rstrip("\x1a")
+            )
     raise VGCureError(f"{path} is not text in a known encoding; save it as UTF-8.")
 
 
@@ -70,18 +80,22 @@ def _separator(text: str) -> str:
 def read_rows(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
     """The line number and cells of each row that is not blank. Raises ``CutOff`` at an unclosed quote."""
     declared = re.match(r'"?sep=(.)"?\n', text)
-    reader = _reader(text + "\n\0" , declared[1] if declared else _separator(text))
+    reader = _reader(text + "\n\0", declared[1] if declared else _separator(text))
     line = 1
     try:
         for cells in reader:
             if cells and cells[-1].endswith("\0"):
                 if cells != ["\0"]:
-                    raise CutOff(f"The quote that opens in line {line} of {path} never closes; close it, or double it.")
+                    raise CutOff(
+                        f"The quote that opens in line {line} of {path} never closes; close it, or double it."
+                    )
             elif any(map(str.strip, cells)) and not (declared and line == 1):
                 yield line, cells
             line = reader.line_num + 1  # type: ignore[attr-defined]
     except csv.Error as error:
-        raise VGCureError(f"Cannot read line {line} of {path} ({first_line(error)}); save the file as CSV.") from error
+        raise VGCureError(
+            f"Cannot read line {line} of {path} ({first_line(error)}); save the file as CSV."
+        ) from error
 
 
 class CutOff(VGCureError):

@@ -13,12 +13,22 @@ MODES = ("oracle", "random", "constant")
 class Baseline(Backend):
     """``mode=oracle`` gives the gold answer, ``mode=random`` that of a random row, and ``reply=TEXT`` that text."""
 
-    def __init__(self, mode: str | None = None, reply: object = None, seed: int = 0, batch_size: object = None,
-                 max_batch_size: object = None, device: object = None, **unknown: object) -> None:
+    def __init__(
+        self,
+        mode: str | None = None,
+        reply: object = None,
+        seed: int = 0,
+        batch_size: object = None,
+        max_batch_size: object = None,
+        device: object = None,
+        **unknown: object,
+    ) -> None:
         super().__init__()
         self.mode = mode or ("oracle" if reply is None else "constant")
         if unknown or self.mode not in MODES or (self.mode == "constant") != (reply is not None):
-            raise SystemExit("Error: vgcure_baseline takes --model_args mode=oracle, mode=random or reply=TEXT.")
+            raise SystemExit(
+                "Error: vgcure_baseline takes --model_args mode=oracle, mode=random or reply=TEXT."
+            )
         self.reply, self.seed = str(reply), seed
 
     def generate_until(self, requests: list[Any]) -> list[str]:

@@ -36,7 +36,9 @@ def _refuse_unused(recipe: Recipe, suites: Sequence[Suite]) -> None:
             # --structures is harmless here: other suites never use VGCure's real sources.
             if option not in obeyed | {"structures"} and getattr(recipe, option) != getattr(Recipe, option):
                 flag = "from" if option == "inputs" else option.replace("_", "-")
-                raise VGCureError(f"--{flag} applies to the {owner.name} suite only; leave it out, or add that suite.")
+                raise VGCureError(
+                    f"--{flag} applies to the {owner.name} suite only; leave it out, or add that suite."
+                )
 
 
 def _space(suite: Suite, recipe: Recipe, jobs: int) -> int:
@@ -71,7 +73,9 @@ def build(
     The options are those of ``vgcure build``. ``from_graphs`` is ``--from``: a file or a networkx graph,
     or a list of them. Raises ``VGCureError`` on bad input, leaving any earlier dataset as it was.
     """
-    if not isinstance(suites, str) and (hasattr(suites, "edges") or not all(isinstance(s, str) for s in suites)):
+    if not isinstance(suites, str) and (
+        hasattr(suites, "edges") or not all(isinstance(s, str) for s in suites)
+    ):
         suites, from_graphs = "vgcure", suites  # build(graph) and build([graph, ...])
     if graphs is not None and not isinstance(graphs, int):
         graphs, from_graphs = None, graphs  # build(graphs=[graph, ...])
@@ -99,7 +103,9 @@ def build(
         say = (lambda note: print(note, file=sys.stderr)) if progress else (lambda note: None)
         recipe, own_jobs = plan_own_graphs(recipe, from_graphs, directed, header, say)
     elif keep_names or directed is not None or header is not None:
-        raise VGCureError("--keep-names, --directed, --undirected and --header describe your own graphs; add --from FILE.")
+        raise VGCureError(
+            "--keep-names, --directed, --undirected and --header describe your own graphs; add --from FILE."
+        )
     _refuse_unused(recipe, chosen)
     recipe = replace(recipe, sources=fetch([name for s in chosen for name in s.sources(recipe)], sources))
 

@@ -17,7 +17,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (datasets.build, datasets.show, datasets.verify, results.score, results.report, datasets.import_release, datasets.push, training.train, training.export):
+for command in (
+    datasets.build,
+    datasets.show,
+    datasets.verify,
+    results.score,
+    results.report,
+    datasets.import_release,
+    datasets.push,
+    training.train,
+    training.export,
+):
     app.command()(command)
 
 

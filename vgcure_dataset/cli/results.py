@@ -12,7 +12,9 @@ from .printing import print_table
 
 Runs = Annotated[
     list[Path],
-    Argument(help="lmms-eval output folders or samples logs, files of id and response, or the authors' predictions."),
+    Argument(
+        help="lmms-eval output folders or samples logs, files of id and response, or the authors' predictions."
+    ),
 ]
 Datasets = Annotated[
     list[str] | None,
@@ -48,7 +50,12 @@ def score(
         return
     everything = tables.all_tables(scored)
     if form != "table":
-        print({"csv": formats.as_csv, "markdown": formats.as_markdown, "latex": formats.as_latex}[form](everything), end="")
+        print(
+            {"csv": formats.as_csv, "markdown": formats.as_markdown, "latex": formats.as_latex}[form](
+                everything
+            ),
+            end="",
+        )
         return
     for table in everything:
         for header, rows in formats.in_blocks(table, shutil.get_terminal_size((120, 24)).columns):
@@ -59,7 +66,9 @@ def score(
 def report(
     runs: Runs,
     out: Annotated[Path, Option(help="The page to write.")] = Path("report.html"),
-    pdf: Annotated[Path | None, Option(metavar="DIR", help="Also save each figure as a PDF in this folder.")] = None,
+    pdf: Annotated[
+        Path | None, Option(metavar="DIR", help="Also save each figure as a PDF in this folder.")
+    ] = None,
     failures: Annotated[int, Option(min=0, help="Failures to show for each run.")] = 24,
     protocol: Protocol = "standard",
     dataset: Datasets = None,
@@ -73,5 +82,10 @@ def report(
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise VGCureError(f"--out is {out}; give a name that ends in .html (figures go to --pdf DIR).")
-    write_report(score_runs(read_runs(runs, dataset or [], name or []), protocol, skip_contradicted), out, pdf, failures)
+    write_report(
+        score_runs(read_runs(runs, dataset or [], name or []), protocol, skip_contradicted),
+        out,
+        pdf,
+        failures,
+    )
     print(f"Wrote {out}")

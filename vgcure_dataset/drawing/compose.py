@@ -38,7 +38,15 @@ def packed(parts: Sequence[Geometry], rng: Random) -> Geometry:
     cells = []
     for part in rng.sample(parts, len(parts)):
         lefts, tops, rights, bottoms = zip(*(node.box for node in part.nodes.values()), strict=True)
-        cells.append((part, min(lefts), min(tops), max(rights) - min(lefts) + PACKING_GAP, max(bottoms) - min(tops) + PACKING_GAP))
+        cells.append(
+            (
+                part,
+                min(lefts),
+                min(tops),
+                max(rights) - min(lefts) + PACKING_GAP,
+                max(bottoms) - min(tops) + PACKING_GAP,
+            )
+        )
 
     def in_rows(limit: float) -> list[list[tuple[Geometry, int, int, int, int]]]:
         rows: list[list[tuple[Geometry, int, int, int, int]]] = [[]]
@@ -49,7 +57,9 @@ def packed(parts: Sequence[Geometry], rng: Random) -> Geometry:
         return rows
 
     def size(rows: list[list[tuple[Geometry, int, int, int, int]]]) -> tuple[int, int]:
-        return max(sum(cell[3] for cell in row) for row in rows), sum(max(cell[4] for cell in row) for row in rows)
+        return max(sum(cell[3] for cell in row) for row in rows), sum(
+            max(cell[4] for cell in row) for row in rows
+        )
 
     rows = min(map(in_rows, range(200, 2000, 50)), key=lambda rows: max(size(rows)))
     placed, y = [], 0

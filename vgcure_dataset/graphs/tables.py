@@ -30,7 +30,8 @@ class Columns(NamedTuple):
 def _named_columns(cells: list[str], rows: list[list[str]]) -> Columns | None:
     keys = [re.sub(r"(?<=..)node$", "", column_key(cell)) for cell in cells]
     found = {
-        role: next((keys.index(word) for word in words.split() if word in keys), None) for role, words in _ROLES.items()
+        role: next((keys.index(word) for word in words.split() if word in keys), None)
+        for role, words in _ROLES.items()
     }
     source, relation, target = found["source"], found["relation"], found["target"]
     if source is None or target is None:
@@ -39,9 +40,17 @@ def _named_columns(cells: list[str], rows: list[list[str]]) -> Columns | None:
     names = {cell for row in rows for cell in row}
     if max(len(keys[source]), len(keys[target])) <= 2 and {cells[source], cells[target]} & names:
         return None
-    if relation is not None and {row[relation].lower() for row in rows if len(row) > relation} <= {"directed", "undirected"}:
+    if relation is not None and {row[relation].lower() for row in rows if len(row) > relation} <= {
+        "directed",
+        "undirected",
+    }:
         relation = None  # Gephi's Type column
-    if relation is None and len(cells) == 3 and (source, target) == (0, 2) and keys[1] not in ("weight", "type"):
+    if (
+        relation is None
+        and len(cells) == 3
+        and (source, target) == (0, 2)
+        and keys[1] not in ("weight", "type")
+    ):
         relation = 1
     return Columns(source, relation, target)
 
@@ -54,7 +63,10 @@ def _guessed_columns(rows: list[list[str]], path: Path) -> Columns:
     if width == 3:
         first, middle, last = ({row[i] for row in rows if len(row) == 3} for i in range(3))
         numeric = [all(map(_NUMBER.fullmatch, column)) for column in (first, middle, last)]
-        if not numeric[1] and (len(first & last) > len(first & middle) or (not first & middle and len(middle) < len(last) and not numeric[2])):
+        if not numeric[1] and (
+            len(first & last) > len(first & middle)
+            or (not first & middle and len(middle) < len(last) and not numeric[2])
+        ):
             return Columns(0, 1, 2)
         if not all(numeric) and len(first & middle) > len(first & last):
             return Columns(0, None if numeric[2] else 2, 1)
@@ -81,10 +93,16 @@ def _layout(start: list[Line], header: bool | None, path: Path) -> tuple[Columns
     widths = [len(cells) for cells in rows]
     width = max(set(widths), key=lambda width: (width > 1, widths.count(width)))
     if width < 2:
-        raise VGCureError(f"{path} has one column; give each edge as source,target or source,relation,target.")
-    skip = next(i for i, cells in enumerate(rows) if len(cells) == width and not cells[0].startswith(("# ", "% ")))
+        raise VGCureError(
+            f"{path} has one column; give each edge as source,target or source,relation,target."
+        )
+    skip = next(
+        i for i, cells in enumerate(rows) if len(cells) == width and not cells[0].startswith(("# ", "% "))
+    )
     if any(len(cells) > 1 and not cells[0].startswith(("#", "%")) for cells in rows[:skip]):
-        raise VGCureError(f"The first rows of {path} do not have the {width} columns of the rest; remove them, or add a header.")
+        raise VGCureError(
+            f"The first rows of {path} do not have the {width} columns of the rest; remove them, or add a header."
+        )
     data = rows[skip + bool(header) :]
     if not data:
         raise VGCureError(f"{path} has no edges; add some below its header.")
@@ -108,8 +126,12 @@ def read_edges(text: str, path: Path, header: bool | None) -> Iterator[RawEdge]:
         if cells == heading or cells[0].startswith("# "):  # files that were joined repeat their header
             continue
         if len(cells) > width:
-            raise VGCureError(f"Line {number} of {path} has {len(cells)} cells, not {width}; quote names that hold the separator.")
+            raise VGCureError(
+                f"Line {number} of {path} has {len(cells)} cells, not {width}; quote names that hold the separator."
+            )
         cells += [""] * (width - len(cells))
         if not cells[source] or not cells[target]:
-            raise VGCureError(f"Line {number} of {path} lacks a source or a target; fill it in, or remove the line.")
+            raise VGCureError(
+                f"Line {number} of {path} lacks a source or a target; fill it in, or remove the line."
+            )
         yield cells[source], "" if relation is None else cells[relation], cells[target]

@@ -13,7 +13,9 @@ _PREDICATE = re.compile(
     r"(?= ?(?:$|[.!;:]|, ?(?!⟦| ⟦| ?and ⟦)| (?:and|so|but|because|since|which|as|via|only)\b(?! ⟦)))",
     re.I,
 )
-_SUBJECT = re.compile(rf"(?:^|\n|[,;:] |\b(?:and|so|thus|only|both|nodes|that) )({_RUN}) (is|are|leads?|joins?)\b", re.I)
+_SUBJECT = re.compile(
+    rf"(?:^|\n|[,;:] |\b(?:and|so|thus|only|both|nodes|that) )({_RUN}) (is|are|leads?|joins?)\b", re.I
+)
 _BRACKETS = re.compile(r"\[([^\[\]]*)(?:\]|$)|\{([^{}:]*)\}")
 _BULLET = re.compile(r"(?m)^ ?(?:[-•+]|\d+[.)]) ?(.*)$")
 _NEGATED = re.compile(r"\b(?:not|no|neither|never|cannot|except|excluding)\b|n't", re.I)
@@ -46,9 +48,17 @@ def _bracketed(text: str, vocabulary: Vocabulary) -> list[str] | None:
     if opens and not CONCLUDING.search(text):
         return lists[0][1]
     # A list may be a step of the working, with the conclusion after it in words.
-    return None if _PREDICATE.search(text, end) and re.search(r"[.\n]", text[end:]) and not opens and (
-        CONCLUDING.search(text, end) or any(f"of {vocabulary.token(n)}" in text[end:] for n in lists[-1][1])
-    ) else lists[-1][1]
+    return (
+        None
+        if _PREDICATE.search(text, end)
+        and re.search(r"[.\n]", text[end:])
+        and not opens
+        and (
+            CONCLUDING.search(text, end)
+            or any(f"of {vocabulary.token(n)}" in text[end:] for n in lists[-1][1])
+        )
+        else lists[-1][1]
+    )
 
 
 def _run_names(run: str, vocabulary: Vocabulary) -> list[str]:
@@ -76,21 +86,33 @@ def _in_prose(text: str, vocabulary: Vocabulary, asked: set[str]) -> list[str]:
     for match in _SUBJECT.finditer(prose):
         # In "R5 leads to E2", the subject is the answer even if the question names it too.
         answers = vocabulary.prefix == "R" and match[2].lower() not in ("is", "are")
-        offered += [(match.end(), name) for name in _run_names(match[1], vocabulary) if answers or name not in asked]
+        offered += [
+            (match.end(), name) for name in _run_names(match[1], vocabulary) if answers or name not in asked
+        ]
     if not offered:
-        offered = [(m.end(), name) for m in re.finditer(TOKEN, prose) if (name := vocabulary.names(m[0])[0]) not in asked]
+        offered = [
+            (m.end(), name)
+            for m in re.finditer(TOKEN, prose)
+            if (name := vocabulary.names(m[0])[0]) not in asked
+        ]
     # A name from which the reply goes on to another was a stepping stone.
     final = [
         name
         for position, name in sorted(offered, key=lambda item: item[0])
-        if not re.search(rf"\b(?:of|from) {vocabulary.token(name)}|to {vocabulary.token(name)} (?:is|are)\b", prose[position:], re.I)
+        if not re.search(
+            rf"\b(?:of|from) {vocabulary.token(name)}|to {vocabulary.token(name)} (?:is|are)\b",
+            prose[position:],
+            re.I,
+        )
     ]
     return final or [name for _, name in offered]
 
 
 def _names(text: str, vocabulary: Vocabulary, asked: set[str]) -> list[str] | None:
     first = re.split(r"\n\n|\n(?! ?[-•+⟦\d])|\.\s(?!⟦\d+⟧\s*(?:$|\n))", text.strip(), maxsplit=1)[0]
-    if re.fullmatch(rf"(?:{TOKEN}|[\s,;.&\"'(){{}}\[\]…•+-]|and|\d+[.)])+", first) and re.search(TOKEN, first):
+    if re.fullmatch(rf"(?:{TOKEN}|[\s,;.&\"'(){{}}\[\]…•→+-]|and|[ER]\d+\b|\d+[.)])+", first) and re.search(
+        TOKEN, first
+    ):
         return vocabulary.names(first)
     if re.fullmatch(rf"(?:either )?\W*{TOKEN}\W* or \W*{TOKEN}\W*", first, re.I):
         return None
@@ -112,7 +134,11 @@ def _names(text: str, vocabulary: Vocabulary, asked: set[str]) -> list[str] | No
             return names
     if not vocabulary.numbered and re.fullmatch(r"[^.:\n]*\.?", text) and "," in text:
         items = vocabulary.items(text)
-        if all(len(item.split()) <= 4 or item in vocabulary.listed for item in items) and set(items) & set(vocabulary.listed) and not re.search(r"\b(?:is|are)\b", text):
+        if (
+            all(len(item.split()) <= 4 or item in vocabulary.listed for item in items)
+            and set(items) & set(vocabulary.listed)
+            and not re.search(r"\b(?:is|are)\b", text)
+        ):
             return items
     if re.search(rf"{TOKEN} or {TOKEN}", text):
         return None

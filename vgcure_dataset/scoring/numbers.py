@@ -6,12 +6,16 @@ from .replies import CONCLUDING, REFUSAL, read_declared, sentences
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _UNITS = {word: value for value, word in enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen".split())}
-_TENS = dict(zip("twenty thirty forty fifty sixty seventy eighty ninety".split(), range(20, 100, 10), strict=True))  # noqa: SIM905
+_TENS = dict(
+    zip(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], range(20, 100, 10), strict=True)
+)
 _WORD = re.compile(
     rf"\b(?P<hundred>(?:one|a) hundred(?: and)?\b ?)?(?:(?P<ten>{'|'.join(_TENS)})"
     rf"(?:[- ](?P<unit>{'|'.join(list(_UNITS)[1:10])}))?|(?P<small>{'|'.join(_UNITS)})|(?(hundred)|(?!)))\b"
 )
-_PRONOUN = re.compile(r"\b(?:no|each|this|that|which|every|any|the) one\b|\bone (?:by one|of|another|can|could|must)\b")
+_PRONOUN = re.compile(
+    r"\b(?:no|each|this|that|which|every|any|the) one\b|\bone (?:by one|of|another|can|could|must)\b"
+)
 
 _N = r"(?<![\w.-])(\d{1,9})(?![\w]|[.,]\d)"
 _HEDGE = re.compile(
@@ -40,7 +44,11 @@ def digits(text: str) -> str:
     if len(re.findall(r"(?m)^ ?\d+[.)] \S", text)) > 1:
         text = re.sub(r"(?m)^ ?\d+[.)] ", "- ", text)
     text = re.sub(r"\b(?:step|edge|node) \d+ ?:", ":", text)
-    return re.sub(r"\b\d{1,9}(?: ?\([^()]{0,30}\))?(?: ?[-+×x*/] ?\d{1,9}(?: ?\([^()]{0,30}\))?){1,40} ?= ?(?=\d)", "", text)
+    return re.sub(
+        r"\b\d{1,9}(?: ?\([^()]{0,30}\))?(?: ?[-+×x*/] ?\d{1,9}(?: ?\([^()]{0,30}\))?){1,40} ?= ?(?=\d)",
+        "",
+        text,
+    )
 
 
 def _stated(sentence: str, noun: str) -> list[int]:
@@ -82,12 +90,19 @@ def _subject(question: str) -> str:
 
 def _count(text: str, subject: str) -> int | None:
     text = digits(text)
-    if leading := re.match(r"[\s\[({\"']*(\d{1,9})[\])}\"']*(?: ?(?:$|\n|[.!;:](?!\d)|, ?(?:because|since|as)|\(|[-–—] [a-z]))", text):
+    if leading := re.match(
+        r"[\s\[({\"']*(\d{1,9})[\])}\"']*(?: ?(?:$|\n|[.!;:](?!\d)|, ?(?:because|since|as)|\(|[-–—] [a-z]))",
+        text,
+    ):
         return int(leading[1])
     if (stated := stated_count(text, NOUNS[subject])) is not None:
         return stated
-    totals = [n for sentence in sentences(text) if not _HEDGE.search(sentence) for n in re.findall(
-        rf"\btotal(?: of| is| ?[:=])? ?{_N}|{_N} in (?:total|all)\b", sentence)]
+    totals = [
+        n
+        for sentence in sentences(text)
+        if not _HEDGE.search(sentence)
+        for n in re.findall(rf"\btotal(?: of| is| ?[:=])? ?{_N}|{_N} in (?:total|all)\b", sentence)
+    ]
     other = "|".join(NOUNS[name] for name in ("nodes", "edges") if subject not in (name, "degree"))
     if totals and not (other and re.search(rf"\b{''.join(totals[-1])} (?:{other})\b", text)):
         return int("".join(totals[-1]))

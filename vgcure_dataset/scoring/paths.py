@@ -23,7 +23,10 @@ _NO_PATH = re.compile(
     r"|(?:\bnot|n't) (?:be )?(?:reach|exist|connected(?! direct))|\bcannot (?:be )?reach",
     re.I,
 )
-_A_PATH = re.compile(r"\bthere (?:is|are|exists?) (?:a|an|one|two|several|multiple|\d+) (?:\w+ )?paths?\b|\bpath exists|\bis reachable", re.I)
+_A_PATH = re.compile(
+    r"\bthere (?:is|are|exists?) (?:a|an|one|two|several|multiple|\d+) (?:\w+ )?paths?\b|\bpath exists|\bis reachable",
+    re.I,
+)
 _REJECTED = re.compile(r"\b(?:fails?|invalid|dead end|longer|not|cannot)\b|n't", re.I)
 
 
@@ -44,18 +47,36 @@ def _paths(text: str, vocabulary: Vocabulary) -> Paths | None:
         return None
     if _NO.match(text) or re.fullmatch(r"\[\s*(?:\[\s*\])?\s*\]\.?", text):
         return []
-    parts = [part for part in sentences(re.sub(r"(?<=[\[,])\s*\n\s*|\s*\n\s*(?=\])", " ", text)) if not part.endswith("?")]
+    parts = [
+        part
+        for part in sentences(re.sub(r"(?<=[\[,])\s*\n\s*|\s*\n\s*(?=\])", " ", text))
+        if not part.endswith("?")
+    ]
     # Working may come first, and the verdict on a later line or after "so".
     for i in reversed(range(len(parts))):
         ending = CONCLUDING.split(parts[i])[-1]
-        if not _YES.match(text) and (_NO.match(ending) or (_NO_PATH.search(ending) and i == len(parts) - 1 and not re.search(r"\bbut\b", ending))):
+        if not _YES.match(text) and (
+            _NO.match(ending)
+            or (_NO_PATH.search(ending) and i == len(parts) - 1 and not re.search(r"\bbut\b", ending))
+        ):
             return []
-        if (_YES.match(ending) or ending != parts[i]) and _listed(" ".join([ending, *parts[i + 1 :]]), vocabulary):
-            parts = parts if _YES.match(text) and not _YES.match(ending) and "[[" not in ending else [ending, *parts[i + 1 :]]
+        if (_YES.match(ending) or ending != parts[i]) and _listed(
+            " ".join([ending, *parts[i + 1 :]]), vocabulary
+        ):
+            parts = (
+                parts
+                if _YES.match(text) and not _YES.match(ending) and "[[" not in ending
+                else [ending, *parts[i + 1 :]]
+            )
             break
     clauses = [clause for part in parts for clause in re.split(r"\b(?:but|however)\b", part)]
     nested = [clause for clause in clauses if re.search(r"\[\s*\[", clause) and _listed(clause, vocabulary)]
-    paths = [path for clause in nested[-1:] or clauses if not _REJECTED.search(clause) or nested for path in _listed(clause, vocabulary)]
+    paths = [
+        path
+        for clause in nested[-1:] or clauses
+        if not _REJECTED.search(clause) or nested
+        for path in _listed(clause, vocabulary)
+    ]
     if _YES.match(text):
         return paths or "yes"
     if REFUSAL.search(text):
@@ -66,7 +87,14 @@ def _paths(text: str, vocabulary: Vocabulary) -> Paths | None:
         return paths
     if _NO_PATH.search(text):
         return []
-    return "yes" if any(_YES.match(part) or (_A_PATH.search(part) and not re.search(r"\b(?:if|whether)\b", part, re.I)) for part in parts) else None
+    return (
+        "yes"
+        if any(
+            _YES.match(part) or (_A_PATH.search(part) and not re.search(r"\b(?:if|whether)\b", part, re.I))
+            for part in parts
+        )
+        else None
+    )
 
 
 def read_paths(text: str, vocabulary: Vocabulary) -> Paths | None:

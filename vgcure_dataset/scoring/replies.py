@@ -8,12 +8,14 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 FAILED = "[LMMS_EVAL_REQUEST_FAILED"
-LONGEST = 8_000  # characters read from each end of a reply, once its reasoning is dropped
+LONGEST = 30_000  # characters read from each end of a reply, once its reasoning is dropped
 
 _THINKING = r"(?:think|thinking|thought|reasoning|analysis)"
 _OPENS = re.compile(rf"<{_THINKING}>|\[think\]|◁think▷", re.I)
 _CLOSES = re.compile(rf"</{_THINKING}>|\[/think\]|◁/think▷", re.I)
-_MARKUP = re.compile(r"```[a-z]*|[*`$]|\\[()\[\],;!]|\\left(?!a)|\\right(?!a)|<\|\w+\|>|</s>|(?<!\w)_+|_+(?!\w)")
+_MARKUP = re.compile(
+    r"```[a-z]*|[*`$]|\\[()\[\],;!]|\\left(?!a)|\\right(?!a)|<\|\w+\|>|</s>|(?<!\w)_+|_+(?!\w)"
+)
 _TEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf|texttt)\s*\{([^{}]*)\}")
 _MARKER = re.compile(
     r"""(?P<tag><answer>)
@@ -25,7 +27,8 @@ _MARKER = re.compile(
     re.I | re.X | re.M,
 )
 CONCLUDING = re.compile(
-    r"\b(?:so|thus|therefore|hence|overall|in total|altogether|finally|actually|in conclusion|correction)\b", re.I
+    r"\b(?:so|thus|therefore|hence|overall|in total|altogether|finally|actually|in conclusion|correction)\b",
+    re.I,
 )
 REFUSAL = re.compile(
     r"\b(?:can ?not|can't|unable to|not possible to|impossible to|don't|do not)\s+(?:be\s+)?"

@@ -1,12 +1,15 @@
 """Reading true or false, yes or no."""
 
 import re
+from functools import lru_cache
 
 from .replies import CONCLUDING, REFUSAL, read_declared, sentences
 
 _WORDS = {
     **dict.fromkeys(("true", "yes", "correct", "accurate", "valid", "right", "supported", "balanced"), True),
-    **dict.fromkeys(("false", "no", "incorrect", "inaccurate", "invalid", "wrong", "untrue", "refuted"), False),
+    **dict.fromkeys(
+        ("false", "no", "incorrect", "inaccurate", "invalid", "wrong", "untrue", "refuted"), False
+    ),
     **dict.fromkeys(("unbalanced", "imbalanced"), False),
 }
 _CHOICE = re.compile(
@@ -32,9 +35,13 @@ def _judgements(sentence: str, pattern: re.Pattern[str]) -> list[bool]:
         _WORDS[match["word"]] != bool(match["not"])
         for clause in re.split(r",|\bbut\b|\bso\b", sentence)
         for match in pattern.finditer(clause)
-        if not _SUPPOSING.search(clause[: match.start()]) and not re.match(r" (?:if|when|only)\b", clause[match.end() :])
+        if not _SUPPOSING.search(clause[: match.start()])
+        and not re.match(r" (?:if|when|only)\b", clause[match.end() :])
         # "It is true that E4 touches E7, but ..." concedes something else.
-        if not (clause[match.end() :].startswith(" that") and re.search(r"\b(?:but|while|although|though)\b", sentence))
+        if not (
+            clause[match.end() :].startswith(" that")
+            and re.search(r"\b(?:but|while|although|though)\b", sentence)
+        )
     ]
 
 
@@ -46,7 +53,9 @@ def _verdict(text: str, pattern: re.Pattern[str]) -> bool | None:
         verdict = _WORDS[leading[1] or leading[2]]
         return None if rest and _WORDS[rest[1]] != verdict else verdict
     parts = [part for part in sentences(text) if not REFUSAL.search(part) and not part.endswith("?")]
-    if parts and (last := re.search(r"(?:^|:|\b(?:so|thus|therefore|hence|say),?)\W*(true|false|yes|no)\W*$", parts[-1])):
+    if parts and (
+        last := re.search(r"(?:^|:|\b(?:so|thus|therefore|hence|say),?)\W*(true|false|yes|no)\W*$", parts[-1])
+    ):
         return _WORDS[last[1]]
     found = [(part, verdicts) for part in parts if (verdicts := _judgements(part, pattern))]
     concluded = [item for item in found if CONCLUDING.search(item[0])]
@@ -59,6 +68,7 @@ def _verdict(text: str, pattern: re.Pattern[str]) -> bool | None:
     return None
 
 
+@lru_cache(maxsize=1024)  # most replies in a run are the same few words
 def read_truth(text: str) -> bool | None:
     """True or False. Merely repeating the claim, with or without a "not", is no verdict."""
     return read_declared(text, lambda part: _verdict(part, _JUDGED))

@@ -28,9 +28,7 @@ def _current(folder: Path) -> Manifest:
         manifest = read_manifest(read_header(card.read_text(encoding="utf-8", errors="replace")), str(folder))
         if manifest is not None:
             return manifest
-    elif not folder.exists() or (folder / LOCK).exists() or (folder / STAGING).exists():
-        return {}
-    elif folder.is_dir() and all(path.name == ".DS_Store" for path in folder.iterdir()):
+    elif not folder.exists() or (folder / LOCK).exists() or (folder / STAGING).exists() or (folder.is_dir() and all(path.name == ".DS_Store" for path in folder.iterdir())):
         return {}
     raise VGCureError(f"{folder} is not empty and is not a VGCure dataset; give --out a new or empty folder.")
 
@@ -96,7 +94,9 @@ def changing(folder: str | Path, bytes_needed: int) -> Iterator[Change]:
             finally:
                 _tidy(folder)
     except filelock.Timeout as error:
-        raise VGCureError(f"Another build is writing to {folder}; wait for it, or use another --out.") from error
+        raise VGCureError(
+            f"Another build is writing to {folder}; wait for it, or use another --out."
+        ) from error
     except OSError as error:
         remedy = "make room" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "fix that"
         raise VGCureError(

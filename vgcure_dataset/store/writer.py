@@ -25,7 +25,9 @@ def shared_images(pngs: pa.Array, places: Sequence[int]) -> pa.Array:
     return pa.StructArray.from_arrays([pictures, pa.nulls(len(places), pa.string())], fields=list(_SHARED))
 
 
-def write_file(staging: Path, config: str, split: str, schema: pa.Schema, groups: Iterable[pa.Table]) -> DataFile | None:
+def write_file(
+    staging: Path, config: str, split: str, schema: pa.Schema, groups: Iterable[pa.Table]
+) -> DataFile | None:
     """Write each table as one row group, in a file named by its hash. None if there are no rows.
 
     Each table's image column comes from ``shared_images``.

@@ -8,7 +8,9 @@ DTYPES = ("auto", "float32", "bfloat16", "float16")
 
 
 def _cannot_load(name: str, error: Exception) -> VGCureError:
-    return VGCureError(f"Cannot load {name} ({first_line(error)}); give the Hub id or folder of an image-text model.")
+    return VGCureError(
+        f"Cannot load {name} ({first_line(error)}); give the Hub id or folder of an image-text model."
+    )
 
 
 def load_processor(name: str, options: dict[str, Any], **loading: Any) -> Any:
@@ -24,7 +26,9 @@ def load_processor(name: str, options: dict[str, Any], **loading: Any) -> Any:
     known = getattr(getattr(pictures, "valid_kwargs", None), "__annotations__", None)
     for option in options:
         if known and option not in known:
-            raise VGCureError(f"{option!r} is not an option of ours or of {name}'s processor, which takes {', '.join(known)}.")
+            raise VGCureError(
+                f"{option!r} is not an option of ours or of {name}'s processor, which takes {', '.join(known)}."
+            )
     return processor
 
 

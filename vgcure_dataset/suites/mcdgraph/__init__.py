@@ -22,7 +22,9 @@ PAPER_ROWS = {"infilling": 10_000, "contrastive": 5_000, "description": 5_000}
 STRUCTURES = tuple(SYNTHETIC)
 
 
-def _question(wording: Wording, task: str, rng: Random, answer: str, variant: str = "", facts: str = "") -> Question:
+def _question(
+    wording: Wording, task: str, rng: Random, answer: str, variant: str = "", facts: str = ""
+) -> Question:
     instruction = wording.fill(rng.choice(wording.keys(f"mcdgraph.{task}.instructions")))
     question = f"{instruction} {facts}".strip()
     reply = [wording.fill(key) for key in [f"mcdgraph.{task}.format"] if key in wording]
@@ -42,7 +44,9 @@ def infilling(wording: Wording, number: int, graph: Graph, rng: Random) -> Item 
         look, variant, answer_type = Look(edge_texts=texts), "relation", "relations"
     triples = ", ".join(f"({', '.join(edge)})" for edge in rng.sample(graph.edges, len(graph.edges)))
     facts = wording.fill("mcdgraph.infilling.triples", triples=triples)
-    question = _question(wording, "infilling", rng, write_list([hidden]), variant, facts)._replace(answer_type=answer_type)
+    question = _question(wording, "infilling", rng, write_list([hidden]), variant, facts)._replace(
+        answer_type=answer_type
+    )
     geometry = arrange(graph, rng, look)
     return Item("", "", graph, geometry, [question]) if geometry else None
 
@@ -65,10 +69,15 @@ def contrastive(wording: Wording, number: int, graph: Graph, rng: Random) -> Ite
 
 def description(wording: Wording, number: int, graph: Graph, rng: Random) -> Item | None:
     answer = wording.fill(
-        "mcdgraph.description.answer", nodes=len(graph.nodes), edges=len(graph.edges), names=write_list(graph.nodes)
+        "mcdgraph.description.answer",
+        nodes=len(graph.nodes),
+        edges=len(graph.edges),
+        names=write_list(graph.nodes),
     )
     geometry = arrange(graph, rng)
-    return Item("", "", graph, geometry, [_question(wording, "description", rng, answer)]) if geometry else None
+    return (
+        Item("", "", graph, geometry, [_question(wording, "description", rng, answer)]) if geometry else None
+    )
 
 
 TASKS: dict[str, Callable[[Wording, int, Graph, Random], Item | None]] = {
@@ -101,7 +110,9 @@ SUITE = Suite(
     "mcdgraph",
     "MCDGraph",
     [
-        Config(f"mcdgraph_{task}", "mcdgraph", task, title, "training", answer_type, split="train", in_text=False)
+        Config(
+            f"mcdgraph_{task}", "mcdgraph", task, title, "training", answer_type, split="train", in_text=False
+        )
         for task, title, answer_type in (
             ("infilling", "Masked graph infilling", "nodes or relations"),
             ("contrastive", "Contrastive graph discrimination", "yesno"),

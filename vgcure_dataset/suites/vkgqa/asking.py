@@ -65,7 +65,9 @@ def existence(view: View, yes: bool, rng: Random) -> Ask | None:
     drawn = [normal(node) for node in graph.nodes]
     # An absent name is a neighbour in the source that is not part of any drawn name, nor has one in it.
     nearby = [other for node in graph.nodes for other in list(view.source.between[node])[:8] if usable(other)]
-    absent = [name for name in nearby if not any(normal(name) in other or other in normal(name) for other in drawn)]
+    absent = [
+        name for name in nearby if not any(normal(name) in other or other in normal(name) for other in drawn)
+    ]
     pairs = [
         (a, b)
         for a, b in permutations(graph.nodes, 2)
@@ -79,7 +81,9 @@ def existence(view: View, yes: bool, rng: Random) -> Ask | None:
 
 
 def counting(view: View, yes: bool, rng: Random) -> Ask | None:
-    return Ask("nodes", {}, str(len(view.graph.nodes))) if yes else Ask("edges", {}, str(len(view.graph.edges)))
+    return (
+        Ask("nodes", {}, str(len(view.graph.nodes))) if yes else Ask("edges", {}, str(len(view.graph.edges)))
+    )
 
 
 def spatial(view: View, yes: bool, rng: Random) -> Ask | None:
@@ -100,12 +104,21 @@ def spatial(view: View, yes: bool, rng: Random) -> Ask | None:
         if all(lead(node, other, axis, sign) >= CLEARLY for other in boxes if other != node)
     ]
     corners = []
-    for corner, signs in {"upper left": (-1, -1), "upper right": (1, -1), "lower left": (-1, 1), "lower right": (1, 1)}.items():
+    for corner, signs in {
+        "upper left": (-1, -1),
+        "upper right": (1, -1),
+        "lower left": (-1, 1),
+        "lower right": (1, 1),
+    }.items():
         for a, node in permutations(boxes, 2):
             shade = view.geometry.nodes[node].colour or ""
             rivals = [other for other in view.coloured(shade) if other not in (a, node)]
             inside = all(lead(node, a, axis, signs[axis]) >= 3 * CLEARLY for axis in (0, 1))
-            if rivals and inside and all(any(lead(a, o, axis, signs[axis]) >= CLEARLY for axis in (0, 1)) for o in rivals):
+            if (
+                rivals
+                and inside
+                and all(any(lead(a, o, axis, signs[axis]) >= CLEARLY for axis in (0, 1)) for o in rivals)
+            ):
                 corners.append(Ask("corner", {"a": a, "colour": shade, "corner": corner}, _names([node])))
     return _one_of(rng, extremes, corners)
 
@@ -116,9 +129,15 @@ def text(view: View, yes: bool, rng: Random) -> Ask | None:
     for prefix in sorted({node[:2] for node in nodes if node[:2].isalpha() and node[:2].isascii()}):
         typed = {node for node in nodes if node.startswith(prefix)}
         # The answer must not depend on whether case, accents and articles are ignored.
-        if len(typed) <= 5 and typed == {n for n in nodes if prefix.lower() in (normal(n)[:2], n[:2].lower())} == {n for n in nodes if normal(n)[:2] == prefix.lower()}:
+        if len(typed) <= 5 and typed == {
+            n for n in nodes if prefix.lower() in (normal(n)[:2], n[:2].lower())
+        } == {n for n in nodes if normal(n)[:2] == prefix.lower()}:
             prefixes.append(Ask("prefix", {"prefix": prefix}, _names(typed)))
-    by_colour = [Ask("colour", {"colour": c}, _names(view.coloured(c))) for c in view.colours if len(view.coloured(c)) <= 5]
+    by_colour = [
+        Ask("colour", {"colour": c}, _names(view.coloured(c)))
+        for c in view.colours
+        if len(view.coloured(c)) <= 5
+    ]
     return _one_of(rng, prefixes, by_colour)
 
 
@@ -132,16 +151,33 @@ def degree(view: View, yes: bool, rng: Random) -> Ask | None:
 
 def direction(view: View, yes: bool, rng: Random) -> Ask | None:
     one_way = [(a, r, b) for a, r, b in view.graph.edges if a not in view.graph.out(b)]
-    return _one_of(rng, [Ask("edge", {"a": a if yes else b, "r": r, "b": b if yes else a}, _verdict(yes)) for a, r, b in one_way])
+    return _one_of(
+        rng,
+        [
+            Ask("edge", {"a": a if yes else b, "r": r, "b": b if yes else a}, _verdict(yes))
+            for a, r, b in one_way
+        ],
+    )
 
 
 def cycle(view: View, yes: bool, rng: Random) -> Ask | None:
     """The node has arrows both in and out, so that No is not plain at a glance."""
     graph = view.graph
-    rings = {node: [a for a, _, _ in cycle_through(graph, node)] for node in graph.nodes if graph.out(node) and graph.into(node)}
+    rings = {
+        node: [a for a, _, _ in cycle_through(graph, node)]
+        for node in graph.nodes
+        if graph.out(node) and graph.into(node)
+    }
     longer = [node for node, ring in rings.items() if len(ring) > 2]
-    chosen = (longer or [node for node in rings if rings[node]]) if yes else [node for node in rings if not rings[node]]
-    return _one_of(rng, [Ask("node", {"a": node}, write_list(rings[node], quoted=True) if yes else "No") for node in chosen])
+    chosen = (
+        (longer or [node for node in rings if rings[node]])
+        if yes
+        else [node for node in rings if not rings[node]]
+    )
+    return _one_of(
+        rng,
+        [Ask("node", {"a": node}, write_list(rings[node], quoted=True) if yes else "No") for node in chosen],
+    )
 
 
 def connectivity(view: View, yes: bool, rng: Random) -> Ask | None:
@@ -157,7 +193,14 @@ def connectivity(view: View, yes: bool, rng: Random) -> Ask | None:
 
 def triples(view: View, yes: bool, rng: Random) -> Ask | None:
     facts = {node: [edge for edge in view.graph.edges if node in edge[::2]] for node in view.graph.nodes}
-    return _one_of(rng, [Ask("node", {"a": a}, json.dumps(f, ensure_ascii=False)) for a, f in facts.items() if 2 <= len(f) <= 4])
+    return _one_of(
+        rng,
+        [
+            Ask("node", {"a": a}, json.dumps(f, ensure_ascii=False))
+            for a, f in facts.items()
+            if 2 <= len(f) <= 4
+        ],
+    )
 
 
 def superlative(graph: Graph, rng: Random) -> Ask | None:
@@ -187,7 +230,13 @@ def conditional(graph: Graph, rng: Random) -> Ask | None:
                 year = rng.randint(early + 1, late - 1) if late - early > 1 else None
                 for when, sign in (("before", -1), ("after", 1)) if year else ():
                     chosen = [film for film in years if sign * (years[film] - (year or 0)) > 0]
-                    by_year.append(Ask("year", {"r1": relation, "a": value, "when": when, "year": str(year)}, _names(chosen)))
+                    by_year.append(
+                        Ask(
+                            "year",
+                            {"r1": relation, "a": value, "when": when, "year": str(year)},
+                            _names(chosen),
+                        )
+                    )
     return _one_of(rng, both, by_year)
 
 

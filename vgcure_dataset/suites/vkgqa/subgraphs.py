@@ -21,9 +21,18 @@ MOST_PARALLEL = 2
 @lru_cache(maxsize=1 << 16)
 def usable(name: str) -> bool:
     """Whether a name can be drawn at a fair size, and quoted in a question."""
-    if not 0 < len(name) <= 44 or max(map(len, name.split())) > 18 or set(name) & set('"[]\\') or name != " ".join(name.split()):
+    if (
+        not 0 < len(name) <= 44
+        or max(map(len, name.split())) > 18
+        or set(name) & set('"[]\\')
+        or name != " ".join(name.split())
+    ):
         return False
-    return name.isascii() or (max(map(ord, name)) <= 0x2019 and all(c.isascii() or c in "–’" or 0xC0 <= ord(c) < 0x250 for c in name) and not undrawable(name, bundled_font(KNOWLEDGE.font)))
+    return name.isascii() or (
+        max(map(ord, name)) <= 0x2019
+        and all(c.isascii() or c in "–’" or 0xC0 <= ord(c) < 0x250 for c in name)
+        and not undrawable(name, bundled_font(KNOWLEDGE.font))
+    )
 
 
 def _neighbourhood(source: KnowledgeGraph, start: list[Node], size: int, rng: Random) -> list[Node]:
@@ -36,7 +45,12 @@ def _neighbourhood(source: KnowledgeGraph, start: list[Node], size: int, rng: Ra
             others = list(source.between[node])
             added = 0
             for other in rng.sample(others, min(len(others), 3 * cap)):
-                if added < (cap if node == start[0] else min(cap, HOP_CAPS[1])) and len(chosen) < size and usable(other) and normal(other) not in taken:
+                if (
+                    added < (cap if node == start[0] else min(cap, HOP_CAPS[1]))
+                    and len(chosen) < size
+                    and usable(other)
+                    and normal(other) not in taken
+                ):
                     taken.add(normal(other))
                     chosen.append(other)
                     reached.append(other)
@@ -52,7 +66,11 @@ def _pruned(nodes: list[Node], facts: list[Edge], keep: Collection[Edge], rng: R
         needed = set(keep)
         while len(facts) - 1 >= SPARSEST * len(nodes):
             degrees = Counter(node for a, _, b in facts for node in (a, b))
-            loads = {f: max(degrees[f[0]], degrees[f[2]]) for f in facts if f not in needed and spared not in (f[0], f[2])}
+            loads = {
+                f: max(degrees[f[0]], degrees[f[2]])
+                for f in facts
+                if f not in needed and spared not in (f[0], f[2])
+            }
             if not loads or (max(loads.values()) <= busiest and len(facts) <= DENSEST * len(nodes)):
                 break
             fact = max(loads, key=loads.__getitem__)
@@ -69,13 +87,19 @@ def sample(source: KnowledgeGraph, centre: Node, keep: Collection[Edge], rng: Ra
     start = list(dict.fromkeys([centre, *(node for a, _, b in sorted(keep) for node in (a, b))]))
     if not all(map(usable, start)) or len(set(map(normal, start))) < len(start):
         return None
-    nodes = _neighbourhood(source, start, rng.randint(max(FEWEST_NODES, min(len(start) + 3, MOST_NODES)), MOST_NODES), rng)
+    nodes = _neighbourhood(
+        source, start, rng.randint(max(FEWEST_NODES, min(len(start) + 3, MOST_NODES)), MOST_NODES), rng
+    )
     facts = []
     for i, a in enumerate(nodes):
         for b in nodes[:i]:
             bundle = sorted(source.between[a].get(b, ()), key=lambda fact: (fact not in keep, rng.random()))
             facts += [fact for place, fact in enumerate(bundle) if place < MOST_PARALLEL or fact in keep]
-    if len(nodes) < FEWEST_NODES or len(facts) < SPARSEST * len(nodes) or not all(usable(r) for _, r, _ in facts):
+    if (
+        len(nodes) < FEWEST_NODES
+        or len(facts) < SPARSEST * len(nodes)
+        or not all(usable(r) for _, r, _ in facts)
+    ):
         return None
     facts = _pruned(nodes, facts, keep, rng)
     return Graph(True, tuple(nodes), tuple(sorted(facts))) if len(facts) <= DENSEST * len(nodes) else None

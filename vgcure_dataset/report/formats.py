@@ -1,0 +1,148 @@
+"""Tables as terminal blocks, CSV, Markdown and LaTeX. A run's name stays text in each."""
+
+import csv
+import html
+import io
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from .tables import Cell, Table
+
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+}
+_LATEX |= {">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"} | {
+    char: f"\\{char}" for char in "&%$#_{}"
+}
+
+
+def _number(value: float, kind: str, places: int = 2) -> str:
+    if kind == "count":
+        return f"{value:,.0f}"
+    shown = round(value * (1 if kind == "number" else 100), places) + 0.0  # no negative zero
+    return f"{shown:{'+' if kind == 'change' else ''}.{places}f}"
+
+
+def value_text(cell: Cell | None) -> str:
+    return _number(cell.value, cell.kind) if cell else "-"
+
+
+def interval_text(cell: Cell | None) -> str:
+    return (
+        f"[{', '.join(_number(end, cell.kind, 1) for end in cell.interval)}]"
+        if cell and cell.interval
+        else ""
+    )
+
+
+def in_blocks(table: Table, width: int) -> Iterator[tuple[list[str], list[list[str]]]]:
+    """The header and rows of each slice of a table that fits ``width``. A task's columns stay together."""
+    columns = [
+        ["\n".join(filter(None, column[:2]))]
+        + [
+            "\n".join(filter(None, (value_text(line.cells[i]), interval_text(line.cells[i]))))
+            for line in table.lines
+        ]
+        for i, column in enumerate(table.columns)
+    ]
+    names = ["", *(textwrap.fill(line.name, 26) for line in table.lines)]
+
+    def size(block: list[list[str]]) -> int:
+        return sum(3 + max(len(part) for cell in column for part in cell.split("\n")) for column in block)
+
+    blocks = [[names]]
+    for _, members in groupby(range(len(columns)), lambda i: table.columns[i].group or i):
+        task = [columns[i] for i in members]
+        for part in [task] if size([names, *task]) <= width else [[column] for column in task]:
+            if len(blocks[-1]) > 1 and size(blocks[-1] + part) > width:
+                blocks.append([names])
+            blocks[-1] += part
+    for block in blocks:
+        header, *rows = map(list, zip(*block, strict=True))
+        yield header, rows
+
+
+def as_csv(tables: Sequence[Table]) -> str:
+    """One line for each line of each table. Every metric has three columns: its value and its interval's ends."""
+
+    def text(value: str) -> str:
+        return (
+            f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+        )  # or a spreadsheet runs it
+
+    rows = []
+    for table in tables:
+        for line in table.lines:
+            row = {"table": table.title, "run": text(line.name)}
+            for column, cell in zip(table.columns, line.cells, strict=True):
+                if cell:
+                    ends = zip((" low", " high"), cell.interval, strict=True) if cell.interval else ()
+                    row |= {
+                        column.key + end: _number(value, cell.kind).replace(",", "").lstrip("+")
+                        for end, value in [("", cell.value), *ends]
+                    }
+            rows.append(row)
+        rows += [{"table": table.title, "note": text(note)} for note in table.notes]
+    file = io.StringIO()
+    writer = csv.DictWriter(
+        file, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n"
+    )
+    writer.writeheader()
+    writer.writerows(rows)
+    return file.getvalue()
+
+
+def as_markdown(tables: Sequence[Table]) -> str:
+    def text(value: str) -> str:
+        return re.sub(r"([\\`*_\[\]|~$])", r"\\\1", html.escape(" ".join(value.split()), quote=False))
+
+    parts = []
+    for table in tables:
+        rows = [["", *(text(f"{column.group} {column.label}") for column in table.columns)]]
+        rows.append(["---", *["--:"] * len(table.columns)])
+        rows += [
+            [text(line.name), *(f"{value_text(c)} {interval_text(c)}".strip() for c in line.cells)]
+            for line in table.lines
+        ]
+        parts += [
+            f"### {text(table.title)}",
+            "\n".join(f"| {' | '.join(row)} |" for row in rows),
+            *map(text, table.notes),
+        ]
+    return "\n\n".join(parts) + "\n"
+
+
+def as_latex(tables: Sequence[Table]) -> str:
+    def text(value: str) -> str:
+        return "".join(_LATEX.get(char, char) for char in " ".join(value.split()))
+
+    lines = [r"% Needs \usepackage{booktabs,adjustbox}"]
+    for table in tables:
+        groups = [
+            (name, len(list(members))) for name, members in groupby(column.group for column in table.columns)
+        ]
+        rows = [["", *(rf"\multicolumn{{{span}}}{{c}}{{{text(name)}}}" for name, span in groups)]] * any(
+            name for name, _ in groups
+        )
+        rows.append(["", *(text(column.label) for column in table.columns)])
+        body = []
+        for line in table.lines:
+            body.append([text(line.name), *map(value_text, line.cells)])
+            if any(map(interval_text, line.cells)):
+                body.append(["", *(rf"{{\tiny {interval_text(cell)}}}" for cell in line.cells)])
+        lines += [
+            r"\begin{table*}\centering\begin{adjustbox}{max width=\linewidth}",
+            rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}}\toprule",
+            *(" & ".join(row) + r" \\" for row in rows),
+            r"\midrule",
+            *(" & ".join(row) + r" \\" for row in body),
+            r"\bottomrule\end{tabular}\end{adjustbox}",
+            rf"\caption{{{text(' '.join([table.title + '.', *table.notes]))}}}",
+            "\\end{table*}\n",
+        ]
+    return "\n".join(lines)

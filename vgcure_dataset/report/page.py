@@ -1,0 +1,138 @@
+"""The report: one HTML file with no scripts and nothing to fetch."""
+
+import base64
+import io
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import groupby, zip_longest
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import matplotlib
+
+from ..progress import progress
+from ..seeds import seeded
+from ..suites import CONFIGS
+from ..wording import Wording
+from . import figures, formats
+from .published import add_published
+from .reasons import reason
+from .scored import Scored, ScoredRun
+from .tables import RELEASED_NOTE, Cell, Column, Line, Table, all_tables
+
+LONGEST_REPLY = 1500
+
+
+def _data_url(kind: str, data: bytes) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def _failures(run: ScoredRun) -> dict[str, list[Scored]]:
+    """The rows that scored under 1, by reason."""
+    found = defaultdict(list)
+    dataset = run.run.dataset
+    for config, items in run.configs.items():
+        wording = Wording(
+            dataset.record(config).recipe["wording"] if dataset and config in dataset.files else {}
+        )
+        for item in items:
+            if item.score.value < 1:
+                found[reason(item, wording)].append(item)
+    return found
+
+
+def _reasons_table(runs: Sequence[ScoredRun], failures: Sequence[dict[str, list[Scored]]]) -> Table:
+    totals: Counter[str] = sum(
+        (Counter({why: len(items) for why, items in found.items()}) for found in failures), Counter()
+    )
+    lines = [
+        Line(why, [Cell(len(found.get(why, ())), None, "count") for found in failures])
+        for why, _ in totals.most_common()
+    ]
+    note = "Each wrong row is counted once, under the first misreading of the graph that would explain its reply."
+    return Table(
+        "Why answers are wrong", [Column("", run.run.name, run.run.name) for run in runs], lines, [note]
+    )
+
+
+def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> list[dict[str, Any]]:
+    """A random sample that takes each reason in turn."""
+    samples = [
+        [(why, item) for item in seeded(why).sample(items, min(count, len(items)))]
+        for why, items in sorted(failures.items())
+    ]
+    chosen = [pair for turn in zip_longest(*samples) for pair in turn if pair][:count]
+    ids, dataset = {item.row["id"] for _, item in chosen}, run.run.dataset
+    pictures = {
+        row["id"]: _data_url("png", row["image"]["bytes"])
+        for config in {item.row["config"] for _, item in chosen}
+        if dataset and config in dataset.files
+        for row in dataset.rows(config, ["id", "image"])
+        if row["id"] in ids
+    }
+    return [
+        {
+            "reason": why,
+            "row": item.row,
+            "task": CONFIGS[item.row["config"]].title,
+            "picture": pictures.get(item.row["id"]),
+            "reply": (item.reply or "")[:LONGEST_REPLY]
+            + (" [...]" if len(item.reply or "") > LONGEST_REPLY else ""),
+            "parsed": "no answer"
+            if item.score.parsed is None
+            else json.dumps(item.score.parsed, ensure_ascii=False)[:LONGEST_REPLY],
+        }
+        for why, item in chosen
+    ]
+
+
+def _charts(runs: Sequence[ScoredRun], pdf: Path | None) -> list[dict[str, str]]:
+    shown = []
+    with matplotlib.rc_context(figures.STYLE):
+        charts = list(figures.charts(runs))
+        with progress("Figures", len(charts)) as advance:
+            for chart in charts:
+                file = io.BytesIO()
+                chart.figure.savefig(file, format="svg", metadata={"Date": None})
+                shown.append(
+                    {"name": chart.name, "title": chart.title, "url": _data_url("svg+xml", file.getvalue())}
+                )
+                if pdf:
+                    pdf.mkdir(parents=True, exist_ok=True)
+                    chart.figure.savefig(pdf / f"{chart.name}.pdf", metadata={"CreationDate": None})
+                advance(1)
+    return shown
+
+
+def write_report(
+    runs: Sequence[ScoredRun], out: Path, pdf: Path | None = None, failures_shown: int = 24
+) -> None:
+    tables = all_tables(runs)
+    add_published(tables, runs)
+    failures = [_failures(run) for run in runs]
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {
+        "value": formats.value_text,
+        "interval": formats.interval_text,
+        "spans": lambda columns: [
+            (name, len(list(group))) for name, group in groupby(c.group for c in columns)
+        ],
+    }
+    page = environment.from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).render(
+        runs=[run.run for run in runs],
+        warning=RELEASED_NOTE if runs[0].protocol == "released" else None,
+        tables=tables,
+        charts=_charts(runs, pdf),
+        reasons=_reasons_table(runs, failures),
+        galleries=[
+            (run.run, _gallery(run, found, failures_shown)) for run, found in zip(runs, failures, strict=True)
+        ],
+    )
+    out.parent.mkdir(parents=True, exist_ok=True)
+    draft = out.with_name(f".{out.name}.part")
+    draft.write_text(page, encoding="utf-8", errors="replace")  # a reply may hold half of a surrogate pair
+    draft.replace(out)

@@ -1,0 +1,54 @@
+"""Files against their hashes, and against the card."""
+
+import re
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..store.dataset import Dataset
+from ..store.manifest import DataFile, configs_entry
+from ..store.schema import GRAPHS, GRAPHS_SCHEMA, QUESTION_SCHEMA
+from ..store.writer import file_hash
+from .check import Check
+
+
+def _fault(path: Path, file: DataFile) -> str | None:
+    if not path.is_file():
+        return "is missing"
+    if file_hash(path) != file.sha256 or file.sha256[:16] not in file.path:
+        return "does not match its hash"
+    with pq.ParquetFile(path) as parquet:
+        if parquet.metadata.num_rows != file.rows:
+            return f"has {parquet.metadata.num_rows} rows, and the card says {file.rows}"
+        if not parquet.schema_arrow.equals(GRAPHS_SCHEMA if file.config == GRAPHS else QUESTION_SCHEMA):
+            return "has other columns than this format's"
+    return None
+
+
+def check_files(dataset: Dataset) -> Check:
+    files = [file for group in dataset.files.values() for file in group]
+    problems = [f"{file.path} {fault}" for file in files if (fault := _fault(dataset.path(file), file))]
+    if dataset.header.get("configs") != configs_entry(dataset.suites):
+        problems.append("README.md: the configs in its header are not the files that were built")
+    if dataset.local:
+        card = Path(dataset.location, "README.md").read_text(encoding="utf-8", errors="replace")
+        for config, rows in re.findall(r"(?m)^\| `(\w+)` \|.*\| ([\d,]+) \|$", card):
+            if rows != f"{dataset.count(config):,}":
+                problems.append(
+                    f"README.md: its table gives {config} {rows} rows, not {dataset.count(config):,}"
+                )
+    return Check("files", f"{len(files)} files checked against their hashes and the card", problems)
+
+
+def readable_configs(dataset: Dataset) -> list[str]:
+    """The configs that can still be read, so that an altered file's wrong rows can be named as well."""
+
+    def readable(file: DataFile) -> bool:
+        try:
+            schema = GRAPHS_SCHEMA if file.config == GRAPHS else QUESTION_SCHEMA
+            return set(pq.read_schema(dataset.path(file)).names) >= set(schema.names)
+        except (OSError, pa.ArrowException):
+            return False
+
+    return [config for config, files in dataset.files.items() if all(map(readable, files))]
