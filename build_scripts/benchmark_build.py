@@ -52,9 +52,7 @@ def main() -> None:
     arguments, options = parser.parse_known_args()
     workers = Workers(arguments.jobs)
     with tempfile.TemporaryDirectory() as scratch:
-        seconds, peak = timed_build(
-            [*options, "--out", str(Path(scratch, "vgcure")), "--jobs", str(workers.jobs)]
-        )
+        seconds, peak = timed_build([*options, "--out", str(Path(scratch, "vgcure")), "--jobs", str(workers.jobs)])
         dataset = Dataset.open(Path(scratch, "vgcure"))
         graphs = [row["graph"] for row in dataset.rows("graphs", ["graph"])]
     structures = dataset.suites["vgcure"].statistics.values()

@@ -23,9 +23,7 @@ from vgcure_dataset.store.dataset import Dataset
 def questions_by_picture(graphs: int) -> list[tuple[Image.Image, list[Prompt]]]:
     prompts: dict[bytes, list[Prompt]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
-        vgcure_dataset.build(
-            out=folder, graphs=-(-graphs // 10), structures="synthetic", jobs=1, progress=False
-        )
+        vgcure_dataset.build(out=folder, graphs=-(-graphs // 10), structures="synthetic", jobs=1, progress=False)
         os.environ["VGCURE_DATASET"] = folder
         dataset = Dataset.open()
         for config in dataset.files.keys() - {"graphs"}:
@@ -34,8 +32,7 @@ def questions_by_picture(graphs: int) -> list[tuple[Image.Image, list[Prompt]]]:
                 prompts[row["image"]["bytes"]].append(Prompt(row["prompt"], budget))
         pictures = [row["image"]["bytes"] for row in dataset.rows("graphs", ["image"])][:graphs]
     return [
-        (Image.open(io.BytesIO(png)).convert("RGB"), sorted(prompts[png], key=lambda p: p.text))
-        for png in pictures
+        (Image.open(io.BytesIO(png)).convert("RGB"), sorted(prompts[png], key=lambda p: p.text)) for png in pictures
     ]
 
 
@@ -48,9 +45,7 @@ def main() -> None:
     parser.add_argument("--no-tiling", action="store_true", help="SmolVLM's do_image_splitting=False")
     arguments = parser.parse_args()
     options = {"do_image_splitting": False} if arguments.no_tiling else {}
-    model, processor = loading.load(
-        arguments.model, None, arguments.dtype, torch.device(arguments.device), options
-    )
+    model, processor = loading.load(arguments.model, None, arguments.dtype, torch.device(arguments.device), options)
     generator = Generator(model, processor, DEFAULT_BATCH, options)
     work = questions_by_picture(arguments.graphs)
     total = sum(len(prompts) for _, prompts in work)

@@ -1,6 +1,7 @@
 """The paper's experiment: evaluate on VGCure, fine-tune on MCDGraph, and evaluate again.
 
-The defaults are sized for a small CPU machine; docs/training.md has the full-size commands. Run it again to go on after an interruption.
+The defaults are sized for a small CPU machine; docs/training.md has the full-size commands.
+Run it again to go on after an interruption.
 """
 
 import argparse
@@ -19,17 +20,9 @@ def run(module: str, *arguments: object) -> None:
 
 def evaluate(model_args: str, output: Path) -> None:
     if not any(output.glob("*/*_results.json")):
-        run(
-            "lmms_eval",
-            *("--model", "vgcure_hf", "--model_args", model_args, "--tasks", "vgcure_all"),
-            *(
-                "--log_samples",
-                "--output_path",
-                output,
-                "--verbosity",
-                "DEBUG",
-            ),  # or a failure would exit with 0
-        )
+        # Without DEBUG, lmms-eval exits with 0 after a failure.
+        logging = ("--log_samples", "--output_path", output, "--verbosity", "DEBUG")
+        run("lmms_eval", "--model", "vgcure_hf", "--model_args", model_args, "--tasks", "vgcure_all", *logging)
 
 
 def main() -> None:
@@ -38,9 +31,7 @@ def main() -> None:
     parser.add_argument("--model", default="HuggingFaceTB/SmolVLM-256M-Instruct")
     parser.add_argument("--graphs", type=int, default=6, help="for each synthetic structure and direction")
     parser.add_argument("--samples", type=int, default=800, help="training rows")
-    parser.add_argument(
-        "--dtype", default="bfloat16", help="use float32 on a CPU without bfloat16 instructions"
-    )
+    parser.add_argument("--dtype", default="bfloat16", help="use float32 on a CPU without bfloat16 instructions")
     arguments = parser.parse_args()
     out, dataset, adapter = arguments.out, arguments.out / "vgcure", arguments.out / "adapter"
 

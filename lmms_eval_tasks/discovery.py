@@ -18,9 +18,7 @@ class _Finder:
     def find_spec(name: str, path: "Any" = None, target: "Any" = None) -> "ModuleSpec | None":
         if name != "lmms_eval.tasks":
             return None
-        others = (
-            finder for finder in sys.meta_path if finder is not _Finder and hasattr(finder, "find_spec")
-        )
+        others = (finder for finder in sys.meta_path if finder is not _Finder and hasattr(finder, "find_spec"))
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
         if spec is not None and spec.loader is not None:
             execute = spec.loader.exec_module
@@ -32,10 +30,7 @@ class _Finder:
 
                     register(module.TaskManager)
                 except Exception as error:  # other people's tasks must still run
-                    print(
-                        f"VGCure's tasks could not be registered ({error!r}); use --include_path.",
-                        file=sys.stderr,
-                    )
+                    print(f"VGCure's tasks could not be registered ({error!r}); use --include_path.", file=sys.stderr)
 
             spec.loader.exec_module = execute_then_register  # type: ignore[method-assign]
         return spec

@@ -27,9 +27,8 @@ def process_results(stamp: Mapping[str, Any], doc: Doc, results: Sequence[str]) 
     for metric in (*own, UNREADABLE, FAILED):
         terms = metric.terms(result, doc)
         if not metric.is_mean:
-            items[metric.name] = {
-                "terms": terms
-            }  # with a "score", lmms-eval would print a mean's standard error
+            # With a "score" key, lmms-eval would print a mean's standard error beside it.
+            items[metric.name] = {"terms": terms}
         elif terms[1]:
             items[metric.name] = {"score": terms[0], "graph_id": doc["graph_id"]}
         elif metric.when_empty is not None:

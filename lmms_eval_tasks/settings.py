@@ -69,13 +69,9 @@ def _condition() -> str:
 def _check(config: Config) -> None:
     record = _dataset().record(config.name)
     if _condition() == "text" and not config.in_text:
-        raise VGCureError(
-            f"{config.eval_task} asks about the picture itself; leave it out, or unset VGCURE_INPUT."
-        )
+        raise VGCureError(f"{config.eval_task} asks about the picture itself; leave it out, or unset VGCURE_INPUT.")
     if _condition() in ("text", "both") and record.imported:
-        raise VGCureError(
-            "The authors' release has no edge lists to write out; use VGCURE_INPUT=image or none."
-        )
+        raise VGCureError("The authors' release has no edge lists to write out; use VGCURE_INPUT=image or none.")
 
 
 def runnable(tasks: list[str]) -> list[str]:
@@ -97,12 +93,7 @@ def runnable(tasks: list[str]) -> list[str]:
 
 def _stamp(config: Config) -> dict[str, Any]:
     record = _dataset().record(config.name)
-    return {
-        "fingerprint": record.fingerprint,
-        "basis": record.basis,
-        "look": record.look,
-        "input": _condition(),
-    }
+    return {"fingerprint": record.fingerprint, "basis": record.basis, "look": record.look, "input": _condition()}
 
 
 def _budget(config: Config) -> int:

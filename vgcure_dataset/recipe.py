@@ -42,9 +42,7 @@ class Recipe:
         choices: dict[str, Any] = {"style": STYLES, "layout": LAYOUTS, "names": NAMINGS}
         for option, known in choices.items():
             if getattr(self, option) not in known:
-                raise VGCureError(
-                    f"Unknown --{option} {getattr(self, option)!r}; choose from {', '.join(known)}."
-                )
+                raise VGCureError(f"Unknown --{option} {getattr(self, option)!r}; choose from {', '.join(known)}.")
         if self.keep_names and self.names != "default":
             raise VGCureError("--keep-names and --names contradict each other; give one of them.")
 
@@ -59,12 +57,7 @@ class Recipe:
 
 def parse_structures(value: str | Sequence[str] | None) -> tuple[str, ...]:
     """Structure names in their standard order, from names and the groups ``synthetic`` and ``real``."""
-    groups = {
-        "synthetic": SYNTHETIC,
-        "real": REAL,
-        "all": STRUCTURES,
-        **{name: [name] for name in STRUCTURES},
-    }
+    groups = {"synthetic": SYNTHETIC, "real": REAL, "all": STRUCTURES, **{name: [name] for name in STRUCTURES}}
     words = ["all"] if value is None else value.split(",") if isinstance(value, str) else value
     chosen: set[str] = set()
     for word in words or [""]:
@@ -81,7 +74,5 @@ def parse_nodes(value: str | int | Sequence[int] | None) -> tuple[int, int] | No
     match = re.fullmatch(r"(\d{1,9})(?:\s*-\s*(\d{1,9}))?", text.strip())
     low, high = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
     if not FEWEST_NODES <= low <= high <= MOST_NODES:
-        raise VGCureError(
-            f"--nodes is {text!r}; give MIN-MAX within {FEWEST_NODES}-{MOST_NODES}, such as 20-50."
-        )
+        raise VGCureError(f"--nodes is {text!r}; give MIN-MAX within {FEWEST_NODES}-{MOST_NODES}, such as 20-50.")
     return low, high

@@ -39,18 +39,12 @@ def read_text(path: Path, most_bytes: int) -> str:
     for candidate in [encoding] if encoding else ["utf-8-sig", "cp1252"]:
         try:
             # Not final: a file that was cut off inside a character is still UTF-8.
-            text = codecs.getincrementaldecoder(candidate)().decode(
-                data, final=not _is_cut_utf8(data, candidate)
-            )
+            text = codecs.getincrementaldecoder(candidate)().decode(data, final=not _is_cut_utf8(data, candidate))
         except UnicodeError:
             continue
         if "\0" not in text[:10_000]:
             return (
-                text.lstrip("\ufeff")
-                .replace("\r\r\n", "\n")
-                .replace("\r\n", "\n")
-                .replace("\r", "\n")
-                .rstrip("\x1a")
+                text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
             )
     raise VGCureError(f"{path} is not text in a known encoding; save it as UTF-8.")
 
@@ -86,16 +80,12 @@ def read_rows(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
         for cells in reader:
             if cells and cells[-1].endswith("\0"):
                 if cells != ["\0"]:
-                    raise CutOff(
-                        f"The quote that opens in line {line} of {path} never closes; close it, or double it."
-                    )
+                    raise CutOff(f"The quote that opens in line {line} of {path} never closes; close it, or double it.")
             elif any(map(str.strip, cells)) and not (declared and line == 1):
                 yield line, cells
             line = reader.line_num + 1  # type: ignore[attr-defined]
     except csv.Error as error:
-        raise VGCureError(
-            f"Cannot read line {line} of {path} ({first_line(error)}); save the file as CSV."
-        ) from error
+        raise VGCureError(f"Cannot read line {line} of {path} ({first_line(error)}); save the file as CSV.") from error
 
 
 class CutOff(VGCureError):

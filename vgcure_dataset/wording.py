@@ -60,9 +60,7 @@ class Wording:
         try:
             entries = dict(_flattened(yaml.safe_load(Path(path).read_bytes())))
         except (OSError, yaml.YAMLError, RecursionError) as error:
-            raise VGCureError(
-                f"Cannot read the wording file {path} ({first_line(error)}); {remedy}."
-            ) from error
+            raise VGCureError(f"Cannot read the wording file {path} ({first_line(error)}); {remedy}.") from error
         for key, text in entries.items():
             if key not in _standard():
                 raise VGCureError(f"The wording file {path} has an unknown entry {key!r}; {remedy}.")

@@ -14,9 +14,7 @@ class Backend(lmms):
         self._rank, self._world_size = self.accelerator.process_index, self.accelerator.num_processes
 
     def loglikelihood(self, requests: Any) -> NoReturn:
-        raise SystemExit(
-            "Error: this backend only generates replies; use a stock backend for likelihood tasks."
-        )
+        raise SystemExit("Error: this backend only generates replies; use a stock backend for likelihood tasks.")
 
     def generate_until_multi_round(self, requests: Any) -> NoReturn:
         raise SystemExit("Error: this backend answers one turn; use a stock backend for multi-round tasks.")

@@ -26,9 +26,7 @@ class Baseline(Backend):
         super().__init__()
         self.mode = mode or ("oracle" if reply is None else "constant")
         if unknown or self.mode not in MODES or (self.mode == "constant") != (reply is not None):
-            raise SystemExit(
-                "Error: vgcure_baseline takes --model_args mode=oracle, mode=random or reply=TEXT."
-            )
+            raise SystemExit("Error: vgcure_baseline takes --model_args mode=oracle, mode=random or reply=TEXT.")
         self.reply, self.seed = str(reply), seed
 
     def generate_until(self, requests: list[Any]) -> list[str]:

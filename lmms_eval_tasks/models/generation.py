@@ -12,15 +12,7 @@ from loguru import logger
 from transformers import DynamicCache
 
 # Model types whose shared-prefix logits are tested against plain generation.
-SHARED_PREFIX_TYPES = (
-    "idefics3",
-    "smolvlm",
-    "qwen2_vl",
-    "qwen2_5_vl",
-    "qwen3_vl",
-    "internvl",
-    "llava_onevision",
-)
+SHARED_PREFIX_TYPES = ("idefics3", "smolvlm", "qwen2_vl", "qwen2_5_vl", "qwen3_vl", "internvl", "llava_onevision")
 # Settings that would change greedy decoding, and that only ``generate`` implements.
 _PLAIN_ONLY = (
     "no_repeat_ngram_size",
@@ -73,9 +65,7 @@ class Prefix:
 
 
 class Generator:
-    def __init__(
-        self, model: Any, processor: Any, batch_size: int, options: Mapping[str, Any] | None = None
-    ) -> None:
+    def __init__(self, model: Any, processor: Any, batch_size: int, options: Mapping[str, Any] | None = None) -> None:
         self.model, self.processor, self.batch_size = model, processor, batch_size
         self.options = dict(options or {})
         self.tokenizer = processor.tokenizer
@@ -85,9 +75,7 @@ class Generator:
 
     def _chat(self, text: str, pictures: Sequence[Any]) -> str:
         content = [*({"type": "image"} for _ in pictures), {"type": "text", "text": text}]
-        return self.processor.apply_chat_template(
-            [{"role": "user", "content": content}], add_generation_prompt=True
-        )
+        return self.processor.apply_chat_template([{"role": "user", "content": content}], add_generation_prompt=True)
 
     def inputs(self, texts: Sequence[str], pictures: Sequence[Any]) -> Any:
         chats = [self._chat(text, pictures) for text in texts]
@@ -134,9 +122,7 @@ class Generator:
     @torch.inference_mode()
     def prefill(self, texts: Sequence[str], pictures: Sequence[Any]) -> tuple[Prefix, list[list[int]]] | None:
         """Run the shared start once, and give each prompt's own tokens. None if the picture is not in that start."""
-        bare = self.tokenizer([self._chat(text, pictures) for text in texts], add_special_tokens=False)[
-            "input_ids"
-        ]
+        bare = self.tokenizer([self._chat(text, pictures) for text in texts], add_special_tokens=False)["input_ids"]
         shared = min(len(os.path.commonprefix(bare)), min(map(len, bare)) - 1)
         suffixes = [tokens[shared:] for tokens in bare]
         inputs = self.inputs(texts[:1], pictures)
@@ -172,35 +158,22 @@ class Generator:
         while pending:
             mine = torch.tensor([i for i, tokens in pending.items() for _ in tokens], device=device)
             start = len(prefix.tokens) + (prefix.position_shift or 0)
-            positions = [
-                start + len(history[i]) + k for i, tokens in pending.items() for k in range(len(tokens))
-            ]
+            positions = [start + len(history[i]) + k for i, tokens in pending.items() for k in range(len(tokens))]
             position_ids = torch.tensor([positions], device=device)
             owners = torch.cat([owners, mine])
             order = torch.arange(len(owners), device=device)
             visible = ((owners == mine[:, None]) | (owners < 0)) & (order <= order[-len(mine) :, None])
-            mask = torch.zeros(visible.shape, dtype=dtype, device=device).masked_fill(
-                ~visible, torch.finfo(dtype).min
+            mask = torch.zeros(visible.shape, dtype=dtype, device=device).masked_fill(~visible, torch.finfo(dtype).min)
+            lengths = torch.tensor([len(tokens) for tokens in pending.values()], device=device)
+            output = self.model(
+                input_ids=torch.tensor([[token for tokens in pending.values() for token in tokens]], device=device),
+                attention_mask=mask[None, None],
+                position_ids=position_ids if prefix.position_shift is None else position_ids.expand(3, 1, -1),
+                cache=cache,
+                use_cache=True,
+                logits_to_keep=lengths.cumsum(0) - 1,
             )
-            logits = (
-                self.model(
-                    input_ids=torch.tensor(
-                        [[token for tokens in pending.values() for token in tokens]], device=device
-                    ),
-                    attention_mask=mask[None, None],
-                    position_ids=position_ids
-                    if prefix.position_shift is None
-                    else position_ids.expand(3, 1, -1),
-                    cache=cache,
-                    use_cache=True,
-                    logits_to_keep=torch.tensor(
-                        [len(tokens) for tokens in pending.values()], device=device
-                    ).cumsum(0)
-                    - 1,
-                )
-                .logits[0]
-                .float()
-            )
+            logits = output.logits[0].float()
             scores = logits.clone()
             for row, (i, tokens) in enumerate(pending.items()):
                 history[i] += tokens
@@ -221,9 +194,7 @@ class Generator:
         """Greedy replies from one pass over the picture and the prompts' common start."""
         prepared = self.prefill([prompt.text for prompt in prompts], pictures)
         if prepared is None:
-            logger.warning(
-                "These prompts do not share a start that holds the picture; taking the plain path."
-            )
+            logger.warning("These prompts do not share a start that holds the picture; taking the plain path.")
             return self.plain(prompts, pictures)
         prefix, suffixes = prepared
         replies: list[str] = []

@@ -43,9 +43,7 @@ def _prompt(text: str, settings: Mapping[str, Any]) -> Prompt:
     if (options.pop("do_sample", False) and "temperature" not in options) or options.get("temperature"):
         options["do_sample"] = True
     else:
-        options = {
-            name: value for name, value in options.items() if name not in ("temperature", "top_p", "top_k")
-        }
+        options = {name: value for name, value in options.items() if name not in ("temperature", "top_p", "top_k")}
     if options.get("num_beams") == 1:
         del options["num_beams"]
     return Prompt(text, int(settings.get("max_new_tokens", 256)), options)
@@ -87,23 +85,15 @@ class VGCureHF(Backend):
             if device and (self.world_size == 1 or device == "cpu"):
                 self.device = torch.device(device)
             options = loading.processor_options(processor_options)
-            named = {
-                "device_map": device_map,
-                "revision": revision,
-                "attn_implementation": attn_implementation,
-            }
+            named = {"device_map": device_map, "revision": revision, "attn_implementation": attn_implementation}
             model_options = {k: v for k, v in (named | {"trust_remote_code": trust_remote_code}).items() if v}
             model, processor = loading.load(pretrained, adapter, dtype, self.device, options, **model_options)
-        self.generator = Generator(
-            model, processor, int(batch_size) if self.batch_given else DEFAULT_BATCH, options
-        )
+        self.generator = Generator(model, processor, int(batch_size) if self.batch_given else DEFAULT_BATCH, options)
 
         reason = why_plain(model) if shared_prefix else "shared_prefix=False"
         self.shared_prefix = reason is None
         logger.info(
-            f"Taking the plain path, not the shared-prefix one: {reason}."
-            if reason
-            else "Encoding each picture once."
+            f"Taking the plain path, not the shared-prefix one: {reason}." if reason else "Encoding each picture once."
         )
         self.journal_folder = None
         if journal not in (False, "off", "none"):
@@ -120,19 +110,13 @@ class VGCureHF(Backend):
                 options,
                 length=32,
             )
-            self.journal_folder = (
-                default_folder() if journal is True else Path(str(journal)).expanduser()
-            ) / identity
+            self.journal_folder = (default_folder() if journal is True else Path(str(journal)).expanduser()) / identity
 
     def _jobs(self, requests: Sequence[Any]) -> Iterator[Job]:
         @cache
         def stored_hashes(task: str, split: str) -> list[str]:
             chunks = self.task_dict[task][split].data.column("image").chunks
-            return [
-                hashlib.sha256(png).hexdigest()
-                for chunk in chunks
-                for png in chunk.field("bytes").to_pylist()
-            ]
+            return [hashlib.sha256(png).hexdigest() for chunk in chunks for png in chunk.field("bytes").to_pylist()]
 
         drawn: Counter[str] = Counter()
         for request in requests:
@@ -140,9 +124,7 @@ class VGCureHF(Backend):
             self.to_visual[task] = to_visual
             if task in _OUR_TASKS and "input" in request.metadata:
                 # Hashing the stored PNGs spares decoding each picture once for every question.
-                picture = (
-                    stored_hashes(task, split)[index] if shows_picture(request.metadata["input"]) else ""
-                )
+                picture = stored_hashes(task, split)[index] if shows_picture(request.metadata["input"]) else ""
             else:
                 pictures = self._pictures((task, split, index))
                 picture = (
@@ -180,9 +162,7 @@ class VGCureHF(Backend):
         pooled = self.world_size > 1 and "caching" not in sys._getframe(1).f_globals["__name__"]
         journal = Journal(self.journal_folder)
         needed = {job.key: job for job in mine if job.key not in journal.replies}
-        logger.info(
-            f"{sum(job.key in journal.replies for job in mine):,} of {len(mine):,} replies are in the journal."
-        )
+        logger.info(f"{sum(job.key in journal.replies for job in mine):,} of {len(mine):,} replies are in the journal.")
         if self.shared_prefix and any(job.prompt.options for job in mine):
             logger.info(
                 "Taking the plain path, not the shared-prefix one: the generation settings are not plain greedy."
@@ -207,6 +187,5 @@ class VGCureHF(Backend):
                 advance(len(group))
         known = journal.replies | dict(gather_object(list(fresh.items())) if pooled else {})
         return [
-            _until(known[job.key], request.args[1].get("until"))
-            for job, request in zip(mine, requests, strict=True)
+            _until(known[job.key], request.args[1].get("until")) for job, request in zip(mine, requests, strict=True)
         ]

@@ -18,9 +18,7 @@ _WEIGHTS_AND_SETTINGS = (".safetensors", ".bin", ".json", ".jinja", ".model", ".
 def content_id(name: str, marker: str, revision: str | None = None) -> str:
     """A folder's content hash, or the commit of a Hub repository. Either changes when the weights do."""
     if Path(name).is_dir():
-        files = sorted(
-            path for path in Path(name).iterdir() if path.is_file() and path.suffix in _WEIGHTS_AND_SETTINGS
-        )
+        files = sorted(path for path in Path(name).iterdir() if path.is_file() and path.suffix in _WEIGHTS_AND_SETTINGS)
         return digest([(path.name, file_hash(path)) for path in files])
     return f"{name}@{Path(transformers.utils.cached_file(name, marker, revision=revision)).parent.name}"
 
@@ -28,14 +26,9 @@ def content_id(name: str, marker: str, revision: str | None = None) -> str:
 def processor_options(options: dict[str, Any]) -> dict[str, Any]:
     """lmms-eval leaves a value such as ``size={"longest_edge":1024}`` as text."""
     try:
-        return {
-            k: json.loads(v) if isinstance(v, str) and v.startswith(("{", "[")) else v
-            for k, v in options.items()
-        }
+        return {k: json.loads(v) if isinstance(v, str) and v.startswith(("{", "[")) else v for k, v in options.items()}
     except ValueError as error:
-        raise VGCureError(
-            f"A processor option is not valid JSON ({first_line(error)}); quote its keys."
-        ) from error
+        raise VGCureError(f"A processor option is not valid JSON ({first_line(error)}); quote its keys.") from error
 
 
 def load(

@@ -36,9 +36,7 @@ def _refuse_unused(recipe: Recipe, suites: Sequence[Suite]) -> None:
             # --structures is harmless here: other suites never use VGCure's real sources.
             if option not in obeyed | {"structures"} and getattr(recipe, option) != getattr(Recipe, option):
                 flag = "from" if option == "inputs" else option.replace("_", "-")
-                raise VGCureError(
-                    f"--{flag} applies to the {owner.name} suite only; leave it out, or add that suite."
-                )
+                raise VGCureError(f"--{flag} applies to the {owner.name} suite only; leave it out, or add that suite.")
 
 
 def _space(suite: Suite, recipe: Recipe, jobs: int) -> int:
@@ -73,9 +71,7 @@ def build(
     The options are those of ``vgcure build``. ``from_graphs`` is ``--from``: a file or a networkx graph,
     or a list of them. Raises ``VGCureError`` on bad input, leaving any earlier dataset as it was.
     """
-    if not isinstance(suites, str) and (
-        hasattr(suites, "edges") or not all(isinstance(s, str) for s in suites)
-    ):
+    if not isinstance(suites, str) and (hasattr(suites, "edges") or not all(isinstance(s, str) for s in suites)):
         suites, from_graphs = "vgcure", suites  # build(graph) and build([graph, ...])
     if graphs is not None and not isinstance(graphs, int):
         graphs, from_graphs = None, graphs  # build(graphs=[graph, ...])

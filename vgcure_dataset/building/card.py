@@ -45,9 +45,7 @@ def render_card(manifest: Manifest, change: Change) -> str:
     header: dict[str, Any] = {
         "pretty_name": "VGCure",
         "language": ["en"],
-        "license": "other"
-        if used or any(r.imported or r.recipe.get("inputs") for r in manifest.values())
-        else "mit",
+        "license": "other" if used or any(r.imported or r.recipe.get("inputs") for r in manifest.values()) else "mit",
         "task_categories": ["visual-question-answering"],
         "tags": ["graphs", "vision-language", "benchmark", "lmms-eval"],
         "configs": configs_entry(manifest),

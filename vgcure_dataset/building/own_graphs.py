@@ -33,9 +33,7 @@ UNNAMED_RELATION = "link"
 def _graph(source: EdgeList, nodes: Sequence[int], keep_names: bool, rng: Random) -> Graph:
     """The part of ``source`` on ``nodes``. Edges that share a relation still share one when it is anonymised."""
     while True:
-        order = (
-            sorted(nodes, key=source.names.__getitem__) if keep_names else rng.sample(list(nodes), len(nodes))
-        )
+        order = sorted(nodes, key=source.names.__getitem__) if keep_names else rng.sample(list(nodes), len(nodes))
         names = [source.names[node] if keep_names else f"E{i + 1}" for i, node in enumerate(order)]
         edges = source.among(order)
         used = sorted({relation for _, relation, _ in edges})
@@ -44,13 +42,10 @@ def _graph(source: EdgeList, nodes: Sequence[int], keep_names: bool, rng: Random
         else:
             codes = rng.sample(range(1, max(len(RELATIONS), len(used)) + 1), len(used))
             shown = {
-                r: (r or UNNAMED_RELATION) if keep_names else f"R{code}"
-                for r, code in zip(used, codes, strict=True)
+                r: (r or UNNAMED_RELATION) if keep_names else f"R{code}" for r, code in zip(used, codes, strict=True)
             }
             relations = [shown[relation] for _, relation, _ in edges]
-        named = tuple(
-            (names[a], relation, names[b]) for (a, _, b), relation in zip(edges, relations, strict=True)
-        )
+        named = tuple((names[a], relation, names[b]) for (a, _, b), relation in zip(edges, relations, strict=True))
         graph = Graph(source.directed, tuple(names), named)
         if keep_names or not is_for_training(graph):
             return graph
@@ -74,32 +69,20 @@ def _jobs(recipe: Recipe, source: EdgeList, structure: str) -> Iterator[Job]:
         return seeded(recipe.seed, "own", source.digest, number)
 
     if len(source.names) <= (recipe.nodes[1] if recipe.nodes else WHOLE_UP_TO):
-        yield Job(
-            structure,
-            source.directed,
-            0,
-            (_graph(source, range(len(source.names)), recipe.keep_names, rng(0)),),
-        )
+        yield Job(structure, source.directed, 0, (_graph(source, range(len(source.names)), recipe.keep_names, rng(0)),))
         return
     for number in range(recipe.graphs or SAMPLES):
         draw = rng(number)
         # A walk finds a node's close community; stand-ins are looser, so more likely to be drawable.
-        samples = [
-            _sample(source, recipe.nodes or SAMPLE_NODES, turn == 0, draw) for turn in range(1 + STAND_INS)
-        ]
+        samples = [_sample(source, recipe.nodes or SAMPLE_NODES, turn == 0, draw) for turn in range(1 + STAND_INS)]
         yield Job(
-            structure,
-            source.directed,
-            number,
-            tuple(_graph(source, s, recipe.keep_names, draw) for s in samples),
+            structure, source.directed, number, tuple(_graph(source, s, recipe.keep_names, draw) for s in samples)
         )
 
 
 def _check_names(recipe: Recipe, jobs: Sequence[Job]) -> None:
     fonts = {Look(STYLES[style], font=recipe.font).font_file for style in ("default", recipe.style)}
-    for text in sorted(
-        {text for job in jobs for graph in job.given for text in (*graph.nodes, *graph.relations)}
-    ):
+    for text in sorted({text for job in jobs for graph in job.given for text in (*graph.nodes, *graph.relations)}):
         if len(text) > LONGEST_NAME:
             raise VGCureError(
                 f"The name {text[:40]!r}... is over {LONGEST_NAME} characters; shorten it, or leave out --keep-names."

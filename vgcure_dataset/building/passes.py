@@ -45,9 +45,7 @@ def _draw_chunk(work: tuple[str, Recipe, Sequence[Any], Path]) -> Chunk:
     return writer.close()
 
 
-def draw(
-    suite: Suite, recipe: Recipe, jobs: Sequence[Any], staging: Path, workers: Workers, show: bool
-) -> list[Chunk]:
+def draw(suite: Suite, recipe: Recipe, jobs: Sequence[Any], staging: Path, workers: Workers, show: bool) -> list[Chunk]:
     work = [
         (suite.name, recipe, jobs[start : start + CHUNK_JOBS], staging / f"{suite.name}-{start}.spool")
         for start in range(0, len(jobs), CHUNK_JOBS)
@@ -86,13 +84,9 @@ def write(
     work = []
     for name in [config.name for config in suite.configs] + ([GRAPHS] if suite.name == "vgcure" else []):
         paths = [chunk.path for chunk in chunks if name in chunk.configs]
-        work += [
-            (staging, name, paths[at : at + FILE_CHUNKS], tallies) for at in range(0, len(paths), FILE_CHUNKS)
-        ]
+        work += [(staging, name, paths[at : at + FILE_CHUNKS], tallies) for at in range(0, len(paths), FILE_CHUNKS)]
     if not work:
-        raise VGCureError(
-            "No graph could be drawn legibly; try --layout force, or smaller graphs with --nodes."
-        )
+        raise VGCureError("No graph could be drawn legibly; try --layout force, or smaller graphs with --nodes.")
     files, digests = [], []
     with progress(f"Writing {suite.title}", len(work), show) as advance:
         for file, content in workers.map(write_config, work):

@@ -41,9 +41,7 @@ def _read_records(folder: Path) -> list[Record]:
             if record and records.setdefault(record.graph_id, record) is not record:
                 records[record.graph_id].samples += record.samples
     if not records or not all(record.sizes for record in records.values()):
-        raise VGCureError(
-            f"{folder} lacks the release's questions; give the folder that holds all of test_samples/."
-        )
+        raise VGCureError(f"{folder} lacks the release's questions; give the folder that holds all of test_samples/.")
     groups = defaultdict(list)
     for record in records.values():
         groups[record.structure, record.directed].append(record)
@@ -62,9 +60,9 @@ def _picture(path: Path, max_side: int | None) -> tuple[bytes, tuple[int, int]]:
             original.load()
             if max_side is None:
                 return path.read_bytes(), original.size
-            flat = Image.alpha_composite(
-                Image.new("RGBA", original.size, "white"), original.convert("RGBA")
-            ).convert("L")
+            flat = Image.alpha_composite(Image.new("RGBA", original.size, "white"), original.convert("RGBA")).convert(
+                "L"
+            )
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise VGCureError(f"Cannot read the picture {path} ({first_line(error)}); get it again.") from error
     flat.thumbnail((max_side, max_side), Image.Resampling.LANCZOS)
@@ -85,9 +83,7 @@ def _import_chunk(work: tuple[Path, Sequence[Record], int | None, Wording, Path]
             lead = wording.fill(f"vgcure.lead.{'question' if sample.key == 'qa' else 'claim'}")
             prompt = f"{wording.fill('vgcure.description')}\n{lead} {sample.question}\n{sample.instruction}"
             questions.append(
-                Question(
-                    sample.config, sample.question, prompt, sample.answer, "", sample.key, sample.contradicted
-                )
+                Question(sample.config, sample.question, prompt, sample.answer, "", sample.key, sample.contradicted)
             )
         writer.add(
             *_picture(images / record.image, max_side),
@@ -111,14 +107,8 @@ def import_release(
 ) -> Path:
     """Write the release in ``folder`` as the VGCure suite of the dataset ``out``. ``max_side=None`` keeps its pictures."""
     if max_side is not None and max_side < SMALLEST_SIDE:
-        raise VGCureError(
-            f"--max-side is {max_side}, at which no label could be read; give {SMALLEST_SIDE} or more."
-        )
-    words, workers, images = (
-        Wording.from_file(wording) if wording else Wording(),
-        Workers(jobs),
-        folder / "images",
-    )
+        raise VGCureError(f"--max-side is {max_side}, at which no label could be read; give {SMALLEST_SIDE} or more.")
+    words, workers, images = (Wording.from_file(wording) if wording else Wording(), Workers(jobs), folder / "images")
     records = _read_records(folder)
     present = [record for record in records if (images / record.image).is_file()]
     missing = [record for record in records if not (images / record.image).is_file()]
@@ -128,9 +118,7 @@ def import_release(
             f"get them from the authors{', or add --skip-missing' if present else ''}."
         )
     size = sum((images / record.image).stat().st_size for record in present)
-    with changing(
-        out, int(size * (25 if max_side is None else 25 * min(1, max_side / 6000))) + 2_000_000
-    ) as change:
+    with changing(out, int(size * (25 if max_side is None else 25 * min(1, max_side / 6000))) + 2_000_000) as change:
         work = [
             (images, present[at : at + CHUNK_JOBS], max_side, words, change.staging / f"release-{at}.spool")
             for at in range(0, len(present), CHUNK_JOBS)

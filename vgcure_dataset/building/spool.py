@@ -52,9 +52,7 @@ class ChunkWriter:
                 pool, value = question.tally()
                 self.chunk.tallies[pool][value] += 1
 
-    def add(
-        self, png: bytes, size: tuple[int, int], questions: Sequence[Question | Deferred], **columns: Any
-    ) -> None:
+    def add(self, png: bytes, size: tuple[int, int], questions: Sequence[Question | Deferred], **columns: Any) -> None:
         nodes, edges = columns["num_nodes"], columns["num_edges"]
         self.chunk.sums[columns["structure"]].update(
             pictures=1, nodes=nodes, edges=edges, bytes=len(png), pixels=size[0] * size[1]
@@ -67,9 +65,7 @@ class ChunkWriter:
     def close(self) -> Chunk:
         # Each config is pickled apart, so that writing one does not pay to unpickle the others.
         questions = {config: pickle.dumps(entries) for config, entries in self._questions.items()}
-        self.chunk.path.write_bytes(
-            pickle.dumps((pa.Table.from_pylist(self._pictures, PICTURE_SCHEMA), questions))
-        )
+        self.chunk.path.write_bytes(pickle.dumps((pa.Table.from_pylist(self._pictures, PICTURE_SCHEMA), questions)))
         self.chunk.configs = {GRAPHS, *questions} if self._pictures else set()
         return self.chunk
 
@@ -97,10 +93,7 @@ def _row_group(name: str, paths: Sequence[Path], tallies: Tallies) -> pa.Table:
         first = sum(map(len, tables))
         tables.append(table)
         for place, entry in pickle.loads(questions[name]) if name != GRAPHS else ():
-            rows += [
-                (first + place, q)
-                for q in ([entry] if isinstance(entry, Question) else entry.settle(tallies))
-            ]
+            rows += [(first + place, q) for q in ([entry] if isinstance(entry, Question) else entry.settle(tallies))]
     pictures = pa.concat_tables(tables)
     places = list(range(len(pictures))) if name == GRAPHS else [place for place, _ in rows]
     own = {} if name == GRAPHS else _question_columns(name, pictures, rows)

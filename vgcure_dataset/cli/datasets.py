@@ -24,10 +24,7 @@ def _summarise(folder: Path) -> None:
 
     for name, record in Dataset.open(folder).suites.items():
         files = [file for file in record.files if file.config != "graphs"]
-        counts = {
-            key: sum(s[key] for s in record.statistics.values())
-            for key in ("pictures", "replaced", "left_out")
-        }
+        counts = {key: sum(s[key] for s in record.statistics.values()) for key in ("pictures", "replaced", "left_out")}
         print(
             f"{name}: {sum(file.rows for file in files):,} rows in {len({file.config for file in files})} configs, "
             f"{counts['pictures']:,} pictures ({counts['replaced']:,} graphs replaced, {counts['left_out']:,} left out)"
@@ -36,34 +33,24 @@ def _summarise(folder: Path) -> None:
 
 
 def build(
-    suites: Annotated[
-        list[str] | None, Argument(help="vgcure (the default), mcdgraph, vna, vkgqa or all.")
-    ] = None,
+    suites: Annotated[list[str] | None, Argument(help="vgcure (the default), mcdgraph, vna, vkgqa or all.")] = None,
     out: Out = Path("vgcure"),
     seed: Annotated[int, Option(help="The same seed and options give the same files.")] = 0,
     graphs: Annotated[
-        int | None,
-        Option(help="Graphs for each structure and direction, task, or large file. Default: the paper's."),
+        int | None, Option(help="Graphs for each structure and direction, task, or large file. Default: the paper's.")
     ] = None,
-    structures: Annotated[
-        str | None, Option(help="synthetic, real, or names such as er,dblp. Default: all.")
-    ] = None,
+    structures: Annotated[str | None, Option(help="synthetic, real, or names such as er,dblp. Default: all.")] = None,
     jobs: Jobs = None,
-    sources: Annotated[
-        Path | None, Option(help="A folder of the real sources, in place of downloads.")
-    ] = None,
+    sources: Annotated[Path | None, Option(help="A folder of the real sources, in place of downloads.")] = None,
     style: Annotated[str, Option(help="default, paper, filled, boxes or dark.")] = "default",
     layout: Annotated[str, Option(help="force, layered, circular or radial.")] = "force",
     names: Annotated[str, Option(help="default (E1, E2, ...), letters or words.")] = "default",
     nodes: Annotated[str | None, Option(metavar="MIN-MAX", help="Node counts, from 4 to 100.")] = None,
     font: Annotated[Path | None, Option(help="A TrueType or OpenType file for all text.")] = None,
     wording: Wording = None,
-    reverb: Annotated[
-        bool, Option("--reverb", help="Add ReVerb45K to vkgqa; its licence is unconfirmed.")
-    ] = False,
+    reverb: Annotated[bool, Option("--reverb", help="Add ReVerb45K to vkgqa; its licence is unconfirmed.")] = False,
     from_files: Annotated[
-        list[Path] | None,
-        Option("--from", metavar="FILE...", help="Your graphs: CSV, TSV, GraphML, GML, DOT or JSON."),
+        list[Path] | None, Option("--from", metavar="FILE...", help="Your graphs: CSV, TSV, GraphML, GML, DOT or JSON.")
     ] = None,
     directed: Annotated[
         bool | None, Option("--directed/--undirected", help="How to read the edges of your graphs.")
@@ -108,9 +95,7 @@ def show(
     dataset: DatasetArgument = None,
     config: Annotated[list[str] | None, Option(help="Show rows of this config; may be repeated.")] = None,
     rows: Annotated[str | None, Option(help="Row numbers from 0, such as 0-5,9. Default: 0-5.")] = None,
-    row_id: Annotated[
-        list[str] | None, Option("--id", help="Show the row with this id; may be repeated.")
-    ] = None,
+    row_id: Annotated[list[str] | None, Option("--id", help="Show the row with this id; may be repeated.")] = None,
     out: Annotated[Path | None, Option(help="Where to save the contact sheet. Default: sheet.png.")] = None,
 ) -> None:
     """List a dataset's configs, or make a contact sheet of chosen rows."""
@@ -124,13 +109,8 @@ def show(
         save_sheet(chosen, out or Path("sheet.png"))
         print(f"Saved {len(chosen)} rows to {out or 'sheet.png'}")
         return
-    titles = {
-        name: CONFIGS[name].title if name in CONFIGS else "Pictures and geometry" for name in opened.files
-    }
-    table = [
-        [name, titles[name], files[0].split, f"{opened.count(name):,}"]
-        for name, files in opened.files.items()
-    ]
+    titles = {name: CONFIGS[name].title if name in CONFIGS else "Pictures and geometry" for name in opened.files}
+    table = [[name, titles[name], files[0].split, f"{opened.count(name):,}"] for name, files in opened.files.items()]
     print_table(opened.location, ["Config", "Task", "Split", "Rows"], table, text_columns=3)
     print("To look at rows, add --config NAME.")
 
@@ -155,9 +135,7 @@ def verify(
             print(*check.lines(), sep="\n")
     if not passed:
         failed = ", ".join(check.name for check in checks if not check.passed)
-        raise VGCureError(
-            f"These checks failed: {failed}. Build the dataset again, and report a fault that stays."
-        )
+        raise VGCureError(f"These checks failed: {failed}. Build the dataset again, and report a fault that stays.")
 
 
 def import_release(
@@ -165,9 +143,7 @@ def import_release(
     out: Out = Path("vgcure-release"),
     max_side: Annotated[int, Option(help="Shrink pictures to this many pixels a side.")] = 1344,
     keep_originals: Annotated[bool, Option("--keep-originals", help="Do not shrink pictures.")] = False,
-    skip_missing: Annotated[
-        bool, Option("--skip-missing", help="Leave out graphs that have no picture.")
-    ] = False,
+    skip_missing: Annotated[bool, Option("--skip-missing", help="Leave out graphs that have no picture.")] = False,
     wording: Wording = None,
     jobs: Jobs = None,
 ) -> None:
@@ -179,13 +155,9 @@ def import_release(
 
 def push(
     repo_id: Annotated[str, Argument(help="The dataset repository, as OWNER/NAME.")],
-    dataset: Annotated[
-        str | None, Option(help="The dataset folder. Default: VGCURE_DATASET, else ./vgcure.")
-    ] = None,
+    dataset: Annotated[str | None, Option(help="The dataset folder. Default: VGCURE_DATASET, else ./vgcure.")] = None,
     private: Annotated[bool, Option("--private", help="Create the repository as private.")] = False,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Verify and list the files, but send nothing.")
-    ] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Verify and list the files, but send nothing.")] = False,
     jobs: Jobs = None,
 ) -> None:
     """Verify a dataset, upload it to the Hugging Face Hub, and remove stale data files there."""

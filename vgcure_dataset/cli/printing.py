@@ -8,9 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 
-def print_table(
-    title: str, header: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int = 1
-) -> None:
+def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int = 1) -> None:
     """Cells are never read as markup, and never cut short."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for i, name in enumerate(header):

@@ -12,9 +12,7 @@ from .printing import print_table
 
 Runs = Annotated[
     list[Path],
-    Argument(
-        help="lmms-eval output folders or samples logs, files of id and response, or the authors' predictions."
-    ),
+    Argument(help="lmms-eval output folders or samples logs, files of id and response, or the authors' predictions."),
 ]
 Datasets = Annotated[
     list[str] | None,
@@ -51,9 +49,7 @@ def score(
     everything = tables.all_tables(scored)
     if form != "table":
         print(
-            {"csv": formats.as_csv, "markdown": formats.as_markdown, "latex": formats.as_latex}[form](
-                everything
-            ),
+            {"csv": formats.as_csv, "markdown": formats.as_markdown, "latex": formats.as_latex}[form](everything),
             end="",
         )
         return
@@ -66,9 +62,7 @@ def score(
 def report(
     runs: Runs,
     out: Annotated[Path, Option(help="The page to write.")] = Path("report.html"),
-    pdf: Annotated[
-        Path | None, Option(metavar="DIR", help="Also save each figure as a PDF in this folder.")
-    ] = None,
+    pdf: Annotated[Path | None, Option(metavar="DIR", help="Also save each figure as a PDF in this folder.")] = None,
     failures: Annotated[int, Option(min=0, help="Failures to show for each run.")] = 24,
     protocol: Protocol = "standard",
     dataset: Datasets = None,
@@ -83,9 +77,6 @@ def report(
     if out.suffix.lower() not in (".html", ".htm"):
         raise VGCureError(f"--out is {out}; give a name that ends in .html (figures go to --pdf DIR).")
     write_report(
-        score_runs(read_runs(runs, dataset or [], name or []), protocol, skip_contradicted),
-        out,
-        pdf,
-        failures,
+        score_runs(read_runs(runs, dataset or [], name or []), protocol, skip_contradicted), out, pdf, failures
     )
     print(f"Wrote {out}")

@@ -27,30 +27,20 @@ def _key_and_value(option: str) -> tuple[str, Any]:
 
 def train(
     model: Annotated[str, Option(help="The Hub id or folder of an image-text model.")],
-    out: Annotated[Path, Option(help="Where the adapter goes. An interrupted run there is resumed.")] = Path(
-        "adapter"
-    ),
+    out: Annotated[Path, Option(help="Where the adapter goes. An interrupted run there is resumed.")] = Path("adapter"),
     dataset: DatasetOption = None,
-    preset: Annotated[
-        str | None, Option(help="qwen2-vl, internvl or cpu. Default: by machine and model.")
-    ] = None,
+    preset: Annotated[str | None, Option(help="qwen2-vl, internvl or cpu. Default: by machine and model.")] = None,
     merge: Annotated[bool, Option("--merge", help="Also save merged weights in OUT/merged.")] = False,
-    samples: Annotated[
-        int | None, Option(min=1, help="Train on this many rows. Default: the preset's.")
-    ] = None,
+    samples: Annotated[int | None, Option(min=1, help="Train on this many rows. Default: the preset's.")] = None,
     held_out: Annotated[int | None, Option(min=0, help="Rows kept aside to measure the loss.")] = None,
     epochs: Amount = None,
     learning_rate: Amount = None,
     global_batch_size: Count = None,
-    batch_size: Annotated[
-        int | None, Option(min=1, help="Rows on each device at a time. Default: 1.")
-    ] = None,
+    batch_size: Annotated[int | None, Option(min=1, help="Rows on each device at a time. Default: 1.")] = None,
     lora_rank: Count = None,
     lora_alpha: Count = None,
     dtype: Annotated[str | None, Option(help="float32, bfloat16 or float16. Default: the preset's.")] = None,
-    processor_option: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="May be repeated.")
-    ] = None,
+    processor_option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="May be repeated.")] = None,
     save_steps: Annotated[int, Option(min=1, help="Optimiser steps between checkpoints.")] = 25,
     seed: int = 0,
 ) -> None:
@@ -76,9 +66,7 @@ def train(
             print(
                 f"Held-out loss: {record['held_out_loss_before']:.4f} before, {record['held_out_loss_after']:.4f} after"
             )
-        options = "".join(
-            f",{name}={json.dumps(value)}" for name, value in record["processor_options"].items()
-        )
+        options = "".join(f",{name}={json.dumps(value)}" for name, value in record["processor_options"].items())
         print(f"Evaluate it with --model vgcure_hf --model_args 'pretrained={model},adapter={out}{options}'")
         if merge:
             print(f"Merged weights, for any other backend, are in {out / 'merged'}")

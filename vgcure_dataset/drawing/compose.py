@@ -57,9 +57,7 @@ def packed(parts: Sequence[Geometry], rng: Random) -> Geometry:
         return rows
 
     def size(rows: list[list[tuple[Geometry, int, int, int, int]]]) -> tuple[int, int]:
-        return max(sum(cell[3] for cell in row) for row in rows), sum(
-            max(cell[4] for cell in row) for row in rows
-        )
+        return max(sum(cell[3] for cell in row) for row in rows), sum(max(cell[4] for cell in row) for row in rows)
 
     rows = min(map(in_rows, range(200, 2000, 50)), key=lambda rows: max(size(rows)))
     placed, y = [], 0

@@ -71,8 +71,7 @@ class Geometry:
         value = json.loads(text)
         texts, colours = value.get("texts", {}), value.get("colours", {})
         nodes = {
-            name: NodeMark(tuple(box), texts.get(name, name), colours.get(name))
-            for name, box in value["nodes"].items()
+            name: NodeMark(tuple(box), texts.get(name, name), colours.get(name)) for name, box in value["nodes"].items()
         }
         return cls(
             tuple(value["size"]),

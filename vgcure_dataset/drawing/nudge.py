@@ -77,9 +77,7 @@ class Nudger:
         away = planar.unit(offset)
         return [(i, away * (planar.box_exit(apart[i, j], away) - abs(offset) + OVERSHOOT) / 2)]
 
-    def _clear_edges(
-        self, points: Array, half: Array, ends: tuple[Array, Array]
-    ) -> list[tuple[Array, Array]]:
+    def _clear_edges(self, points: Array, half: Array, ends: tuple[Array, Array]) -> list[tuple[Array, Array]]:
         pushes = []
         span = points[self.b] - points[self.a]
         length = abs(span) + planar.TINY

@@ -99,9 +99,7 @@ _PATCH = (np.arange(-11, 12) + 1j * np.arange(-11, 12)[:, None]).ravel()
 def _head_pixels(tip: Array, heading: Array) -> tuple[Array, Array, Array]:
     pixels = (tip - heading * HEAD_LENGTH / 2).round()[:, None] + _PATCH
     local = (tip[:, None] - pixels - (0.5 + 0.5j)) * heading.conj()[:, None]
-    side = (local.real * HEAD_HALF_WIDTH - abs(local.imag) * HEAD_LENGTH) / np.hypot(
-        HEAD_LENGTH, HEAD_HALF_WIDTH
-    )
+    side = (local.real * HEAD_HALF_WIDTH - abs(local.imag) * HEAD_LENGTH) / np.hypot(HEAD_LENGTH, HEAD_HALF_WIDTH)
     return pixels.real.astype(int), pixels.imag.astype(int), np.minimum(side, HEAD_LENGTH - local.real) + 0.5
 
 
@@ -112,9 +110,7 @@ def _paint_edges(canvas: Array, edges: list[EdgeMark], thickness: float, ramp: t
     heading = planar.unit(end - start)
     strokes = [_head_pixels(end[last], heading[last])] if len(last) else []
     end[last] -= heading[last] * 5  # or the line would blunt the tip
-    strokes.append(
-        _line_pixels(start - heading, end + heading, thickness)
-    )  # overlapping, so that joints close
+    strokes.append(_line_pixels(start - heading, end + heading, thickness))  # overlapping, so that joints close
     # A ramp from the background has rising indexes, so where strokes meet the greater index wins.
     indexes = np.array(ramp, np.uint8)
     for x, y, coverage in strokes:
@@ -134,9 +130,7 @@ def paint(geometry: Geometry, font: str | None = None) -> bytes:
     canvas = np.zeros(geometry.size[::-1], np.uint8)
     for colour in dict.fromkeys(edge.colour for edge in geometry.edges):
         ramp = palette.ramp(style.background, COLOURS[colour] if colour else style.ink)
-        _paint_edges(
-            canvas, [edge for edge in geometry.edges if edge.colour == colour], style.line_width, ramp
-        )
+        _paint_edges(canvas, [edge for edge in geometry.edges if edge.colour == colour], style.line_width, ramp)
     for x in geometry.dividers:
         canvas[:, x - 1 : x + 1] = outline[LEVELS // 2]
 
@@ -147,8 +141,6 @@ def paint(geometry: Geometry, font: str | None = None) -> bytes:
         np.copyto(_region(canvas, box), sprite, where=sprite > 0 if style.beside else True)
     for box, text, colour in geometry.nodes.values():
         inner = palette.ramp(COLOURS[colour] if colour else style.fill, style.ink)
-        pixels, covered = _node_sprite(
-            text, font, box[2] - box[0], box[3] - box[1], style.shape, outline, inner
-        )
+        pixels, covered = _node_sprite(text, font, box[2] - box[0], box[3] - box[1], style.shape, outline, inner)
         np.copyto(_region(canvas, box), pixels, where=covered)
     return png.encode(canvas, list(palette.colours))

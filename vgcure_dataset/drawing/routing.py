@@ -94,9 +94,7 @@ class Routes:
             if not free.any():
                 options = self._spots(edges[[edge]], FINE)[0]
                 free = self._clear(edges[[edge]], options[None])[0]
-                free &= ~planar.boxes_overlap(
-                    options, reach[edge], centres[placed, None], halves[placed, None]
-                ).any(0)
+                free &= ~planar.boxes_overlap(options, reach[edge], centres[placed, None], halves[placed, None]).any(0)
             if not free.any():
                 return centres, [edge]
             centres[edge] = options[free.argmax()]
@@ -112,9 +110,7 @@ class Routes:
         marks = np.concatenate([corners.ravel(), self.curves.ravel()]).view(float).reshape(-1, 2)
         low, high = marks.min(0), marks.max(0)
         size = high - low + 2 * MARGIN
-        size = (
-            np.ceil(np.maximum(size, max(size.max() / WIDEST, 8 * CANVAS_STEP)) / CANVAS_STEP) * CANVAS_STEP
-        )
+        size = np.ceil(np.maximum(size, max(size.max() / WIDEST, 8 * CANVAS_STEP)) / CANVAS_STEP) * CANVAS_STEP
         shift = complex(*((size - high - low) / 2).round())
         boxes = list(map(tuple, (corners + shift).view(float).astype(int).tolist()))
         lines = (self.curves + shift).view(float).round(1).reshape(-1, len(CURVE), 2)

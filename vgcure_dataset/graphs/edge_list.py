@@ -34,9 +34,7 @@ class EdgeList:
     parallel: int
 
     @classmethod
-    def of(
-        cls, title: str, directed: bool, edges: Iterable[RawEdge], nodes: Iterable[str] = ()
-    ) -> "EdgeList":
+    def of(cls, title: str, directed: bool, edges: Iterable[RawEdge], nodes: Iterable[str] = ()) -> "EdgeList":
         numbers: dict[str, int] = {}
         relations: dict[str, int] = {}
         flat = array("i")
@@ -57,9 +55,7 @@ class EdgeList:
         a, b = (a, b) if directed else (np.minimum(a, b), np.maximum(a, b))
         codes, first = np.unique(a[proper].astype(np.int64) * len(numbers) + b[proper], return_index=True)
         dropped = (len(a) - int(proper.sum()), int(proper.sum()) - len(codes))
-        return cls(
-            title, directed, list(numbers), list(relations), codes, relation_of[proper][first], *dropped
-        )
+        return cls(title, directed, list(numbers), list(relations), codes, relation_of[proper][first], *dropped)
 
     @cached_property
     def network(self) -> Network:
@@ -68,9 +64,7 @@ class EdgeList:
     @cached_property
     def digest(self) -> str:
         arrays: list[Any] = [self.codes.astype("<i8"), self.relation_of.astype("<i4")]
-        return digest(
-            self.directed, self.names, self.relations, [hashlib.sha256(a).hexdigest() for a in arrays]
-        )
+        return digest(self.directed, self.names, self.relations, [hashlib.sha256(a).hexdigest() for a in arrays])
 
     def among(self, nodes: Sequence[int]) -> list[tuple[int, str, int]]:
         """The edges among ``nodes``, which are renumbered by their place in the list."""

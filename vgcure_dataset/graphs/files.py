@@ -35,21 +35,15 @@ def _attribute(data: Mapping[str, Any], keys: tuple[str, ...]) -> str:
 
 def _direction(title: str, stated: bool | None, asked: bool | None) -> bool:
     if stated is None and asked is None:
-        raise VGCureError(
-            f"{title} does not say whether its edges are directed; add --directed or --undirected."
-        )
+        raise VGCureError(f"{title} does not say whether its edges are directed; add --directed or --undirected.")
     if stated is False and asked:
-        raise VGCureError(
-            f"{title} is undirected, so its edges have no direction to keep; leave out --directed."
-        )
+        raise VGCureError(f"{title} is undirected, so its edges have no direction to keep; leave out --directed.")
     return bool(stated if asked is None else asked)
 
 
 def from_networkx(graph: nx.Graph, title: str, directed: bool | None = None) -> EdgeList:
     """Nodes go by their ``label`` or ``name`` if those tell them all apart, else by their ids."""
-    names = {
-        node: _attribute(data, ("label", "name")) or _text(node) for node, data in graph.nodes(data=True)
-    }
+    names = {node: _attribute(data, ("label", "name")) or _text(node) for node, data in graph.nodes(data=True)}
     if len(set(names.values())) < len(names):
         names = {node: _text(node) for node in graph}
     if len(set(names.values())) < len(names) or "" in names.values():
@@ -70,9 +64,7 @@ def _graphml(text: str, path: Path, directed: bool | None) -> nx.Graph:
 
 def _gml(text: str, path: Path, directed: bool | None) -> nx.Graph:
     added = "" if re.search(r"\bmultigraph\s+\d", text) else " multigraph 1"  # or a parallel edge is an error
-    if directed and not re.search(
-        r"\bdirected\s+\d", text
-    ):  # by the format's rules, silence means undirected
+    if directed and not re.search(r"\bdirected\s+\d", text):  # by the format's rules, silence means undirected
         added += " directed 1"
     text = re.sub(r"\bgraph\s*\[", lambda match: match[0] + added + " ", text, count=1)
     return nx.parse_gml(text.encode("ascii", "xmlcharrefreplace").decode(), label=None)
@@ -110,8 +102,7 @@ def _dot(text: str, path: Path, directed: bool | None) -> nx.Graph:
         a, b = map(str, edge[::-1] if edge.attr.get("dir") == "back" else edge)
         relation = edge.attr.get("relation") or label(edge)
         graph.add_edges_from(
-            [(a, b), (b, a)] if parsed.is_directed() and edge.attr.get("dir") == "both" else [(a, b)],
-            label=relation,
+            [(a, b), (b, a)] if parsed.is_directed() and edge.attr.get("dir") == "both" else [(a, b)], label=relation
         )
     return graph
 
@@ -123,9 +114,7 @@ def _node_link(text: str, path: Path, directed: bool | None) -> nx.Graph:
         data["directed"] = _direction(str(path), None, directed)
     data.setdefault("nodes", [])
     ids = {node["id"] for node in data["nodes"] if isinstance(node.get("id"), str | int)}
-    if not ids and any(
-        isinstance(edge["source"], str) for edge in data[key]
-    ):  # links by name, not by position
+    if not ids and any(isinstance(edge["source"], str) for edge in data[key]):  # links by name, not by position
         data["nodes"] = [node | {"id": node.get("name", node.get("label"))} for node in data["nodes"]]
     data[key] = [{name: value for name, value in edge.items() if name != "key"} for edge in data[key]]
     return nx.node_link_graph(data | {"multigraph": True}, edges=key)
@@ -145,17 +134,11 @@ def read_graph(path: Path, directed: bool | None = None, header: bool | None = N
     suffix = path.suffix.lower()
     if suffix in TABLE_SUFFIXES:
         text = read_text(path, TABLE_BYTES)
-        if text.count("\n") > 2 * MOST_EDGES + 100 or (
-            text.count("\n") > MOST_EDGES + 100 and "\n\n" not in text
-        ):
+        if text.count("\n") > 2 * MOST_EDGES + 100 or (text.count("\n") > MOST_EDGES + 100 and "\n\n" not in text):
             raise VGCureError(f"{path} is over the limit of {MOST_EDGES:,} edges; split it.")
-        return EdgeList.of(
-            str(path), _direction(str(path), None, directed), tables.read_edges(text, path, header)
-        )
+        return EdgeList.of(str(path), _direction(str(path), None, directed), tables.read_edges(text, path, header))
     if suffix not in _DOCUMENTS:
-        raise VGCureError(
-            f"Cannot tell the format of {path}; name it {', '.join((*TABLE_SUFFIXES, *_DOCUMENTS))}."
-        )
+        raise VGCureError(f"Cannot tell the format of {path}; name it {', '.join((*TABLE_SUFFIXES, *_DOCUMENTS))}.")
     name, parse = _DOCUMENTS[suffix]
     text = read_text(path, DOCUMENT_BYTES)
     try:
@@ -164,7 +147,5 @@ def read_graph(path: Path, directed: bool | None = None, header: bool | None = N
         raise
     except Exception as error:  # these parsers raise whatever their input happens to cause
         reason = f"no {error}" if isinstance(error, KeyError) else first_line(error)
-        raise VGCureError(
-            f"Cannot read {path} as {name} ({reason}); correct it, or export it again."
-        ) from error
+        raise VGCureError(f"Cannot read {path} as {name} ({reason}); correct it, or export it again.") from error
     return from_networkx(graph, str(path), directed)

@@ -40,9 +40,7 @@ class KnowledgeGraph:
     @cached_property
     def on_cycles(self) -> list[Node]:
         arrows = nx.DiGraph((a, b) for a, _, b in self.graph.edges)
-        return sorted(
-            node for group in nx.strongly_connected_components(arrows) if len(group) > 1 for node in group
-        )
+        return sorted(node for group in nx.strongly_connected_components(arrows) if len(group) > 1 for node in group)
 
     @cached_property
     def well_connected(self) -> list[Node]:
@@ -71,9 +69,7 @@ def reverb45k(folder: Path) -> KnowledgeGraph:
         {int(row[1]): " ".join(row[0].split()) for row in _rows(folder / f"reverb45k/{part}2id.txt")[1:]}
         for part in ("ent", "rel")
     )
-    rows = [
-        row for part in ("train", "valid", "test") for row in _rows(folder / f"reverb45k/{part}_trip.txt")[1:]
-    ]
+    rows = [row for part in ("train", "valid", "test") for row in _rows(folder / f"reverb45k/{part}_trip.txt")[1:]]
     return KnowledgeGraph((names[int(a)], relations[int(r)], names[int(b)]) for a, r, b in rows)
 
 

@@ -63,10 +63,4 @@ def star(rng: Random, size: int | None = None) -> Shape:
     return Shape(size, [(0, leaf) for leaf in range(1, size)])
 
 
-SYNTHETIC: dict[str, Callable[[Random, int | None], Shape]] = {
-    "er": er,
-    "ba": ba,
-    "sfn": sfn,
-    "sbm": sbm,
-    "star": star,
-}
+SYNTHETIC: dict[str, Callable[[Random, int | None], Shape]] = {"er": er, "ba": ba, "sfn": sfn, "sbm": sbm, "star": star}

@@ -30,8 +30,7 @@ class Columns(NamedTuple):
 def _named_columns(cells: list[str], rows: list[list[str]]) -> Columns | None:
     keys = [re.sub(r"(?<=..)node$", "", column_key(cell)) for cell in cells]
     found = {
-        role: next((keys.index(word) for word in words.split() if word in keys), None)
-        for role, words in _ROLES.items()
+        role: next((keys.index(word) for word in words.split() if word in keys), None) for role, words in _ROLES.items()
     }
     source, relation, target = found["source"], found["relation"], found["target"]
     if source is None or target is None:
@@ -45,12 +44,7 @@ def _named_columns(cells: list[str], rows: list[list[str]]) -> Columns | None:
         "undirected",
     }:
         relation = None  # Gephi's Type column
-    if (
-        relation is None
-        and len(cells) == 3
-        and (source, target) == (0, 2)
-        and keys[1] not in ("weight", "type")
-    ):
+    if relation is None and len(cells) == 3 and (source, target) == (0, 2) and keys[1] not in ("weight", "type"):
         relation = 1
     return Columns(source, relation, target)
 
@@ -93,12 +87,8 @@ def _layout(start: list[Line], header: bool | None, path: Path) -> tuple[Columns
     widths = [len(cells) for cells in rows]
     width = max(set(widths), key=lambda width: (width > 1, widths.count(width)))
     if width < 2:
-        raise VGCureError(
-            f"{path} has one column; give each edge as source,target or source,relation,target."
-        )
-    skip = next(
-        i for i, cells in enumerate(rows) if len(cells) == width and not cells[0].startswith(("# ", "% "))
-    )
+        raise VGCureError(f"{path} has one column; give each edge as source,target or source,relation,target.")
+    skip = next(i for i, cells in enumerate(rows) if len(cells) == width and not cells[0].startswith(("# ", "% ")))
     if any(len(cells) > 1 and not cells[0].startswith(("#", "%")) for cells in rows[:skip]):
         raise VGCureError(
             f"The first rows of {path} do not have the {width} columns of the rest; remove them, or add a header."
@@ -131,7 +121,5 @@ def read_edges(text: str, path: Path, header: bool | None) -> Iterator[RawEdge]:
             )
         cells += [""] * (width - len(cells))
         if not cells[source] or not cells[target]:
-            raise VGCureError(
-                f"Line {number} of {path} lacks a source or a target; fill it in, or remove the line."
-            )
+            raise VGCureError(f"Line {number} of {path} lacks a source or a target; fill it in, or remove the line.")
         yield cells[source], "" if relation is None else cells[relation], cells[target]

@@ -52,9 +52,7 @@ def _panels(
     for panel, config in zip(panels, configs, strict=True):
         panel.set_title(f"{CONFIGS[config].task} ({runs[0].metrics(config)[0].label})", fontweight="bold")
     handles = [Line2D([], [], **_look(i)) for i in range(len(runs))]
-    figure.legend(
-        handles, [f" {run.run.name}" for run in runs], loc="outside lower center", ncols=3, frameon=False
-    )
+    figure.legend(handles, [f" {run.run.name}" for run in runs], loc="outside lower center", ncols=3, frameon=False)
     if runs[0].protocol == "released":
         figure.suptitle("Released protocol")
     return figure, panels
@@ -92,9 +90,7 @@ def _curves(runs: Sequence[ScoredRun], configs: Sequence[str], column: str, size
         panel.spines[["top", "right"]].set_visible(False)
         panel.grid(axis="y", color="#e4e7ec")
         for i, run in enumerate(runs):
-            slices = _sliced(
-                run, config, lambda row: None if row[column] is None else bisect_left(edges, row[column])
-            )
+            slices = _sliced(run, config, lambda row: None if row[column] is None else bisect_left(edges, row[column]))
             bins = [slices[place] for place in range(len(edges) + 1) if place in slices]
             middles = [np.mean([item.row[column] for item in items]) for items in bins]
             panel.plot(middles, [_value(run, config, items) for items in bins], **_look(i))
@@ -105,22 +101,16 @@ def charts(runs: Sequence[ScoredRun]) -> Iterator[Chart]:
     """Use inside ``matplotlib.rc_context(STYLE)``."""
     for form, noun in (("qa", "Questions"), ("fc", "Claims")):
         configs = [
-            c.name
-            for c in SUITES["vgcure"].configs
-            if c.format == form and any(c.name in r.configs for r in runs)
+            c.name for c in SUITES["vgcure"].configs if c.format == form and any(c.name in r.configs for r in runs)
         ]
         rows = [item.row for run in runs for config in configs for item in run.configs.get(config, ())]
         found = {row["structure"] for row in rows}
         structures = [name for name in STRUCTURES if name in found] + sorted(found - set(STRUCTURES))
         if 3 <= len(structures) <= MOST_SPOKES:
-            yield Chart(
-                f"{form}_by_structure", f"{noun} by graph structure", _radar(runs, configs, structures)
-            )
+            yield Chart(f"{form}_by_structure", f"{noun} by graph structure", _radar(runs, configs, structures))
         for column, label in AXES.items():
             sizes = [row[column] for row in rows if row[column] is not None]
             if len(set(sizes)) > 1:
                 yield Chart(
-                    f"{form}_by_{label.split()[-1]}",
-                    f"{noun} by {label}",
-                    _curves(runs, configs, column, sizes),
+                    f"{form}_by_{label.split()[-1]}", f"{noun} by {label}", _curves(runs, configs, column, sizes)
                 )

@@ -10,12 +10,7 @@ from itertools import groupby
 
 from .tables import Cell, Table
 
-_LATEX = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-}
+_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}"}
 _LATEX |= {">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"} | {
     char: f"\\{char}" for char in "&%$#_{}"
 }
@@ -33,21 +28,14 @@ def value_text(cell: Cell | None) -> str:
 
 
 def interval_text(cell: Cell | None) -> str:
-    return (
-        f"[{', '.join(_number(end, cell.kind, 1) for end in cell.interval)}]"
-        if cell and cell.interval
-        else ""
-    )
+    return f"[{', '.join(_number(end, cell.kind, 1) for end in cell.interval)}]" if cell and cell.interval else ""
 
 
 def in_blocks(table: Table, width: int) -> Iterator[tuple[list[str], list[list[str]]]]:
     """The header and rows of each slice of a table that fits ``width``. A task's columns stay together."""
     columns = [
         ["\n".join(filter(None, column[:2]))]
-        + [
-            "\n".join(filter(None, (value_text(line.cells[i]), interval_text(line.cells[i]))))
-            for line in table.lines
-        ]
+        + ["\n".join(filter(None, (value_text(line.cells[i]), interval_text(line.cells[i])))) for line in table.lines]
         for i, column in enumerate(table.columns)
     ]
     names = ["", *(textwrap.fill(line.name, 26) for line in table.lines)]
@@ -71,9 +59,7 @@ def as_csv(tables: Sequence[Table]) -> str:
     """One line for each line of each table. Every metric has three columns: its value and its interval's ends."""
 
     def text(value: str) -> str:
-        return (
-            f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
-        )  # or a spreadsheet runs it
+        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value  # or a spreadsheet runs it
 
     rows = []
     for table in tables:
@@ -89,9 +75,7 @@ def as_csv(tables: Sequence[Table]) -> str:
             rows.append(row)
         rows += [{"table": table.title, "note": text(note)} for note in table.notes]
     file = io.StringIO()
-    writer = csv.DictWriter(
-        file, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n"
-    )
+    writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
     return file.getvalue()
@@ -123,9 +107,7 @@ def as_latex(tables: Sequence[Table]) -> str:
 
     lines = [r"% Needs \usepackage{booktabs,adjustbox}"]
     for table in tables:
-        groups = [
-            (name, len(list(members))) for name, members in groupby(column.group for column in table.columns)
-        ]
+        groups = [(name, len(list(members))) for name, members in groupby(column.group for column in table.columns)]
         rows = [["", *(rf"\multicolumn{{{span}}}{{c}}{{{text(name)}}}" for name, span in groups)]] * any(
             name for name, _ in groups
         )

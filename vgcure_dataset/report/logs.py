@@ -26,9 +26,4 @@ COLUMNS = (
 
 def log_entry(stamp: Mapping[str, Any], row: Mapping[str, Any], score: Score) -> dict[str, Any]:
     """``stamp`` says which build, config and input condition the row came from."""
-    return {
-        "version": LOG_VERSION,
-        **stamp,
-        **{column: row[column] for column in COLUMNS},
-        "parsed": score.parsed,
-    }
+    return {"version": LOG_VERSION, **stamp, **{column: row[column] for column in COLUMNS}, "parsed": score.parsed}

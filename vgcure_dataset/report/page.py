@@ -34,9 +34,7 @@ def _failures(run: ScoredRun) -> dict[str, list[Scored]]:
     found = defaultdict(list)
     dataset = run.run.dataset
     for config, items in run.configs.items():
-        wording = Wording(
-            dataset.record(config).recipe["wording"] if dataset and config in dataset.files else {}
-        )
+        wording = Wording(dataset.record(config).recipe["wording"] if dataset and config in dataset.files else {})
         for item in items:
             if item.score.value < 1:
                 found[reason(item, wording)].append(item)
@@ -52,9 +50,7 @@ def _reasons_table(runs: Sequence[ScoredRun], failures: Sequence[dict[str, list[
         for why, _ in totals.most_common()
     ]
     note = "Each wrong row is counted once, under the first misreading of the graph that would explain its reply."
-    return Table(
-        "Why answers are wrong", [Column("", run.run.name, run.run.name) for run in runs], lines, [note]
-    )
+    return Table("Why answers are wrong", [Column("", run.run.name, run.run.name) for run in runs], lines, [note])
 
 
 def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> list[dict[str, Any]]:
@@ -78,8 +74,7 @@ def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> l
             "row": item.row,
             "task": CONFIGS[item.row["config"]].title,
             "picture": pictures.get(item.row["id"]),
-            "reply": (item.reply or "")[:LONGEST_REPLY]
-            + (" [...]" if len(item.reply or "") > LONGEST_REPLY else ""),
+            "reply": (item.reply or "")[:LONGEST_REPLY] + (" [...]" if len(item.reply or "") > LONGEST_REPLY else ""),
             "parsed": "no answer"
             if item.score.parsed is None
             else json.dumps(item.score.parsed, ensure_ascii=False)[:LONGEST_REPLY],
@@ -96,9 +91,7 @@ def _charts(runs: Sequence[ScoredRun], pdf: Path | None) -> list[dict[str, str]]
             for chart in charts:
                 file = io.BytesIO()
                 chart.figure.savefig(file, format="svg", metadata={"Date": None})
-                shown.append(
-                    {"name": chart.name, "title": chart.title, "url": _data_url("svg+xml", file.getvalue())}
-                )
+                shown.append({"name": chart.name, "title": chart.title, "url": _data_url("svg+xml", file.getvalue())})
                 if pdf:
                     pdf.mkdir(parents=True, exist_ok=True)
                     chart.figure.savefig(pdf / f"{chart.name}.pdf", metadata={"CreationDate": None})
@@ -106,9 +99,7 @@ def _charts(runs: Sequence[ScoredRun], pdf: Path | None) -> list[dict[str, str]]
     return shown
 
 
-def write_report(
-    runs: Sequence[ScoredRun], out: Path, pdf: Path | None = None, failures_shown: int = 24
-) -> None:
+def write_report(runs: Sequence[ScoredRun], out: Path, pdf: Path | None = None, failures_shown: int = 24) -> None:
     tables = all_tables(runs)
     add_published(tables, runs)
     failures = [_failures(run) for run in runs]
@@ -118,9 +109,7 @@ def write_report(
     environment.filters |= {
         "value": formats.value_text,
         "interval": formats.interval_text,
-        "spans": lambda columns: [
-            (name, len(list(group))) for name, group in groupby(c.group for c in columns)
-        ],
+        "spans": lambda columns: [(name, len(list(group))) for name, group in groupby(c.group for c in columns)],
     }
     page = environment.from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).render(
         runs=[run.run for run in runs],
@@ -128,9 +117,7 @@ def write_report(
         tables=tables,
         charts=_charts(runs, pdf),
         reasons=_reasons_table(runs, failures),
-        galleries=[
-            (run.run, _gallery(run, found, failures_shown)) for run, found in zip(runs, failures, strict=True)
-        ],
+        galleries=[(run.run, _gallery(run, found, failures_shown)) for run, found in zip(runs, failures, strict=True)],
     )
     out.parent.mkdir(parents=True, exist_ok=True)
     draft = out.with_name(f".{out.name}.part")

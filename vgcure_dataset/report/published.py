@@ -18,12 +18,7 @@ _LARGEST_GRAPH = 19
 
 
 def _like_the_paper(run: ScoredRun) -> bool:
-    rows = [
-        item.row
-        for config, items in run.configs.items()
-        if CONFIGS[config].suite == "vgcure"
-        for item in items
-    ]
+    rows = [item.row for config, items in run.configs.items() if CONFIGS[config].suite == "vgcure" for item in items]
     usual = all(row["structure"] in STRUCTURES and (row["num_nodes"] or 0) <= _LARGEST_GRAPH for row in rows)
     return bool(rows) and run.run.input == "image" and (usual or run.run.on_release)
 
@@ -41,16 +36,11 @@ def add_published(tables: Sequence[Table], runs: Sequence[ScoredRun]) -> None:
         if table is None:
             continue
         keys = [
-            f"{c.name} {m.name}"
-            for c in SUITES["vgcure"].configs
-            if c.format == form
-            for m in metrics(c.answer_type)
+            f"{c.name} {m.name}" for c in SUITES["vgcure"].configs if c.format == form for m in metrics(c.answer_type)
         ]
         for model, values in figures[form].items():
             shown = {
-                key: Cell(value / 100)
-                for key, value in zip(keys, values, strict=True)
-                if key.split()[1] not in hidden
+                key: Cell(value / 100) for key, value in zip(keys, values, strict=True) if key.split()[1] not in hidden
             }
             cells = [shown.get(column.key) for column in table.columns]
             table.lines += [Line(f"{model} (published)", cells, "published")] if any(cells) else []
@@ -64,9 +54,7 @@ def add_published(tables: Sequence[Table], runs: Sequence[ScoredRun]) -> None:
         if form == "qa" and not released:
             note += " Their list scores come from the authors' scorer, and are shown only under --protocol released."
         if form == "qa" and not same_rows:
-            note += (
-                " Their path label accuracy is left out, as 96% of their path questions have the answer Yes."
-            )
+            note += " Their path label accuracy is left out, as 96% of their path questions have the answer Yes."
         if form == "fc" and not same_rows:
             note += " Many of their claims can be judged without the picture; ours cannot."
         table.notes.append(note)

@@ -95,15 +95,11 @@ def _with_graph(item: Scored, graph: Drawn, wording: Wording) -> str | None:
         topic = re.findall(r'"([^"]+)"', row["question"])[0]
         nearby = SETS["NQ"](facts_of({**graph, "directed": False}), {"a": topic})
         return (
-            (ONE_HOP if config.task == "multi_hop" else WRONG_RELATION)
-            if (set(parsed) - set(gold)) & nearby
-            else None
+            (ONE_HOP if config.task == "multi_hop" else WRONG_RELATION) if (set(parsed) - set(gold)) & nearby else None
         )
     if config.suite != "vgcure":
         return None
-    slots = vgcure_slots(
-        wording, config.task, "claim" if kind == "truth" else "question", row["question"], graph
-    )
+    slots = vgcure_slots(wording, config.task, "claim" if kind == "truth" else "question", row["question"], graph)
     if slots is not None and kind == "truth" and parsed:
         return _accepted_claim(config.task, graph, slots)
     if slots is not None and kind in ("nodes", "relations") and (wrong := set(parsed) - set(gold)):
@@ -117,10 +113,7 @@ def reason(item: Scored, wording: Wording) -> str:
     kind = row["answer_type"]
     if item.score.failed or parsed is None:
         return "the request failed" if item.score.failed else "no answer in the reply"
-    if row.get("graph") and (found := _with_graph(item, json.loads(row["graph"]), wording)) not in (
-        None,
-        OTHER,
-    ):
+    if row.get("graph") and (found := _with_graph(item, json.loads(row["graph"]), wording)) not in (None, OTHER):
         return str(found)
     if kind == "count":
         return _count([parsed - gold])

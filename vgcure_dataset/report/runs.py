@@ -60,9 +60,7 @@ def _grouped(paths: Sequence[Path]) -> list[tuple[Path, dict[str, Any], list[Rep
                 )
             elif file.kind == "release":
                 folder = (
-                    path
-                    if path.is_dir()
-                    else re.sub(r"[/\\](understanding|reasoning)$", "", str(file.path.parent))
+                    path if path.is_dir() else re.sub(r"[/\\](understanding|reasoning)$", "", str(file.path.parent))
                 )
                 ids, turn = {reply.id for reply in file.replies}, 0
                 while ids & taken.setdefault(key := (argument, folder, turn), set()):
@@ -76,21 +74,11 @@ def _grouped(paths: Sequence[Path]) -> list[tuple[Path, dict[str, Any], list[Rep
 
 def _model_name(path: Path, settings: dict[str, Any], files: Sequence[ReplyFile]) -> str:
     if not settings:
-        return (
-            path.resolve().name
-            if path.is_dir()
-            else path.resolve().parent.name
-            if len(files) > 1
-            else path.stem
-        )
+        return path.resolve().name if path.is_dir() else path.resolve().parent.name if len(files) > 1 else path.stem
     arguments = dict(re.findall(r"(\w+)=([^,]*)", str(settings["model_args"] or "")))
-    model = next(
-        (arguments[key] for key in ("pretrained", "model_version", "model") if key in arguments), None
-    )
+    model = next((arguments[key] for key in ("pretrained", "model_version", "model") if key in arguments), None)
     if model is None:
-        return " ".join(
-            [settings["model"], *(arguments[key] for key in ("mode", "reply") if key in arguments)]
-        )
+        return " ".join([settings["model"], *(arguments[key] for key in ("mode", "reply") if key in arguments)])
     return Path(model).name + (f" + {Path(arguments['adapter']).name}" if "adapter" in arguments else "")
 
 
@@ -130,9 +118,7 @@ def _dataset_of_log(run: Run, named: Sequence[Dataset]) -> Dataset | None:
             return recorded
     except VGCureError:
         pass
-    run.notes.append(
-        "Its dataset is not at hand, so missing rows are not counted and pictures are not shown."
-    )
+    run.notes.append("Its dataset is not at hand, so missing rows are not counted and pictures are not shown.")
     return None
 
 
@@ -141,11 +127,7 @@ def _from_dataset(run: Run, texts: dict[str, str | None], named: Sequence[Datase
     configs = {name.split("-")[0] for name in texts} & CONFIGS.keys()
 
     def known(dataset: Dataset) -> dict[str, Row]:
-        rows = (
-            (config, row)
-            for config in configs & dataset.files.keys()
-            for row in dataset.rows(config, COLUMNS)
-        )
+        rows = ((config, row) for config in configs & dataset.files.keys() for row in dataset.rows(config, COLUMNS))
         return {row["id"]: row | {"config": config} for config, row in rows if row["id"] in texts}
 
     rows, dataset = max(
@@ -153,9 +135,7 @@ def _from_dataset(run: Run, texts: dict[str, str | None], named: Sequence[Datase
     )
     run.unknown = [name for name in texts if name not in rows]
     foreign = [
-        name
-        for name in run.unknown
-        if re.fullmatch(r"\w+-.+-\d+-[0-9a-f]{10}", name) and name.split("-")[0] in configs
+        name for name in run.unknown if re.fullmatch(r"\w+-.+-\d+-[0-9a-f]{10}", name) and name.split("-")[0] in configs
     ]
     if not rows or len(foreign) > max(2, len(texts) // 10):
         raise VGCureError(

@@ -41,19 +41,14 @@ class Estimate:
     def interval(self) -> tuple[float, float] | None:
         if self.graphs < 2 or np.isnan(self.resamples).all():
             return None
-        if self.proportion and self.value in (
-            0,
-            1,
-        ):  # every resample agrees, so use the exact bound on graphs
+        if self.proportion and self.value in (0, 1):  # every resample agrees, so use the exact bound on graphs
             reach = 1 - 0.025 ** (1 / self.graphs)
             return (0.0, reach) if self.value == 0 else (1 - reach, 1.0)
         low, high = np.nanpercentile(self.resamples, [2.5, 97.5])
         return float(low), float(high)
 
     def __sub__(self, other: "Estimate") -> "Estimate":
-        return Estimate(
-            self.value - other.value, self.resamples - other.resamples, min(self.graphs, other.graphs)
-        )
+        return Estimate(self.value - other.value, self.resamples - other.resamples, min(self.graphs, other.graphs))
 
 
 def mean_of(estimates: Sequence[Estimate]) -> Estimate:
@@ -69,10 +64,7 @@ class Bootstrap:
     def __init__(self, graph_ids: Iterable[str]) -> None:
         self._place = {name: i for i, name in enumerate(sorted(set(graph_ids)))}
         self._weights = np.empty((len(self._place), RESAMPLES), np.uint8)
-        for (
-            name,
-            i,
-        ) in self._place.items():  # seeded by name, so an interval does not depend on the other runs
+        for name, i in self._place.items():  # seeded by name, so an interval does not depend on the other runs
             self._weights[i] = np.random.default_rng(list(name.encode())).poisson(1, RESAMPLES)
 
     def estimate(self, metric: Metric, items: Sequence[Scored]) -> Estimate | None:
@@ -121,9 +113,7 @@ class ScoredRun:
             return [0.5] * len(own)
         rng = seeded("chance", config)
         pairs = ((rng.choice(rows), rng.choice(rows)) for _ in range(CHANCE_DRAWS))
-        drawn = [
-            (score(row, other["answer"]), row) for row, other in pairs if row["graph_id"] != other["graph_id"]
-        ]
+        drawn = [(score(row, other["answer"]), row) for row, other in pairs if row["graph_id"] != other["graph_id"]]
         return [metric.of(metric.terms(*pair) for pair in drawn) if drawn else None for metric in own]
 
 
@@ -134,9 +124,7 @@ def shared_rows(runs: Sequence[ScoredRun], config: str) -> list[list[Scored]]:
     return [[items[name] for name in ids] for items in by_id]
 
 
-def score_runs(
-    runs: Sequence[Run], protocol: str = "standard", skip_contradicted: bool = False
-) -> list[ScoredRun]:
+def score_runs(runs: Sequence[Run], protocol: str = "standard", skip_contradicted: bool = False) -> list[ScoredRun]:
     if protocol not in PROTOCOLS:
         raise VGCureError(f"Unknown --protocol {protocol!r}; choose from {', '.join(PROTOCOLS)}.")
     bootstrap = Bootstrap(row["graph_id"] for run in runs for row, _ in run.rows.values())
@@ -147,7 +135,5 @@ def score_runs(
             if not (skip_contradicted and row["contradicted"]):
                 found[row["config"]].append(Scored(row, reply, score(row, reply)))
         configs = {name: found[name] for name in CONFIGS if name in found}
-        scored.append(
-            ScoredRun(run, protocol, configs, bootstrap, len(run.rows) - sum(map(len, configs.values())))
-        )
+        scored.append(ScoredRun(run, protocol, configs, bootstrap, len(run.rows) - sum(map(len, configs.values()))))
     return scored

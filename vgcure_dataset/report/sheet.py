@@ -25,9 +25,7 @@ def _row_numbers(text: str) -> list[int]:
     return [number for span in spans for number in span]
 
 
-def choose_rows(
-    dataset: Dataset, configs: Sequence[str], numbers: str | None, ids: Sequence[str]
-) -> list[Row]:
+def choose_rows(dataset: Dataset, configs: Sequence[str], numbers: str | None, ids: Sequence[str]) -> list[Row]:
     """The rows with those ids and numbers. With no config named, the first row of each."""
     chosen = []
     for row_id in ids:

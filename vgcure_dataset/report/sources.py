@@ -47,9 +47,7 @@ def _json_values(text: str, file: ReplyFile) -> Iterator[tuple[int, Any]]:
             yield number, json.loads(line)
         except (ValueError, RecursionError) as error:
             if number != lines[-1][0]:
-                raise VGCureError(
-                    f"Line {number} of {file.path} is not JSON; correct or remove it."
-                ) from error
+                raise VGCureError(f"Line {number} of {file.path} is not JSON; correct or remove it.") from error
             file.notes.append(f"The last line ({number}) of {file.path.name} is cut off, and was left out.")
 
 
@@ -69,12 +67,7 @@ def _logged(value: dict[str, Any], file: ReplyFile) -> Reply:
 
 def _predicted(value: dict[str, Any]) -> Iterator[Reply]:
     record = release.Record(value)
-    graph = {
-        "graph_id": record.graph_id,
-        "structure": record.structure,
-        "directed": record.directed,
-        "variant": "",
-    }
+    graph = {"graph_id": record.graph_id, "structure": record.structure, "directed": record.directed, "variant": ""}
     for sample in record.samples:
         name = row_id(sample.config, record.graph_id, record.image, sample.key)
         row = {"id": name, "config": sample.config, "question": sample.question, "answer": sample.answer}
@@ -159,9 +152,7 @@ def read_path(path: Path) -> list[ReplyFile]:
 def run_settings(log: Path) -> dict[str, Any]:
     """The model settings in the results file that lmms-eval wrote beside a samples log."""
     try:
-        config = json.loads(log.with_name(f"{log.name.split('_samples_')[0]}_results.json").read_bytes())[
-            "config"
-        ]
+        config = json.loads(log.with_name(f"{log.name.split('_samples_')[0]}_results.json").read_bytes())["config"]
         return {key: config.get(key) for key in ("model", "model_args", "gen_kwargs")}
     except (OSError, ValueError, KeyError):
         return {}

@@ -70,9 +70,7 @@ def worst_case(runs: Sequence[ScoredRun]) -> dict[str, tuple[Estimate, Estimate]
     for config in runs[0].configs:
         rows = shared_rows(runs, config)
         each = [
-            estimate
-            for run, items in zip(runs, rows, strict=True)
-            if (estimate := run.estimate(config, items=items))
+            estimate for run, items in zip(runs, rows, strict=True) if (estimate := run.estimate(config, items=items))
         ]
         worst_replies = [min(items, key=lambda item: item.score.value) for items in zip(*rows, strict=True)]
         if each and (strict := runs[0].estimate(config, items=worst_replies)):
@@ -82,14 +80,8 @@ def worst_case(runs: Sequence[ScoredRun]) -> dict[str, tuple[Estimate, Estimate]
 
 def _values(run: ScoredRun, config: str, items: Sequence[Scored]) -> dict[str, Any]:
     own = run.metrics(config)
-    values = {
-        m.name: m.of(m.terms(item.score, item.row) for item in items) for m in (*own, UNREADABLE, FAILED)
-    }
-    return {
-        "n": len(items),
-        **{k: v for k, v in values.items() if v is not None},
-        "primary": values[own[0].name],
-    }
+    values = {m.name: m.of(m.terms(item.score, item.row) for item in items) for m in (*own, UNREADABLE, FAILED)}
+    return {"n": len(items), **{k: v for k, v in values.items() if v is not None}, "primary": values[own[0].name]}
 
 
 def _with_interval(estimate: Estimate) -> dict[str, Any]:
@@ -104,18 +96,12 @@ def _run_as_json(run: ScoredRun) -> dict[str, Any]:
         "input": run.run.input,
         "look": run.run.look,
         "intervals": {
-            config: {
-                m.name: estimate.interval
-                for m in run.metrics(config)
-                if (estimate := run.estimate(config, m))
-            }
+            config: {m.name: estimate.interval for m in run.metrics(config) if (estimate := run.estimate(config, m))}
             for config in run.configs
         },
         "groups": {name: _with_interval(estimate) for name, estimate in groups(run).items()},
         "variants": {
-            config: {
-                variant: _values(run, config, items) for variant, items in by_variant(run, config).items()
-            }
+            config: {variant: _values(run, config, items) for variant, items in by_variant(run, config).items()}
             for config in run.configs
             if CONFIGS[config].suite != "vgcure"
         },
@@ -137,8 +123,7 @@ def as_json(runs: Sequence[ScoredRun]) -> dict[str, Any]:
         {
             "runs": [run.run.name for run in group],
             "configs": {
-                c: {"worst_variant": a.value, "worst_reply": b.value}
-                for c, (a, b) in worst_case(group).items()
+                c: {"worst_variant": a.value, "worst_reply": b.value} for c, (a, b) in worst_case(group).items()
             },
         }
         for group in variant_sets(runs)

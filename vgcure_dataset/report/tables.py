@@ -61,9 +61,7 @@ def _scores(title: str, runs: Sequence[ScoredRun], configs: Sequence[str], varia
     lines = []
     for run in (run for run in runs if run.configs.keys() & set(configs)):
         lines.append(
-            Line(
-                run.run.name, [_cell(run.estimate(config, metric), _kind(metric)) for config, metric in shown]
-            )
+            Line(run.run.name, [_cell(run.estimate(config, metric), _kind(metric)) for config, metric in shown])
         )
         for variant, items in summary.by_variant(run, configs[0]).items() if variants else ():
             cells = [_cell(run.estimate(config, metric, items), _kind(metric)) for config, metric in shown]
@@ -74,12 +72,9 @@ def _scores(title: str, runs: Sequence[ScoredRun], configs: Sequence[str], varia
         for level in max(runs, key=lambda run: len(run.configs.get(config, ()))).chance(config)
     ]
     cells = [
-        None if level is None else Cell(level, None, _kind(m))
-        for level, (_, m) in zip(chance, shown, strict=True)
+        None if level is None else Cell(level, None, _kind(m)) for level, (_, m) in zip(chance, shown, strict=True)
     ]
-    columns = [
-        Column(CONFIGS[config].task.replace("_", " "), m.label, f"{config} {m.name}") for config, m in shown
-    ]
+    columns = [Column(CONFIGS[config].task.replace("_", " "), m.label, f"{config} {m.name}") for config, m in shown]
     return Table(title, columns, [*lines, Line("Chance", cells, "chance")])
 
 
@@ -93,26 +88,18 @@ def _vkgqa(runs: Sequence[ScoredRun]) -> Iterator[Table]:
     configs = _present(runs, "vkgqa")
     categories = {CONFIGS[name].category: None for name in configs}
     for category in categories:
-        yield _scores(
-            f"VKG-QA: {category}", runs, [name for name in configs if CONFIGS[name].category == category]
-        )
+        yield _scores(f"VKG-QA: {category}", runs, [name for name in configs if CONFIGS[name].category == category])
     means: dict[str, dict[str, Estimate]] = {}
     for run in runs:
         row = means[run.run.name] = {}
         for category in categories:
-            if found := [
-                e for name in configs if CONFIGS[name].category == category and (e := run.estimate(name))
-            ]:
+            if found := [e for name in configs if CONFIGS[name].category == category and (e := run.estimate(name))]:
                 row[category] = mean_of(found)
         sides = [
             [
                 e
                 for task in PAIRED
-                if (
-                    e := run.estimate(
-                        f"vkgqa_{task}", items=summary.by_variant(run, f"vkgqa_{task}").get(side, [])
-                    )
-                )
+                if (e := run.estimate(f"vkgqa_{task}", items=summary.by_variant(run, f"vkgqa_{task}").get(side, [])))
             ]
             for side in ("terms", "plain")
         ]
@@ -120,9 +107,7 @@ def _vkgqa(runs: Sequence[ScoredRun]) -> Iterator[Table]:
             terms, plain = map(mean_of, sides)
             row |= {"with graph terms": terms, "without": plain, "without minus with": plain - terms}
     if configs:
-        yield _means(
-            "VKG-QA: mean accuracy by category, and of the paired tasks with and without graph terms", means
-        )
+        yield _means("VKG-QA: mean accuracy by category, and of the paired tasks with and without graph terms", means)
 
 
 def _by_task(
@@ -143,17 +128,14 @@ def _by_task(
             if (found := [row[config] for config in configs if config in row])
         ]
         columns = [
-            Column(CONFIGS[c].task.replace("_", " "), runs[0].metrics(c)[0].label, f"{c} primary")
-            for c in configs
+            Column(CONFIGS[c].task.replace("_", " "), runs[0].metrics(c)[0].label, f"{c} primary") for c in configs
         ]
         if lines:
             yield Table(f"{part}: {title}", [*columns, Column("Mean", "", f"{part} mean")], lines)
 
 
 def _comparisons(runs: Sequence[ScoredRun]) -> Iterator[Table]:
-    changes = {
-        f"{run.run.name} minus {runs[0].run.name}": summary.differences(runs[0], run) for run in runs[1:]
-    }
+    changes = {f"{run.run.name} minus {runs[0].run.name}": summary.differences(runs[0], run) for run in runs[1:]}
     yield from _by_task("paired differences, on the rows that both runs have", runs, changes, "change")
     for group in summary.variant_sets(runs):
         worst = summary.worst_case(group)
@@ -184,9 +166,7 @@ def _row_counts(runs: Sequence[ScoredRun]) -> Table:
         for run in runs[1:]
         if not run.run.rows.keys() & runs[0].run.rows.keys()
     ]
-    return Table(
-        "Rows", [Column("", name, f"{name} rows") for name in names], lines, [" ".join(notes[:2]), *notes[2:]]
-    )
+    return Table("Rows", [Column("", name, f"{name} rows") for name in names], lines, [" ".join(notes[:2]), *notes[2:]])
 
 
 def all_tables(runs: Sequence[ScoredRun]) -> list[Table]:
@@ -196,17 +176,13 @@ def all_tables(runs: Sequence[ScoredRun]) -> list[Table]:
         if (configs := _present(runs, "vgcure", form))
     ]
     tables += [
-        _scores(f"VNA: {CONFIGS[name].title.lower()}", runs, [name], variants=True)
-        for name in _present(runs, "vna")
+        _scores(f"VNA: {CONFIGS[name].title.lower()}", runs, [name], variants=True) for name in _present(runs, "vna")
     ]
     tables += _vkgqa(runs)
     if configs := _present(runs, "mcdgraph"):
         tables.append(_scores("MCDGraph", runs, configs))
     tables.append(
-        _means(
-            "Groups: mean of the primary metrics of the tasks run",
-            {r.run.name: summary.groups(r) for r in runs},
-        )
+        _means("Groups: mean of the primary metrics of the tasks run", {r.run.name: summary.groups(r) for r in runs})
     )
     tables += _comparisons(runs)
     if runs[0].protocol == "released":

@@ -53,10 +53,7 @@ def _bracketed(text: str, vocabulary: Vocabulary) -> list[str] | None:
         if _PREDICATE.search(text, end)
         and re.search(r"[.\n]", text[end:])
         and not opens
-        and (
-            CONCLUDING.search(text, end)
-            or any(f"of {vocabulary.token(n)}" in text[end:] for n in lists[-1][1])
-        )
+        and (CONCLUDING.search(text, end) or any(f"of {vocabulary.token(n)}" in text[end:] for n in lists[-1][1]))
         else lists[-1][1]
     )
 
@@ -86,23 +83,17 @@ def _in_prose(text: str, vocabulary: Vocabulary, asked: set[str]) -> list[str]:
     for match in _SUBJECT.finditer(prose):
         # In "R5 leads to E2", the subject is the answer even if the question names it too.
         answers = vocabulary.prefix == "R" and match[2].lower() not in ("is", "are")
-        offered += [
-            (match.end(), name) for name in _run_names(match[1], vocabulary) if answers or name not in asked
-        ]
+        offered += [(match.end(), name) for name in _run_names(match[1], vocabulary) if answers or name not in asked]
     if not offered:
         offered = [
-            (m.end(), name)
-            for m in re.finditer(TOKEN, prose)
-            if (name := vocabulary.names(m[0])[0]) not in asked
+            (m.end(), name) for m in re.finditer(TOKEN, prose) if (name := vocabulary.names(m[0])[0]) not in asked
         ]
     # A name from which the reply goes on to another was a stepping stone.
     final = [
         name
         for position, name in sorted(offered, key=lambda item: item[0])
         if not re.search(
-            rf"\b(?:of|from) {vocabulary.token(name)}|to {vocabulary.token(name)} (?:is|are)\b",
-            prose[position:],
-            re.I,
+            rf"\b(?:of|from) {vocabulary.token(name)}|to {vocabulary.token(name)} (?:is|are)\b", prose[position:], re.I
         )
     ]
     return final or [name for _, name in offered]

@@ -58,9 +58,7 @@ def _part(name: str, label: str, part: str) -> Metric:
 
 
 def _error(name: str, label: str, part: str, power: int) -> Metric:
-    return _average(
-        name, label, lambda s: abs(s.parts[part]) ** power, higher_is_better=False, fraction=False
-    )
+    return _average(name, label, lambda s: abs(s.parts[part]) ** power, higher_is_better=False, fraction=False)
 
 
 def _accuracy_where(name: str, label: str, test: Callable[[Score, Row], bool]) -> Metric:
@@ -72,10 +70,7 @@ def _f1_terms(score: Score, row: Row) -> list[float]:
     return [
         float(term)
         for label in (True, False)
-        for term in (
-            score.parsed is label and score.gold is label,
-            (score.gold is label) + (score.parsed is label),
-        )
+        for term in (score.parsed is label and score.gold is label, (score.gold is label) + (score.parsed is label))
     ]
 
 
@@ -89,9 +84,7 @@ def _both_no(score: Score) -> bool:
 
 
 def _likes(count: int) -> Metric:
-    return _accuracy_where(
-        f"acc_{count}_likes", f"{count} like", lambda s, row: row["structure"] == f"triad_{count}"
-    )
+    return _accuracy_where(f"acc_{count}_likes", f"{count} like", lambda s, row: row["structure"] == f"triad_{count}")
 
 
 ACCURACY = _average("accuracy", "Acc", lambda score: score.value)

@@ -13,9 +13,7 @@ _WORD = re.compile(
     rf"\b(?P<hundred>(?:one|a) hundred(?: and)?\b ?)?(?:(?P<ten>{'|'.join(_TENS)})"
     rf"(?:[- ](?P<unit>{'|'.join(list(_UNITS)[1:10])}))?|(?P<small>{'|'.join(_UNITS)})|(?(hundred)|(?!)))\b"
 )
-_PRONOUN = re.compile(
-    r"\b(?:no|each|this|that|which|every|any|the) one\b|\bone (?:by one|of|another|can|could|must)\b"
-)
+_PRONOUN = re.compile(r"\b(?:no|each|this|that|which|every|any|the) one\b|\bone (?:by one|of|another|can|could|must)\b")
 
 _N = r"(?<![\w.-])(\d{1,9})(?![\w]|[.,]\d)"
 _HEDGE = re.compile(
@@ -45,9 +43,7 @@ def digits(text: str) -> str:
         text = re.sub(r"(?m)^ ?\d+[.)] ", "- ", text)
     text = re.sub(r"\b(?:step|edge|node) \d+ ?:", ":", text)
     return re.sub(
-        r"\b\d{1,9}(?: ?\([^()]{0,30}\))?(?: ?[-+×x*/] ?\d{1,9}(?: ?\([^()]{0,30}\))?){1,40} ?= ?(?=\d)",
-        "",
-        text,
+        r"\b\d{1,9}(?: ?\([^()]{0,30}\))?(?: ?[-+×x*/] ?\d{1,9}(?: ?\([^()]{0,30}\))?){1,40} ?= ?(?=\d)", "", text
     )
 
 
@@ -91,8 +87,7 @@ def _subject(question: str) -> str:
 def _count(text: str, subject: str) -> int | None:
     text = digits(text)
     if leading := re.match(
-        r"[\s\[({\"']*(\d{1,9})[\])}\"']*(?: ?(?:$|\n|[.!;:](?!\d)|, ?(?:because|since|as)|\(|[-–—] [a-z]))",
-        text,
+        r"[\s\[({\"']*(\d{1,9})[\])}\"']*(?: ?(?:$|\n|[.!;:](?!\d)|, ?(?:because|since|as)|\(|[-–—] [a-z]))", text
     ):
         return int(leading[1])
     if (stated := stated_count(text, NOUNS[subject])) is not None:

@@ -48,21 +48,16 @@ def _paths(text: str, vocabulary: Vocabulary) -> Paths | None:
     if _NO.match(text) or re.fullmatch(r"\[\s*(?:\[\s*\])?\s*\]\.?", text):
         return []
     parts = [
-        part
-        for part in sentences(re.sub(r"(?<=[\[,])\s*\n\s*|\s*\n\s*(?=\])", " ", text))
-        if not part.endswith("?")
+        part for part in sentences(re.sub(r"(?<=[\[,])\s*\n\s*|\s*\n\s*(?=\])", " ", text)) if not part.endswith("?")
     ]
     # Working may come first, and the verdict on a later line or after "so".
     for i in reversed(range(len(parts))):
         ending = CONCLUDING.split(parts[i])[-1]
         if not _YES.match(text) and (
-            _NO.match(ending)
-            or (_NO_PATH.search(ending) and i == len(parts) - 1 and not re.search(r"\bbut\b", ending))
+            _NO.match(ending) or (_NO_PATH.search(ending) and i == len(parts) - 1 and not re.search(r"\bbut\b", ending))
         ):
             return []
-        if (_YES.match(ending) or ending != parts[i]) and _listed(
-            " ".join([ending, *parts[i + 1 :]]), vocabulary
-        ):
+        if (_YES.match(ending) or ending != parts[i]) and _listed(" ".join([ending, *parts[i + 1 :]]), vocabulary):
             parts = (
                 parts
                 if _YES.match(text) and not _YES.match(ending) and "[[" not in ending

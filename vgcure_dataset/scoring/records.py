@@ -33,18 +33,12 @@ def read_max_degree(text: str, vocabulary: Vocabulary) -> Record | None:
 
     def read(part: str) -> Record | None:
         value = re.search(
-            r"""["']?\b(?:max|largest|degree|friends)\w*["']?\s*:\s*\[?\s*["']?(\d{1,9})\b(?![.,]\d)""",
-            part,
-            re.I,
+            r"""["']?\b(?:max|largest|degree|friends)\w*["']?\s*:\s*\[?\s*["']?(\d{1,9})\b(?![.,]\d)""", part, re.I
         )
         listed = re.search(r"""\w*(?:node|student|name)\w*["']?\s*:\s*(\[[^\]]*\]?|[^\n}]*)""", part, re.I)
         if listed:
-            count = (
-                int(value[1]) if value else stated_count(digits(part.replace(listed[0], "")), NOUNS["degree"])
-            )
-            return _or_none(
-                {"max_degree": count, "nodes": read_names(vocabulary.encode(listed[1]), vocabulary, "")}
-            )
+            count = int(value[1]) if value else stated_count(digits(part.replace(listed[0], "")), NOUNS["degree"])
+            return _or_none({"max_degree": count, "nodes": read_names(vocabulary.encode(listed[1]), vocabulary, "")})
         if pair := re.fullmatch(r"\W*(\d{1,9})[\s,\]]*(\[[^\]]*\])\W*", part):
             return {"max_degree": int(pair[1]), "nodes": vocabulary.items(vocabulary.encode(pair[2][1:-1]))}
         count = int(value[1]) if value else stated_count(digits(part), NOUNS["degree"])
@@ -53,10 +47,7 @@ def read_max_degree(text: str, vocabulary: Vocabulary) -> Record | None:
         cue = rf"\b(?:degree|centrality)(?: of| is|:| =)? {count}\b|\b{count} (?:friends?|edges?)"
         prose = [re.sub(cue, "it", sentence, flags=re.I) for sentence in sentences(part)]
         return _or_none(
-            {
-                "max_degree": count,
-                "nodes": read_names(vocabulary.encode(" ".join(prose)), vocabulary, "") or None,
-            }
+            {"max_degree": count, "nodes": read_names(vocabulary.encode(" ".join(prose)), vocabulary, "") or None}
         )
 
     return read_declared(without_markup(text), read)
@@ -83,13 +74,9 @@ def read_triples(text: str, vocabulary: Vocabulary) -> list[list[str]] | None:
     """``[subject, relation, object]`` lists from encoded text, written in brackets or one to a line."""
 
     def read(part: str) -> list[list[str]] | None:
-        part = re.sub(
-            r"""["'](?:subject|head|source|relation|predicate|object|tail|target)["']\s*:""", "", part
-        )
+        part = re.sub(r"""["'](?:subject|head|source|relation|predicate|object|tail|target)["']\s*:""", "", part)
         groups = re.findall(r"[\[{]([^\[\]{}]*)[\]}]", part) or re.findall(r"\(([^()]*)\)", part)
-        lines = [
-            re.sub(r"^ ?(?:[-•]|\d+[.)]) ", "", line) for line in part.splitlines() if re.search(TOKEN, line)
-        ]
+        lines = [re.sub(r"^ ?(?:[-•]|\d+[.)]) ", "", line) for line in part.splitlines() if re.search(TOKEN, line)]
         listings = [re.sub(r" ?(?:-+>|→|\|| -+ ) ?", ",", listing) for listing in groups or lines]
         triples = [items for listing in listings if len(items := vocabulary.items(listing)) == 3]
         return triples or ([] if re.fullmatch(r"\[\s*\]|none\.?", part.strip(), re.I) else None)

@@ -13,9 +13,7 @@ LONGEST = 30_000  # characters read from each end of a reply, once its reasoning
 _THINKING = r"(?:think|thinking|thought|reasoning|analysis)"
 _OPENS = re.compile(rf"<{_THINKING}>|\[think\]|◁think▷", re.I)
 _CLOSES = re.compile(rf"</{_THINKING}>|\[/think\]|◁/think▷", re.I)
-_MARKUP = re.compile(
-    r"```[a-z]*|[*`$]|\\[()\[\],;!]|\\left(?!a)|\\right(?!a)|<\|\w+\|>|</s>|(?<!\w)_+|_+(?!\w)"
-)
+_MARKUP = re.compile(r"```[a-z]*|[*`$]|\\[()\[\],;!]|\\left(?!a)|\\right(?!a)|<\|\w+\|>|</s>|(?<!\w)_+|_+(?!\w)")
 _TEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf|texttt)\s*\{([^{}]*)\}")
 _MARKER = re.compile(
     r"""(?P<tag><answer>)
@@ -27,8 +25,7 @@ _MARKER = re.compile(
     re.I | re.X | re.M,
 )
 CONCLUDING = re.compile(
-    r"\b(?:so|thus|therefore|hence|overall|in total|altogether|finally|actually|in conclusion|correction)\b",
-    re.I,
+    r"\b(?:so|thus|therefore|hence|overall|in total|altogether|finally|actually|in conclusion|correction)\b", re.I
 )
 REFUSAL = re.compile(
     r"\b(?:can ?not|can't|unable to|not possible to|impossible to|don't|do not)\s+(?:be\s+)?"

@@ -17,19 +17,7 @@ from .replies import FAILED, json_at, without_markup, without_reasoning
 from .verdicts import read_balance, read_truth
 from .vocabulary import TOKEN, Vocabulary
 
-BASIC_COLOURS = (
-    "red",
-    "orange",
-    "yellow",
-    "green",
-    "blue",
-    "purple",
-    "pink",
-    "brown",
-    "black",
-    "white",
-    "gray",
-)
+BASIC_COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white", "gray")
 
 
 @dataclass(frozen=True)
@@ -73,9 +61,7 @@ class _Case:
     def listed(self, vocabulary: Vocabulary) -> list[str] | None:
         """A reply that is exactly a list of known names is taken at its word, whatever the names hold."""
         try:
-            exact = (
-                gold.read_list(self.reply) if self.reply.startswith("[") and not vocabulary.numbered else None
-            )
+            exact = gold.read_list(self.reply) if self.reply.startswith("[") and not vocabulary.numbered else None
         except (ValueError, RecursionError):
             exact = None
         if exact and all(name in vocabulary.listed for name in exact):
@@ -86,9 +72,7 @@ class _Case:
         vocabulary = self.nodes
         try:
             exact = (
-                gold.read_paths(self.reply)
-                if self.reply.startswith("Yes. [[") and not vocabulary.numbered
-                else None
+                gold.read_paths(self.reply) if self.reply.startswith("Yes. [[") and not vocabulary.numbered else None
             )
             if (
                 exact
@@ -125,9 +109,7 @@ def _count(case: _Case) -> Score:
         )
         text = re.sub(TOKEN, "it", wordy.encode(text))
         for name in re.findall(r"(?:of |\")(\d+)\b", case.question):
-            text = re.sub(
-                rf'(?i)(?:(?<=the degree of )|(?<=node ))"?{name}\b"?|^"?{name}"?(?= has\b)', "it", text
-            )
+            text = re.sub(rf'(?i)(?:(?<=the degree of )|(?<=node ))"?{name}\b"?|^"?{name}"?(?= has\b)', "it", text)
     return _exact(read_count(without_markup(text), case.question), int(case.answer))
 
 
@@ -153,9 +135,7 @@ def _whole_set(case: _Case, vocabulary: Vocabulary) -> Score:
 
 def _names(case: _Case) -> Score:
     if not case.graph:
-        raise VGCureError(
-            "A row of answer type 'names' needs its graph column to be scored; pass the whole row."
-        )
+        raise VGCureError("A row of answer type 'names' needs its graph column to be scored; pass the whole row.")
     return _whole_set(case, case.nodes)
 
 
@@ -178,11 +158,7 @@ def _paths(case: _Case) -> Score:
     )
     label = parsed is not None and bool(parsed) == bool(wanted)
     shared = len(given & golden)
-    parts = {
-        "label": float(label),
-        "precision": shared / max(1, len(given)),
-        "recall": shared / max(1, len(golden)),
-    }
+    parts = {"label": float(label), "precision": shared / max(1, len(given)), "recall": shared / max(1, len(golden))}
     return Score(set_f1(given, golden) if label else 0.0, parsed, gold=wanted, parts=parts)
 
 
@@ -196,8 +172,7 @@ def _cycle(case: _Case) -> Score:
     arcs = {(edge[0], edge[2]) for edge in case.graph.get("edges", ())} or set(pairwise([*wanted, wanted[0]]))
     rings = [path[:-1] if path[0] == path[-1] else path for path in parsed]
     valid = all(
-        wanted[0] in ring and len(ring) == len(set(ring)) and set(pairwise([*ring, ring[0]])) <= arcs
-        for ring in rings
+        wanted[0] in ring and len(ring) == len(set(ring)) and set(pairwise([*ring, ring[0]])) <= arcs for ring in rings
     )
     return Score(float(valid), parsed, gold=wanted)
 
@@ -268,9 +243,7 @@ def score(row: Mapping[str, Any], reply: str | None) -> Score:
     present. A reply that gives no answer scores 0. ``None`` stands for a request that failed.
     """
     if row.get("answer_type") not in _SCORERS or "answer" not in row:
-        raise VGCureError(
-            f"A row needs an answer and an answer_type ({', '.join(_SCORERS)}); pass a dataset row."
-        )
+        raise VGCureError(f"A row needs an answer and an answer_type ({', '.join(_SCORERS)}); pass a dataset row.")
     failed = reply is None or reply.lstrip().startswith(FAILED)
     result = _SCORERS[row["answer_type"]](_Case(row, "" if failed else without_reasoning(reply or "")))
     return Score(0.0, None, True, result.gold, result.parts) if failed else result

@@ -7,9 +7,7 @@ from .replies import CONCLUDING, REFUSAL, read_declared, sentences
 
 _WORDS = {
     **dict.fromkeys(("true", "yes", "correct", "accurate", "valid", "right", "supported", "balanced"), True),
-    **dict.fromkeys(
-        ("false", "no", "incorrect", "inaccurate", "invalid", "wrong", "untrue", "refuted"), False
-    ),
+    **dict.fromkeys(("false", "no", "incorrect", "inaccurate", "invalid", "wrong", "untrue", "refuted"), False),
     **dict.fromkeys(("unbalanced", "imbalanced"), False),
 }
 _CHOICE = re.compile(
@@ -38,10 +36,7 @@ def _judgements(sentence: str, pattern: re.Pattern[str]) -> list[bool]:
         if not _SUPPOSING.search(clause[: match.start()])
         and not re.match(r" (?:if|when|only)\b", clause[match.end() :])
         # "It is true that E4 touches E7, but ..." concedes something else.
-        if not (
-            clause[match.end() :].startswith(" that")
-            and re.search(r"\b(?:but|while|although|though)\b", sentence)
-        )
+        if not (clause[match.end() :].startswith(" that") and re.search(r"\b(?:but|while|although|though)\b", sentence))
     ]
 
 

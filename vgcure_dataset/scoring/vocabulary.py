@@ -38,8 +38,7 @@ def _matcher(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, list[st
         by_normal.setdefault(normal(name), []).append(name)
     options = [
         # "a b" is two one-letter names, not an article and a name.
-        (f"(?:{_ARTICLE})?" if len(key) > 1 else "")
-        + re.escape(key).replace(r"\ ", r"\s+").replace('"', r'\\?"')
+        (f"(?:{_ARTICLE})?" if len(key) > 1 else "") + re.escape(key).replace(r"\ ", r"\s+").replace('"', r'\\?"')
         for key in sorted(by_normal, key=len, reverse=True)
     ]
     return re.compile(rf"(?<!\w)(?<!\w')(?:{'|'.join(options) or '(?!)'})(?!\w)"), by_normal

@@ -21,6 +21,10 @@ LOCK = ".vgcure.lock"  # it also marks a folder as ours before the first card is
 STAGING = ".vgcure-staging"
 
 
+def _is_empty(folder: Path) -> bool:
+    return folder.is_dir() and all(path.name == ".DS_Store" for path in folder.iterdir())
+
+
 def _current(folder: Path) -> Manifest:
     """What the folder holds now. Raises if the folder is someone else's."""
     card = folder / "README.md"
@@ -28,7 +32,7 @@ def _current(folder: Path) -> Manifest:
         manifest = read_manifest(read_header(card.read_text(encoding="utf-8", errors="replace")), str(folder))
         if manifest is not None:
             return manifest
-    elif not folder.exists() or (folder / LOCK).exists() or (folder / STAGING).exists() or (folder.is_dir() and all(path.name == ".DS_Store" for path in folder.iterdir())):
+    elif not folder.exists() or (folder / LOCK).exists() or (folder / STAGING).exists() or _is_empty(folder):
         return {}
     raise VGCureError(f"{folder} is not empty and is not a VGCure dataset; give --out a new or empty folder.")
 
@@ -94,9 +98,7 @@ def changing(folder: str | Path, bytes_needed: int) -> Iterator[Change]:
             finally:
                 _tidy(folder)
     except filelock.Timeout as error:
-        raise VGCureError(
-            f"Another build is writing to {folder}; wait for it, or use another --out."
-        ) from error
+        raise VGCureError(f"Another build is writing to {folder}; wait for it, or use another --out.") from error
     except OSError as error:
         remedy = "make room" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "fix that"
         raise VGCureError(

@@ -25,9 +25,7 @@ def require_token() -> None:
     from huggingface_hub import get_token
 
     if not get_token():
-        raise VGCureError(
-            "No Hugging Face token was found; run `hf auth login`, or set HF_TOKEN to a write token."
-        )
+        raise VGCureError("No Hugging Face token was found; run `hf auth login`, or set HF_TOKEN to a write token.")
 
 
 def push(dataset: Dataset, repo_id: str, private: bool) -> list[str]:
@@ -39,9 +37,7 @@ def push(dataset: Dataset, repo_id: str, private: bool) -> list[str]:
 
     files, api = files_to_push(dataset, repo_id), HfApi()
     try:
-        repo_id = api.create_repo(
-            repo_id, repo_type="dataset", private=private or None, exist_ok=True
-        ).repo_id
+        repo_id = api.create_repo(repo_id, repo_type="dataset", private=private or None, exist_ok=True).repo_id
         if private and not api.dataset_info(repo_id).private:
             raise VGCureError(
                 f"{repo_id} exists and is public, so nothing was sent; make it private, or drop --private."

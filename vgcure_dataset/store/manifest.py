@@ -72,10 +72,7 @@ def data_files(manifest: Manifest) -> dict[str, list[DataFile]]:
 def configs_entry(manifest: Manifest) -> list[dict[str, Any]]:
     """The header entry that datasets reads. It names each file, or a rebuild would load stale rows."""
     return [
-        {
-            "config_name": name,
-            "data_files": [{"split": files[0].split, "path": [file.path for file in files]}],
-        }
+        {"config_name": name, "data_files": [{"split": files[0].split, "path": [file.path for file in files]}]}
         for name, files in data_files(manifest).items()
     ]
 
@@ -99,15 +96,11 @@ def read_manifest(header: dict[str, Any], where: str) -> Manifest | None:
     """The manifest in a header, or None if the card is not one of ours."""
     if "vgcure" not in header:
         return None
-    damaged = VGCureError(
-        f"The header of {where}/README.md is damaged; restore it, or build into a new folder."
-    )
+    damaged = VGCureError(f"The header of {where}/README.md is damaged; restore it, or build into a new folder.")
     try:
         version = header["vgcure"]["format_version"]
         if version > FORMAT_VERSION:
-            raise VGCureError(
-                f"{where} has format version {version}, newer than this program's; upgrade vgcure."
-            )
+            raise VGCureError(f"{where} has format version {version}, newer than this program's; upgrade vgcure.")
         manifest = {
             name: SuiteRecord(**entry | {"files": [DataFile(**file) for file in entry["files"]]})
             for name, entry in header["vgcure"]["suites"].items()

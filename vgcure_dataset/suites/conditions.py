@@ -26,9 +26,7 @@ def _written_out(graph: Graph, wording: Wording) -> list[str]:
     tip = ">" if graph.directed else ""
     edges = [f"{a} -[{relation}]-{tip} {b}" if relation else f"{a} -- {b}" for a, relation, b in graph.edges]
     # Sorted, as the stored order of a sampled graph starts from its centre.
-    nodes = wording.fill(
-        "text.nodes", nodes=write_list(sorted(graph.nodes, key=lambda node: (len(node), node)))
-    )
+    nodes = wording.fill("text.nodes", nodes=write_list(sorted(graph.nodes, key=lambda node: (len(node), node))))
     return [nodes, wording.fill("text.edges" if edges else "text.no_edges"), *edges]
 
 

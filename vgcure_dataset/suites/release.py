@@ -48,9 +48,7 @@ def _contradicted(code: str, entries: Mapping[str, Any]) -> bool:
         return True
     if code not in ("NN", "CR", "RA", "SRN", "NR") or not entries.get("qa"):
         return False
-    asked, claimed = (
-        Counter(_NAME.findall(text.split("\n")[0])) for text in (entries["qa"]["question"], claim)
-    )
+    asked, claimed = (Counter(_NAME.findall(text.split("\n")[0])) for text in (entries["qa"]["question"], claim))
     return asked <= claimed and set(claimed - asked) <= set(_NAME.findall(entries["qa"]["answer"]))
 
 
@@ -75,19 +73,13 @@ class Record:
             code = TASK_KEYS[name]
             for key in ("qa", "fc_sup", "fc_ref"):
                 entry = (entries or {}).get(key)
-                if entry and not (
-                    key == "qa" and code in ("DC", "CN")
-                ):  # the paper does not use those questions
+                if entry and not (key == "qa" and code in ("DC", "CN")):  # the paper does not use those questions
                     text, answer = (
-                        (entry["question"], entry["answer"])
-                        if key == "qa"
-                        else (entry["claim"], entry["label"])
+                        (entry["question"], entry["answer"]) if key == "qa" else (entry["claim"], entry["label"])
                     )
                     question, _, instruction = text.partition("\n")
                     contradicted = key == "fc_ref" and _contradicted(code, entries)
-                    yield Sample(
-                        f"{code}_{key[:2]}", key, question, instruction, str(answer), contradicted, entry
-                    )
+                    yield Sample(f"{code}_{key[:2]}", key, question, instruction, str(answer), contradicted, entry)
 
     @property
     def sizes(self) -> dict[str, Any]:

@@ -21,9 +21,7 @@ def training_split(dataset: Dataset, held_out: int, samples: int | None, seed: i
     import datasets
 
     parts = [load(config.name, dataset.location, split="train") for config in SUITES["mcdgraph"].configs]
-    rows = (
-        datasets.concatenate_datasets(parts).select_columns(["image", "prompt", "answer"]).shuffle(seed=seed)
-    )
+    rows = datasets.concatenate_datasets(parts).select_columns(["image", "prompt", "answer"]).shuffle(seed=seed)
     if held_out >= len(rows):
         raise VGCureError(f"--held-out {held_out} leaves none of the {len(rows)} rows to train on; lower it.")
     end = len(rows) if samples is None else min(len(rows), held_out + samples)

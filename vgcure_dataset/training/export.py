@@ -37,10 +37,7 @@ def _internvl(rows: list[Row], out: Path) -> dict[str, str]:
     )
     meta: dict[str, Any] = {"root": str(out), "annotation": str(out / f"{NAME}.jsonl")}
     meta |= {"data_augment": False, "repeat_time": 1, "length": len(rows)}
-    return {
-        f"{NAME}.jsonl": "\n".join(map(json.dumps, records)),
-        "meta.json": json.dumps({NAME: meta}, indent=2),
-    }
+    return {f"{NAME}.jsonl": "\n".join(map(json.dumps, records)), "meta.json": json.dumps({NAME: meta}, indent=2)}
 
 
 FORMATS = {"llamafactory": _llamafactory, "internvl": _internvl}

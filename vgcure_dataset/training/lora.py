@@ -24,16 +24,12 @@ def _settings(model: str, preset: str | None, changes: dict[str, Any]) -> tuple[
     try:
         kind = AutoConfig.from_pretrained(model).model_type
     except (OSError, ValueError) as error:
-        raise VGCureError(
-            f"Cannot load {model} ({first_line(error)}); give --model a Hub id or a folder."
-        ) from error
+        raise VGCureError(f"Cannot load {model} ({first_line(error)}); give --model a Hub id or a folder.") from error
     preset = preset or (
         "cpu" if not torch.accelerator.is_available() else "internvl" if kind == "internvl" else "qwen2-vl"
     )
     if preset == "cpu" and kind in ("idefics3", "smolvlm"):  # 17 tiles a picture are too slow for a CPU
-        changes = changes | {
-            "processor_options": {"do_image_splitting": False} | changes.get("processor_options", {})
-        }
+        changes = changes | {"processor_options": {"do_image_splitting": False} | changes.get("processor_options", {})}
     return preset, replace(PRESETS[preset], **changes)
 
 
@@ -42,9 +38,7 @@ def _earlier_record(out: Path, run: dict[str, Any]) -> dict[str, Any]:
     if (out / RECORD).is_file():
         record = json.loads((out / RECORD).read_text(encoding="utf-8"))
         if changed := [name for name in run if record.get(name) != run[name]]:
-            raise VGCureError(
-                f"{out} holds a run with another {changed[0]}; repeat its options, or use another --out."
-            )
+            raise VGCureError(f"{out} holds a run with another {changed[0]}; repeat its options, or use another --out.")
         return record
     if out.exists() and (out.is_file() or any(path.suffix != ".part" for path in out.iterdir())):
         raise VGCureError(f"{out} is not empty and is not a training run; give --out a new folder.")
@@ -73,11 +67,7 @@ def _language_layers(model: Any) -> list[str]:
     import torch
 
     inside = set(model.get_decoder().modules()) - {model.get_output_embeddings()}
-    return [
-        name
-        for name, module in model.named_modules()
-        if module in inside and isinstance(module, torch.nn.Linear)
-    ]
+    return [name for name, module in model.named_modules() if module in inside and isinstance(module, torch.nn.Linear)]
 
 
 def train(
@@ -135,16 +125,9 @@ def train(
     processor = load_processor(model, settings.processor_options)
     network = load_model(model, settings.dtype)
     set_seed(settings.seed)  # the adapter's first weights are drawn before the trainer seeds anything
-    lora = LoraConfig(
-        r=settings.lora_rank, lora_alpha=settings.lora_alpha, target_modules=_language_layers(network)
-    )
+    lora = LoraConfig(r=settings.lora_rank, lora_alpha=settings.lora_alpha, target_modules=_language_layers(network))
     trainer = SFTTrainer(
-        network,
-        arguments,
-        train_dataset=rows,
-        eval_dataset=held_out,
-        processing_class=processor,
-        peft_config=lora,
+        network, arguments, train_dataset=rows, eval_dataset=held_out, processing_class=processor, peft_config=lora
     )
 
     def note(**facts: Any) -> None:
@@ -164,9 +147,9 @@ def train(
         after = {"held_out_loss_after": trainer.evaluate()["eval_loss"]} if held_out else {}
         note(steps=trainer.state.global_step, resumed_from=checkpoint and Path(checkpoint).name, **after)
     if merge and trainer.is_world_process_zero():
-        trainer.accelerator.unwrap_model(
-            trainer.model, keep_fp32_wrapper=False
-        ).merge_and_unload().save_pretrained(out / "merged")
+        trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False).merge_and_unload().save_pretrained(
+            out / "merged"
+        )
         processor.save_pretrained(out / "merged")
     is_main = trainer.is_world_process_zero()
     trainer.accelerator.end_training()

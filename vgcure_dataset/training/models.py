@@ -8,9 +8,7 @@ DTYPES = ("auto", "float32", "bfloat16", "float16")
 
 
 def _cannot_load(name: str, error: Exception) -> VGCureError:
-    return VGCureError(
-        f"Cannot load {name} ({first_line(error)}); give the Hub id or folder of an image-text model."
-    )
+    return VGCureError(f"Cannot load {name} ({first_line(error)}); give the Hub id or folder of an image-text model.")
 
 
 def load_processor(name: str, options: dict[str, Any], **loading: Any) -> Any:

@@ -30,10 +30,7 @@ def _answers(dataset: Dataset, configs: list[str], has_graphs: bool, workers: Wo
     keys = rows.picture_keys(dataset) if has_graphs else None
     jobs = [(dataset, name, keys if CONFIGS[name].suite == "vgcure" else None) for name in configs]
     found = list(_each("Checking answers", workers, rows.check_config, jobs))
-    problems, solved = (
-        [problem for part in found for problem in part.problems],
-        sum(part.solved for part in found),
-    )
+    problems, solved = ([problem for part in found for problem in part.problems], sum(part.solved for part in found))
     check = Check("answers", f"{solved:,} worked out again, {len(problems):,} wrong", problems)
     if unsolved := sum(map(dataset.count, configs)) - solved:
         check.notes.append(
@@ -53,12 +50,8 @@ def _pictures(dataset: Dataset, configs: list[str], font: Path | None, workers: 
             if own and font and file_hash(font) != own["sha256"]:
                 raise VGCureError(f"{font} is not the font of this build; give --font its {own['name']}.")
             if own and not font:
-                check.notes.append(
-                    f"text is checked for ink only; add --font {own['name']} to check its letters"
-                )
-            names = (
-                [GRAPHS] if suite == "vgcure" else [name for name in CONFIGS if CONFIGS[name].suite == suite]
-            )
+                check.notes.append(f"text is checked for ink only; add --font {own['name']} to check its letters")
+            names = [GRAPHS] if suite == "vgcure" else [name for name in CONFIGS if CONFIGS[name].suite == suite]
             for batch in pictures.batches(dataset, [name for name in names if name in configs]):
                 yield batch, True if not own else str(font) if font else False
 
@@ -68,10 +61,7 @@ def _pictures(dataset: Dataset, configs: list[str], font: Path | None, workers: 
             check.problems += [problem for problems in batch for problem in problems]
             seen, bad = seen + len(batch), bad + sum(map(bool, batch))
             advance(len(batch))
-    check.summary, check.figures = (
-        f"{seen:,} checked, {bad:,} illegible or misdrawn",
-        {"checked": seen, "bad": bad},
-    )
+    check.summary, check.figures = (f"{seen:,} checked, {bad:,} illegible or misdrawn", {"checked": seen, "bad": bad})
     return check
 
 
@@ -82,11 +72,7 @@ def _shortcuts(dataset: Dataset, configs: list[str], workers: Workers) -> list[C
     }
     for guess in _each("Guessing blind", workers, shortcuts.guess, [(dataset, name) for name in configs]):
         check = checks[guess.method]
-        check.figures[guess.config] = {
-            "accuracy": guess.accuracy,
-            "limit": guess.limit,
-            "detail": guess.detail,
-        }
+        check.figures[guess.config] = {"accuracy": guess.accuracy, "limit": guess.limit, "detail": guess.detail}
         verdict = "no verdict" if guess.limit is None else f"limit {guess.limit:.1%}"
         figure = "-" if guess.accuracy is None else f"{guess.accuracy:.1%}"
         check.notes.append(f"{guess.config:22}{figure:>6}  {verdict:12} {guess.detail}".rstrip())

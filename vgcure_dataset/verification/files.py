@@ -35,9 +35,7 @@ def check_files(dataset: Dataset) -> Check:
         card = Path(dataset.location, "README.md").read_text(encoding="utf-8", errors="replace")
         for config, rows in re.findall(r"(?m)^\| `(\w+)` \|.*\| ([\d,]+) \|$", card):
             if rows != f"{dataset.count(config):,}":
-                problems.append(
-                    f"README.md: its table gives {config} {rows} rows, not {dataset.count(config):,}"
-                )
+                problems.append(f"README.md: its table gives {config} {rows} rows, not {dataset.count(config):,}")
     return Check("files", f"{len(files)} files checked against their hashes and the card", problems)
 
 

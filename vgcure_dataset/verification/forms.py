@@ -32,20 +32,14 @@ def _any_of(names: list[str], plain: str) -> str:
 def vgcure_slots(wording: Wording, task: str, kind: str, text: str, graph: Drawn) -> dict[str, str] | None:
     """The slots of a VGCure ``question`` or ``claim``; None if it is not in its form for this graph."""
     key = f"vgcure.forms.{task}.{kind}"
-    key = (
-        key
-        if key in wording
-        else f"vgcure.forms.{task}.{'directed' if graph['directed'] else 'undirected'}.{kind}"
-    )
+    key = key if key in wording else f"vgcure.forms.{task}.{'directed' if graph['directed'] else 'undirected'}.{kind}"
     if key not in wording:
         return None
     # Names may hold the form's own words, such as "and"; then only the graph's names can split the text.
     match = _pattern(wording[key], r"\w+", r"\w+").fullmatch(text)
     if not match:
         relations = [edge[1] for edge in graph["edges"]]
-        match = _pattern(wording[key], _any_of(graph["nodes"], r"\w+"), _any_of(relations, r"\w+")).fullmatch(
-            text
-        )
+        match = _pattern(wording[key], _any_of(graph["nodes"], r"\w+"), _any_of(relations, r"\w+")).fullmatch(text)
     return match.groupdict() if match else None
 
 

@@ -13,12 +13,7 @@ from .forms import Drawn, vkgqa_forms
 from .vgcure_answers import as_lists, facts_of
 
 Row = Mapping[str, Any]
-_FILM_RELATIONS = {
-    "actor": "starring",
-    "director": "directed by",
-    "writer": "written by",
-    "year": "release year",
-}
+_FILM_RELATIONS = {"actor": "starring", "director": "directed by", "writer": "written by", "year": "release year"}
 
 
 def _network(graph: Drawn) -> nx.MultiGraph:
@@ -41,8 +36,7 @@ def _unmasked(row: Row, graph: Drawn) -> list[str]:
     geometry = json.loads(row["geometry"])
     texts = geometry.get("texts", {})
     seen = [
-        (texts.get(e["source"], e["source"]), e["text"], texts.get(e["target"], e["target"]))
-        for e in geometry["edges"]
+        (texts.get(e["source"], e["source"]), e["text"], texts.get(e["target"], e["target"])) for e in geometry["edges"]
     ]
     listed = re.findall(r"\((E\d+), (R\d+), (E\d+)\)", row["question"])
     wanted = sorted(facts_of({"directed": graph["directed"], "edges": listed}))
@@ -61,8 +55,7 @@ def mcdgraph(row: Row, graph: Drawn, wording: Wording) -> str | None:
         other = json.loads(row["graph_b"])
         boxes = json.loads(row["geometry"])["nodes"]
         shifts = {
-            (boxes[f"B:{n}"][0] - boxes[f"A:{n}"][0], boxes[f"B:{n}"][1] - boxes[f"A:{n}"][1])
-            for n in graph["nodes"]
+            (boxes[f"B:{n}"][0] - boxes[f"A:{n}"][0], boxes[f"B:{n}"][1] - boxes[f"A:{n}"][1]) for n in graph["nodes"]
         }
         if (len(shifts) == 1) != (row["variant"] == "same_layout"):
             return f"its variant is {row['variant']}, and the picture shows otherwise"
@@ -114,14 +107,9 @@ def _seen(kind: str, q: Mapping[str, str], geometry: Mapping[str, Any]) -> set[s
     if kind == "corner":
         x, y = at[q["a"]]
         corners = {
-            name: f"{'upper' if p[1] < y else 'lower'} {'left' if p[0] < x else 'right'}"
-            for name, p in at.items()
+            name: f"{'upper' if p[1] < y else 'lower'} {'left' if p[0] < x else 'right'}" for name, p in at.items()
         }
-        return {
-            name
-            for name in at
-            if name != q["a"] and (colours[name], corners[name]) == (q["colour"], q["corner"])
-        }
+        return {name for name in at if name != q["a"] and (colours[name], corners[name]) == (q["colour"], q["corner"])}
     if kind == "prefix":
         return {name for name in at if name.lower().startswith(q["prefix"].lower())}
     if kind == "colour":
@@ -157,9 +145,7 @@ def _plain_answer(task: str, kind: str, q: Mapping[str, str], graph: Drawn) -> s
 def vkgqa(row: Row, graph: Drawn, wording: Wording) -> str | None:
     task, answer = row["task"], row["answer"]
     if task in ("one_hop", "multi_hop"):
-        return _differs(
-            set(json.loads(answer)), _chain_ends(graph, row["question"].split('"')[1], row["variant"])
-        )
+        return _differs(set(json.loads(answer)), _chain_ends(graph, row["question"].split('"')[1], row["variant"]))
     forms = list(vkgqa_forms(wording, task, row["question"]))
     if len(forms) != 1:
         return "its text is not in one of the task's forms"
@@ -170,8 +156,7 @@ def vkgqa(row: Row, graph: Drawn, wording: Wording) -> str | None:
         return _differs(set(json.loads(answer)), _reasoned(kind, q, graph))
     if task == "triples":
         return _differs(
-            sorted(json.loads(answer)),
-            sorted(edge for edge in graph["edges"] if q["a"] in (edge[0], edge[2])),
+            sorted(json.loads(answer)), sorted(edge for edge in graph["edges"] if q["a"] in (edge[0], edge[2]))
         )
     if task == "cycle":
         rings = [ring for ring in nx.simple_cycles(nx.DiGraph(_network(graph))) if q["a"] in ring]

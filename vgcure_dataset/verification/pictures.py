@@ -28,9 +28,7 @@ def _graph_faults(row: Row, geometry: Geometry) -> Iterator[str]:
     # Only an infilling picture hides a text, and only one.
     masks = int(row.get("task") == "infilling")
     named = ALL_STYLES[geometry.style].shape != "dot"
-    wrong = [
-        mark.text for key, mark in geometry.nodes.items() if named and mark.text.split() != nodes[key].split()
-    ]
+    wrong = [mark.text for key, mark in geometry.nodes.items() if named and mark.text.split() != nodes[key].split()]
     wanted = Counter(
         (prefix + s, " ".join(r.split()), prefix + o, graph["directed"])
         for prefix, graph in graphs.items()
@@ -49,10 +47,7 @@ def _graph_faults(row: Row, geometry: Geometry) -> Iterator[str]:
 def _faults(row: Row, font: str | bool) -> list[str]:
     try:
         geometry = Geometry.from_json(row["geometry"])
-        found = [
-            *_graph_faults(row, geometry),
-            *(f"rule {fault.rule}: {fault.what}" for fault in faults(geometry)),
-        ]
+        found = [*_graph_faults(row, geometry), *(f"rule {fault.rule}: {fault.what}" for fault in faults(geometry))]
         own = bundled_font(ALL_STYLES[geometry.style].font) if font is True else font or None
         return found or pixel_faults(row["image"]["bytes"], geometry, own)
     except (ValueError, LookupError, TypeError, OSError) as error:
@@ -70,9 +65,7 @@ def batches(dataset: Dataset, configs: Sequence[str]) -> Iterator[list[Row]]:
     seen: set[bytes] = set()
     batch: list[Any] = []
     for config in configs:
-        columns = ["graph_id", "image", "graph", "geometry"] + (
-            [] if config == GRAPHS else ["id", "task", "graph_b"]
-        )
+        columns = ["graph_id", "image", "graph", "geometry"] + ([] if config == GRAPHS else ["id", "task", "graph_b"])
         for row in dataset.rows(config, columns):
             key = hashlib.sha256(
                 row["image"]["bytes"] + f"{row['geometry']}{row['graph']}{row.get('graph_b')}".encode()

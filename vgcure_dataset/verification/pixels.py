@@ -30,10 +30,7 @@ class _Picture:
         return abs(self.palette - ImageColor.getrgb(colour)).max(1) <= within
 
     def at(self, points: Array) -> Array:
-        x, y = (
-            points.real.astype(int).clip(0, self.size[0] - 1),
-            points.imag.astype(int).clip(0, self.size[1] - 1),
-        )
+        x, y = (points.real.astype(int).clip(0, self.size[0] - 1), points.imag.astype(int).clip(0, self.size[1] - 1))
         return self.indexes[y, x]
 
     def shows(self, text: str, box: Box, ink: str, paper: str, font: str | None) -> bool:
@@ -53,9 +50,7 @@ class _Picture:
 
 def _edge_faults(picture: _Picture, geometry: Geometry) -> Iterator[str]:
     style = ALL_STYLES[geometry.style]
-    boxes = [node.box for node in geometry.nodes.values()] + [
-        edge.label for edge in geometry.edges if edge.label
-    ]
+    boxes = [node.box for node in geometry.nodes.values()] + [edge.label for edge in geometry.edges if edge.label]
     covered = np.zeros(picture.size[::-1], bool)
     for left, top, right, bottom in boxes:
         covered[max(0, top - 1) : bottom + 1, max(0, left - 1) : right + 1] = True
@@ -82,13 +77,8 @@ def _text_faults(picture: _Picture, geometry: Geometry, font: str | None) -> Ite
     for name, (box, text, colour) in geometry.nodes.items():
         fill = COLOURS[colour] if colour else style.fill
         x, y = (box[0] + box[2]) // 2, (box[1] + box[3]) // 2
-        rim = picture.at(
-            np.array([box[0] + y * 1j, box[2] - 1 + y * 1j, x + box[1] * 1j, x + (box[3] - 1) * 1j])
-        )
-        if (
-            not picture.like(style.ink, 100)[rim].all()
-            or not picture.like(fill, 25)[picture.indexes[box[1] + 4, x]]
-        ):
+        rim = picture.at(np.array([box[0] + y * 1j, box[2] - 1 + y * 1j, x + box[1] * 1j, x + (box[3] - 1) * 1j]))
+        if not picture.like(style.ink, 100)[rim].all() or not picture.like(fill, 25)[picture.indexes[box[1] + 4, x]]:
             yield f"node {name} lacks its outline or its fill"
         if text and not picture.shows(text, box, style.ink, fill, font):
             yield f"node {name} does not show {text!r}"
@@ -105,9 +95,7 @@ def _stray_pixels(picture: _Picture, geometry: Geometry) -> int:
     rest = Image.fromarray(picture.indexes).copy()
     blank = picture.like(style.background, 12)
     erase, paper = ImageDraw.Draw(rest), int(blank.argmax())
-    for box in [node.box for node in geometry.nodes.values()] + [
-        caption.box for caption in geometry.captions
-    ]:
+    for box in [node.box for node in geometry.nodes.values()] + [caption.box for caption in geometry.captions]:
         erase.rectangle(box, paper)
     for x in geometry.dividers:
         erase.rectangle((x - 1, 0, x, picture.size[1]), paper)

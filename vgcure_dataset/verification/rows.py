@@ -32,9 +32,7 @@ def _picture_key(row: Mapping[str, Any]) -> bytes:
 
 def picture_keys(dataset: Dataset) -> dict[str, bytes]:
     """A digest of each VGCure picture and its graph. Only these pictures are checked, so rows must show them."""
-    return {
-        row["graph_id"]: _picture_key(row) for row in dataset.rows(GRAPHS, ["graph_id", "image", "graph"])
-    }
+    return {row["graph_id"]: _picture_key(row) for row in dataset.rows(GRAPHS, ["graph_id", "image", "graph"])}
 
 
 def _fault(row: Mapping[str, Any], config: str, wording: Wording) -> str | None:
@@ -87,9 +85,7 @@ def training_overlap(dataset: Dataset, training: list[str]) -> list[str]:
         return graph["directed"], frozenset(graph["nodes"]), frozenset(vgcure_answers.facts_of(graph))
 
     tested = {
-        hash(key(row["graph"])): row["graph_id"]
-        for row in dataset.rows(GRAPHS, ["graph_id", "graph"])
-        if row["graph"]
+        hash(key(row["graph"])): row["graph_id"] for row in dataset.rows(GRAPHS, ["graph_id", "graph"]) if row["graph"]
     }
     return [
         f"{row['id']}: its graph is VGCure's {tested[hash(key(graph))]}"

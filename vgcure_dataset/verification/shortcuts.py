@@ -72,9 +72,7 @@ def _settled(rows: list[Row], task: str) -> set[bool]:
     """The directions in which one count, or for DC one kind, is so common that no false claim can hide it."""
     pools: dict[bool | None, Counter[str]] = defaultdict(Counter)
     for row in rows:
-        if row["answer"] == "True" and (
-            task in ("NNu", "EN", "DC", "DQ") or (task == "CP" and row["directed"])
-        ):
+        if row["answer"] == "True" and (task in ("NNu", "EN", "DC", "DQ") or (task == "CP" and row["directed"])):
             value = row["question"] if task == "DC" else "".join(re.findall(r"\b\d+\b", row["question"])[-1:])
             pools[row["directed"] if task in ("DQ", "CP") else None][value] += 1
     crowded = [pool for pool, counts in pools.items() if max(counts.values()) > counts.total() / 2]
@@ -85,11 +83,11 @@ def _blind(config: str, rows: list[Row], record: SuiteRecord) -> Guess:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     detail = ""
-    if _narrowed(record) and (settled := _settled(rows, CONFIGS[config].task)):
-        # A build of both directions, in equal numbers, settles nothing about DC.
-        if not (config == "DC_fc" and not record.recipe["inputs"]):
-            rows = [row for row in rows if row["directed"] not in settled]
-            detail = "the recipe settles the label" + (" in one direction, which is left out" if rows else "")
+    # Our own structures come in both directions, so only a user's graphs can settle DC.
+    may_settle = _narrowed(record) and (config != "DC_fc" or record.recipe["inputs"])
+    if may_settle and (settled := _settled(rows, CONFIGS[config].task)):
+        rows = [row for row in rows if row["directed"] not in settled]
+        detail = "the recipe settles the label" + (" in one direction, which is left out" if rows else "")
     graphs = sorted({row["graph_id"] for row in rows}, key=digest)
     if len(graphs) < FEWEST_GRAPHS:
         return Guess(config, "blind", None, None, detail or f"under {FEWEST_GRAPHS} graphs")
@@ -111,11 +109,7 @@ def _constant(config: str, rows: list[Row], record: SuiteRecord) -> Guess:
     share = PATH_YES_LIMIT if config == "CP_qa" else CONSTANT_LIMIT
     limit = share + _allowance(share, len({row["graph_id"] for row in rows}))
     return Guess(
-        config,
-        "constant",
-        count / len(rows),
-        None if record.imported or _narrowed(record) else limit,
-        answer[:80],
+        config, "constant", count / len(rows), None if record.imported or _narrowed(record) else limit, answer[:80]
     )
 
 

@@ -18,18 +18,10 @@ MOST_PATHS = 1000  # enough to show that a stored answer is wrong
 SETS: dict[str, Callable[[Facts, Mapping[str, str]], set[str]]] = {
     "NQ": lambda facts, q: {o for s, _, o in facts if s == q["a"]},
     "NN": lambda facts, q: {
-        o2
-        for s, r, o in facts
-        if (s, r) == (q["a"], q["r1"])
-        for s2, r2, o2 in facts
-        if (s2, r2) == (o, q["r2"])
+        o2 for s, r, o in facts if (s, r) == (q["a"], q["r1"]) for s2, r2, o2 in facts if (s2, r2) == (o, q["r2"])
     },
-    "CR": lambda facts, q: {
-        o for s, r, o in facts if (s, r) == (q["a"], q["r1"]) and (q["b"], q["r2"], o) in facts
-    },
-    "RA": lambda facts, q: {
-        s for s, r, o in facts if o == q["a"] and s != q["b"] and (q["a"], r, q["b"]) in facts
-    },
+    "CR": lambda facts, q: {o for s, r, o in facts if (s, r) == (q["a"], q["r1"]) and (q["b"], q["r2"], o) in facts},
+    "RA": lambda facts, q: {s for s, r, o in facts if o == q["a"] and s != q["b"] and (q["a"], r, q["b"]) in facts},
     "SRN": lambda facts, q: {o for s, r, o in facts if (s, r) == (q["a"], q["r1"])},
     "NR": lambda facts, q: {r for s, r, o in facts if o == q["b"] and (q["a"], q["r1"], s) in facts},
 }

@@ -22,9 +22,7 @@ PAPER_ROWS = {"infilling": 10_000, "contrastive": 5_000, "description": 5_000}
 STRUCTURES = tuple(SYNTHETIC)
 
 
-def _question(
-    wording: Wording, task: str, rng: Random, answer: str, variant: str = "", facts: str = ""
-) -> Question:
+def _question(wording: Wording, task: str, rng: Random, answer: str, variant: str = "", facts: str = "") -> Question:
     instruction = wording.fill(rng.choice(wording.keys(f"mcdgraph.{task}.instructions")))
     question = f"{instruction} {facts}".strip()
     reply = [wording.fill(key) for key in [f"mcdgraph.{task}.format"] if key in wording]
@@ -69,15 +67,10 @@ def contrastive(wording: Wording, number: int, graph: Graph, rng: Random) -> Ite
 
 def description(wording: Wording, number: int, graph: Graph, rng: Random) -> Item | None:
     answer = wording.fill(
-        "mcdgraph.description.answer",
-        nodes=len(graph.nodes),
-        edges=len(graph.edges),
-        names=write_list(graph.nodes),
+        "mcdgraph.description.answer", nodes=len(graph.nodes), edges=len(graph.edges), names=write_list(graph.nodes)
     )
     geometry = arrange(graph, rng)
-    return (
-        Item("", "", graph, geometry, [_question(wording, "description", rng, answer)]) if geometry else None
-    )
+    return Item("", "", graph, geometry, [_question(wording, "description", rng, answer)]) if geometry else None
 
 
 TASKS: dict[str, Callable[[Wording, int, Graph, Random], Item | None]] = {
@@ -110,9 +103,7 @@ SUITE = Suite(
     "mcdgraph",
     "MCDGraph",
     [
-        Config(
-            f"mcdgraph_{task}", "mcdgraph", task, title, "training", answer_type, split="train", in_text=False
-        )
+        Config(f"mcdgraph_{task}", "mcdgraph", task, title, "training", answer_type, split="train", in_text=False)
         for task, title, answer_type in (
             ("infilling", "Masked graph infilling", "nodes or relations"),
             ("contrastive", "Contrastive graph discrimination", "yesno"),

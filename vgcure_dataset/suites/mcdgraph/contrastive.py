@@ -37,9 +37,7 @@ def _places(geometry: Geometry) -> tuple[planar.Array, planar.Array]:
     return planar.as_boxes([node.box for node in geometry.nodes.values()])
 
 
-def drawn_pair(
-    first: Graph, second: Graph, same_layout: bool, rng: Random
-) -> tuple[Geometry, Geometry] | None:
+def drawn_pair(first: Graph, second: Graph, same_layout: bool, rng: Random) -> tuple[Geometry, Geometry] | None:
     one = arrange(first, rng)
     if one is None:
         return None

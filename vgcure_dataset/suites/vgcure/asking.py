@@ -94,13 +94,9 @@ def conjunction(graph: Graph, rng: Random) -> Asked:
     def near(a: Node, r1: str, b: Node, r2: str) -> set[Node]:
         one_half = graph.out(a, r1) ^ graph.out(b, r2)
         either = graph.around(a) | graph.around(b)
-        return (one_half | (graph.around(a) & graph.around(b))) - solvers.conjunction(
-            graph, a, r1, b, r2
-        ) or either
+        return (one_half | (graph.around(a) & graph.around(b))) - solvers.conjunction(graph, a, r1, b, r2) or either
 
-    queries = (
-        (a, r1, b, r2) for steps in graph.entering.values() for (r1, a), (r2, b) in permutations(steps, 2)
-    )
+    queries = ((a, r1, b, r2) for steps in graph.entering.values() for (r1, a), (r2, b) in permutations(steps, 2))
     return _members(graph, rng, ("a", "r1", "b", "r2"), queries, solvers.conjunction, near)
 
 
@@ -118,8 +114,7 @@ def shared_relation(graph: Graph, rng: Random) -> Asked:
     partner = rng.choice(sorted(graph.out(true["a"], true["r1"]) - {true["x"]}))
     varied, fixed = rng.sample(("x", "y"), 2)
     return Asked(
-        asked.question,
-        (true | {varied: true["x"], fixed: partner}, false | {varied: false["x"], fixed: partner}),
+        asked.question, (true | {varied: true["x"], fixed: partner}, false | {varied: false["x"], fixed: partner})
     )
 
 
@@ -173,9 +168,7 @@ def _false_path(graph: Graph, path: tuple[Node, ...], rng: Random) -> tuple[Node
     options = []
     for i in range(1, len(path) - 1):
         before, after = graph.out(path[i - 1]), graph.out(path[i + 1])
-        options += [
-            (x in before or x in after, i, x) for x in graph.nodes if x not in (before & after) | {*path}
-        ]
+        options += [(x in before or x in after, i, x) for x in graph.nodes if x not in (before & after) | {*path}]
     if not options:
         return None
     _, i, x = rng.choice([option for option in options if option[0]] or options)

@@ -39,9 +39,7 @@ class Job(NamedTuple):
 def plan(recipe: Recipe) -> list[Job]:
     """Structures and directions interleaved, so that the first rows of a config are a fair sample."""
     counts = {name: recipe.graphs or PAPER_GRAPHS[name] for name in recipe.structures}
-    jobs = [
-        Job(name, directed, n) for name in counts for n in range(counts[name]) for directed in (True, False)
-    ]
+    jobs = [Job(name, directed, n) for name in counts for n in range(counts[name]) for directed in (True, False)]
     return sorted(jobs, key=lambda job: Fraction(job.number, counts[job.structure]))
 
 

@@ -61,10 +61,7 @@ class CountClaims(NamedTuple):
     def settle(self, tallies: Tallies) -> list[Question]:
         rng = Random(self.seed)
         counts = rng.sample([self.truth, false_count(self.truth, tallies[self.form.text], rng)], 2)
-        return [
-            self.form.filled(self.slots | {"n": n}, str(n == self.truth), f"{self.identity}{n}")
-            for n in counts
-        ]
+        return [self.form.filled(self.slots | {"n": n}, str(n == self.truth), f"{self.identity}{n}") for n in counts]
 
 
 def _gold(task: Task, graph: Graph, slots: Slots, names: Mapping[str, str]) -> str:
@@ -83,9 +80,7 @@ def _named(slots: Slots, names: Mapping[str, str]) -> Slots:
     return named | ({"path": write_list([names[node] for node in slots["path"]])} if "path" in slots else {})
 
 
-def questions(
-    graph: Graph, names: Mapping[str, str], wording: Wording, seed: int
-) -> Iterator[Question | Deferred]:
+def questions(graph: Graph, names: Mapping[str, str], wording: Wording, seed: int) -> Iterator[Question | Deferred]:
     """Every task's rows for a graph. ``names`` changes how nodes are called, never what is asked."""
     for task in TASKS.values():
         rng = seeded(seed, task.code)
@@ -100,6 +95,4 @@ def questions(
         if asked.counted is not None:
             gold = task.solve(graph, **asked.counted)
             truth = gold if isinstance(gold, int) else len(list(gold))
-            yield CountClaims(
-                claim, _named(asked.counted, names), repr(asked.counted), truth, rng.getrandbits(64)
-            )
+            yield CountClaims(claim, _named(asked.counted, names), repr(asked.counted), truth, rng.getrandbits(64))

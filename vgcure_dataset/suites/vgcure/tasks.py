@@ -52,24 +52,8 @@ TASKS = {
         Task("CR", "Conjunctive relation", THINK, "nodes", solvers.conjunction, asking.conjunction, ("x",)),
         Task("CN", "Common neighbor", THINK, None, solvers.common_neighbor, asking.common_neighbor),
         Task("RA", "Relation analogy", THINK, "nodes", solvers.analogy, asking.analogy, ("x",)),
-        Task(
-            "SRN",
-            "Shared relation",
-            THINK,
-            "nodes",
-            solvers.shared_relation,
-            asking.shared_relation,
-            ("x", "y"),
-        ),
-        Task(
-            "NR",
-            "Nested relation",
-            THINK,
-            "relations",
-            solvers.nested_relations,
-            asking.nested_relations,
-            ("r2",),
-        ),
+        Task("SRN", "Shared relation", THINK, "nodes", solvers.shared_relation, asking.shared_relation, ("x", "y")),
+        Task("NR", "Nested relation", THINK, "relations", solvers.nested_relations, asking.nested_relations, ("r2",)),
         Task("CP", "Connective path", THINK, "paths", solvers.paths, asking.connective_path, ("path",)),
     )
 }

@@ -65,9 +65,7 @@ def existence(view: View, yes: bool, rng: Random) -> Ask | None:
     drawn = [normal(node) for node in graph.nodes]
     # An absent name is a neighbour in the source that is not part of any drawn name, nor has one in it.
     nearby = [other for node in graph.nodes for other in list(view.source.between[node])[:8] if usable(other)]
-    absent = [
-        name for name in nearby if not any(normal(name) in other or other in normal(name) for other in drawn)
-    ]
+    absent = [name for name in nearby if not any(normal(name) in other or other in normal(name) for other in drawn)]
     pairs = [
         (a, b)
         for a, b in permutations(graph.nodes, 2)
@@ -81,9 +79,7 @@ def existence(view: View, yes: bool, rng: Random) -> Ask | None:
 
 
 def counting(view: View, yes: bool, rng: Random) -> Ask | None:
-    return (
-        Ask("nodes", {}, str(len(view.graph.nodes))) if yes else Ask("edges", {}, str(len(view.graph.edges)))
-    )
+    return Ask("nodes", {}, str(len(view.graph.nodes))) if yes else Ask("edges", {}, str(len(view.graph.edges)))
 
 
 def spatial(view: View, yes: bool, rng: Random) -> Ask | None:
@@ -129,14 +125,12 @@ def text(view: View, yes: bool, rng: Random) -> Ask | None:
     for prefix in sorted({node[:2] for node in nodes if node[:2].isalpha() and node[:2].isascii()}):
         typed = {node for node in nodes if node.startswith(prefix)}
         # The answer must not depend on whether case, accents and articles are ignored.
-        if len(typed) <= 5 and typed == {
-            n for n in nodes if prefix.lower() in (normal(n)[:2], n[:2].lower())
-        } == {n for n in nodes if normal(n)[:2] == prefix.lower()}:
+        if len(typed) <= 5 and typed == {n for n in nodes if prefix.lower() in (normal(n)[:2], n[:2].lower())} == {
+            n for n in nodes if normal(n)[:2] == prefix.lower()
+        }:
             prefixes.append(Ask("prefix", {"prefix": prefix}, _names(typed)))
     by_colour = [
-        Ask("colour", {"colour": c}, _names(view.coloured(c)))
-        for c in view.colours
-        if len(view.coloured(c)) <= 5
+        Ask("colour", {"colour": c}, _names(view.coloured(c))) for c in view.colours if len(view.coloured(c)) <= 5
     ]
     return _one_of(rng, prefixes, by_colour)
 
@@ -152,11 +146,7 @@ def degree(view: View, yes: bool, rng: Random) -> Ask | None:
 def direction(view: View, yes: bool, rng: Random) -> Ask | None:
     one_way = [(a, r, b) for a, r, b in view.graph.edges if a not in view.graph.out(b)]
     return _one_of(
-        rng,
-        [
-            Ask("edge", {"a": a if yes else b, "r": r, "b": b if yes else a}, _verdict(yes))
-            for a, r, b in one_way
-        ],
+        rng, [Ask("edge", {"a": a if yes else b, "r": r, "b": b if yes else a}, _verdict(yes)) for a, r, b in one_way]
     )
 
 
@@ -169,14 +159,9 @@ def cycle(view: View, yes: bool, rng: Random) -> Ask | None:
         if graph.out(node) and graph.into(node)
     }
     longer = [node for node, ring in rings.items() if len(ring) > 2]
-    chosen = (
-        (longer or [node for node in rings if rings[node]])
-        if yes
-        else [node for node in rings if not rings[node]]
-    )
+    chosen = (longer or [node for node in rings if rings[node]]) if yes else [node for node in rings if not rings[node]]
     return _one_of(
-        rng,
-        [Ask("node", {"a": node}, write_list(rings[node], quoted=True) if yes else "No") for node in chosen],
+        rng, [Ask("node", {"a": node}, write_list(rings[node], quoted=True) if yes else "No") for node in chosen]
     )
 
 
@@ -194,12 +179,7 @@ def connectivity(view: View, yes: bool, rng: Random) -> Ask | None:
 def triples(view: View, yes: bool, rng: Random) -> Ask | None:
     facts = {node: [edge for edge in view.graph.edges if node in edge[::2]] for node in view.graph.nodes}
     return _one_of(
-        rng,
-        [
-            Ask("node", {"a": a}, json.dumps(f, ensure_ascii=False))
-            for a, f in facts.items()
-            if 2 <= len(f) <= 4
-        ],
+        rng, [Ask("node", {"a": a}, json.dumps(f, ensure_ascii=False)) for a, f in facts.items() if 2 <= len(f) <= 4]
     )
 
 
@@ -231,11 +211,7 @@ def conditional(graph: Graph, rng: Random) -> Ask | None:
                 for when, sign in (("before", -1), ("after", 1)) if year else ():
                     chosen = [film for film in years if sign * (years[film] - (year or 0)) > 0]
                     by_year.append(
-                        Ask(
-                            "year",
-                            {"r1": relation, "a": value, "when": when, "year": str(year)},
-                            _names(chosen),
-                        )
+                        Ask("year", {"r1": relation, "a": value, "when": when, "year": str(year)}, _names(chosen))
                     )
     return _one_of(rng, both, by_year)
 

@@ -25,9 +25,7 @@ MOST_EVIDENCE = 9  # facts that one MetaQA question may need
 
 
 def plan(recipe: Recipe) -> list[tuple[str, int]]:
-    return [
-        (kind, number) for kind, count in PAPER_PICTURES.items() for number in range(recipe.graphs or count)
-    ]
+    return [(kind, number) for kind, count in PAPER_PICTURES.items() for number in range(recipe.graphs or count)]
 
 
 def _question(wording: Wording, task: str, text: str, answer: str, variant: str) -> Question:
@@ -38,9 +36,7 @@ def _question(wording: Wording, task: str, text: str, answer: str, variant: str)
 
 def _worded(wording: Wording, task: str, ask: asking.Ask) -> Iterator[Question]:
     key = f"vkgqa.forms.{task}.{ask.kind}"
-    for variant, form in (
-        ((v, f"{key}.{v}") for v in ("terms", "plain")) if task in PAIRED else [(ask.kind, key)]
-    ):
+    for variant, form in ((v, f"{key}.{v}") for v in ("terms", "plain")) if task in PAIRED else [(ask.kind, key)]:
         yield _question(wording, task, wording.fill(form, **ask.slots), ask.answer, variant)
 
 
@@ -50,25 +46,18 @@ def _drawn(graph: Graph, rng: Random) -> Geometry | None:
     palette = rng.sample(list(COLOURS), len(COLOURS))
     if max(hops.values()) >= len(palette):
         return None
-    return arrange(
-        graph, rng, Look(KNOWLEDGE, node_colours={node: palette[hop] for node, hop in hops.items()})
-    )
+    return arrange(graph, rng, Look(KNOWLEDGE, node_colours={node: palette[hop] for node, hop in hops.items()}))
 
 
 def _survey(recipe: Recipe, number: int, rng: Random) -> Item:
     structure = "reverb45k" if recipe.reverb and number // 2 % 2 else "dbpedia50"
     source = (knowledge.reverb45k if structure == "reverb45k" else knowledge.dbpedia50)(recipe.sources)
     # Of each two pictures in a row, one gets a task's Yes and the other its No.
-    yes = {
-        task: (number + seeded(recipe.seed, task, number // 2).getrandbits(1)) % 2 == 0
-        for task in asking.SURVEY
-    }
+    yes = {task: (number + seeded(recipe.seed, task, number // 2).getrandbits(1)) % 2 == 0 for task in asking.SURVEY}
     replaced = 0
     while True:
         centre = rng.choice(source.on_cycles if yes["cycle"] else source.well_connected)
-        ring = (
-            subgraphs.cycle_through(source.graph, centre, rng.choice((2, 3, 3, 3)), 5) if yes["cycle"] else []
-        )
+        ring = subgraphs.cycle_through(source.graph, centre, rng.choice((2, 3, 3, 3)), 5) if yes["cycle"] else []
         graph = subgraphs.sample(source, centre, ring, rng) if bool(ring) == yes["cycle"] else None
         if graph is None or not any(graph.out(node) and graph.into(node) for node in graph.nodes):
             continue
@@ -101,9 +90,7 @@ def _answerable(folder: Path, hops: int, seed: int) -> list[tuple[FilmQuestion, 
 def _film(recipe: Recipe, task: str, number: int, rng: Random) -> Item:
     """A MetaQA question, with a conditional (one hop) or a superlative (more) about the same picture."""
     hops = 1 if task == "one_hop" else 3 if number % 4 == 3 else 2
-    other_task, choose = (
-        ("conditional", asking.conditional) if hops == 1 else ("superlative", asking.superlative)
-    )
+    other_task, choose = ("conditional", asking.conditional) if hops == 1 else ("superlative", asking.superlative)
     source, pool = knowledge.metaqa(recipe.sources), _answerable(recipe.sources, hops, recipe.seed)
     question, evidence = pool[number % len(pool)]
     replaced = 0
@@ -118,9 +105,7 @@ def _film(recipe: Recipe, task: str, number: int, rng: Random) -> Item:
                 if geometry := _drawn(graph, rng):
                     text = question.text.replace(f"[{question.topic}]", f'"{question.topic}"').strip()
                     gold = write_list(sorted(question.answers), quoted=True)
-                    asked = _question(
-                        recipe.wording, task, f"{text[0].upper()}{text[1:]}?", gold, question.chain
-                    )
+                    asked = _question(recipe.wording, task, f"{text[0].upper()}{text[1:]}?", gold, question.chain)
                     questions = [asked, *_worded(recipe.wording, other_task, ask)]
                     return Item(f"{task}-{number:04}", "metaqa", graph, geometry, questions, replaced)
                 replaced += 1

@@ -67,9 +67,7 @@ def _pruned(nodes: list[Node], facts: list[Edge], keep: Collection[Edge], rng: R
         while len(facts) - 1 >= SPARSEST * len(nodes):
             degrees = Counter(node for a, _, b in facts for node in (a, b))
             loads = {
-                f: max(degrees[f[0]], degrees[f[2]])
-                for f in facts
-                if f not in needed and spared not in (f[0], f[2])
+                f: max(degrees[f[0]], degrees[f[2]]) for f in facts if f not in needed and spared not in (f[0], f[2])
             }
             if not loads or (max(loads.values()) <= busiest and len(facts) <= DENSEST * len(nodes)):
                 break
@@ -95,11 +93,7 @@ def sample(source: KnowledgeGraph, centre: Node, keep: Collection[Edge], rng: Ra
         for b in nodes[:i]:
             bundle = sorted(source.between[a].get(b, ()), key=lambda fact: (fact not in keep, rng.random()))
             facts += [fact for place, fact in enumerate(bundle) if place < MOST_PARALLEL or fact in keep]
-    if (
-        len(nodes) < FEWEST_NODES
-        or len(facts) < SPARSEST * len(nodes)
-        or not all(usable(r) for _, r, _ in facts)
-    ):
+    if len(nodes) < FEWEST_NODES or len(facts) < SPARSEST * len(nodes) or not all(usable(r) for _, r, _ in facts):
         return None
     facts = _pruned(nodes, facts, keep, rng)
     return Graph(True, tuple(nodes), tuple(sorted(facts))) if len(facts) <= DENSEST * len(nodes) else None

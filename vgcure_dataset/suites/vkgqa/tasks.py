@@ -6,9 +6,7 @@ PAIRED = ("degree", "direction", "cycle", "connectivity")  # asked both with and
 _NEED_THE_PICTURE = ("colour", "spatial", "text")
 
 CONFIGS = {
-    task: Config(
-        f"vkgqa_{task}", "vkgqa", task, title, category, answer_type, in_text=task not in _NEED_THE_PICTURE
-    )
+    task: Config(f"vkgqa_{task}", "vkgqa", task, title, category, answer_type, in_text=task not in _NEED_THE_PICTURE)
     for task, title, category, answer_type in (
         ("colour", "Colour", "perception", "colours"),
         ("existence", "Existence", "perception", "yesno"),

@@ -34,20 +34,13 @@ def _question(wording: Wording, task: str, question: str, reply: str, answer: st
 
 def _with_and_without_definition(wording: Wording, task: str, answer: str) -> list[Question]:
     question = wording.fill(f"vna.{task}.question")
-    variants = {
-        "no_definition": question,
-        "definition": f"{wording.fill(f'vna.{task}.definition')} {question}",
-    }
-    return [
-        _question(wording, task, text, f"vna.{task}.format", answer, name) for name, text in variants.items()
-    ]
+    variants = {"no_definition": question, "definition": f"{wording.fill(f'vna.{task}.definition')} {question}"}
+    return [_question(wording, task, text, f"vna.{task}.format", answer, name) for name, text in variants.items()]
 
 
 def _relettered(geometry: Geometry, names: dict[str, str]) -> Geometry:
     nodes = {names[name]: node._replace(text=names[name]) for name, node in geometry.nodes.items()}
-    edges = tuple(
-        edge._replace(source=names[edge.source], target=names[edge.target]) for edge in geometry.edges
-    )
+    edges = tuple(edge._replace(source=names[edge.source], target=names[edge.target]) for edge in geometry.edges)
     return replace(geometry, nodes=nodes, edges=edges)
 
 
@@ -61,42 +54,22 @@ def degree(wording: Wording, number: int, rng: Random) -> Iterator[Item]:
     most = max(map(graph.degree, nodes))
     for naming, shown in (("numbers", nodes), ("letters", letters(len(nodes)))):
         names = dict(zip(nodes, shown, strict=True))
-        answer = json.dumps(
-            {"max_degree": most, "nodes": [names[n] for n in nodes if graph.degree(n) == most]}
-        )
+        answer = json.dumps({"max_degree": most, "nodes": [names[n] for n in nodes if graph.degree(n) == most]})
         questions = [
-            _question(
-                wording,
-                "degree",
-                wording.fill(f"{key}.question"),
-                f"{key}.format",
-                answer,
-                f"{voice}/{naming}",
-            )
+            _question(wording, "degree", wording.fill(f"{key}.question"), f"{key}.format", answer, f"{voice}/{naming}")
             for voice in ("formal", "friendship")
             for key in [f"vna.degree.{voice}"]
         ]
-        yield Item(
-            f"degree-{number:04}",
-            "er",
-            graph.renamed(names),
-            _relettered(geometry, names),
-            questions,
-            replaced,
-        )
+        yield Item(f"degree-{number:04}", "er", graph.renamed(names), _relettered(geometry, names), questions, replaced)
         replaced = 0
 
 
 def balance(wording: Wording, number: int, rng: Random) -> Iterator[Item]:
     likes = TRIADS[number % len(TRIADS)]
-    edges = tuple(
-        (a, "like" if i in likes else "dislike", b) for i, (a, b) in enumerate(combinations("ABC", 2))
-    )
+    edges = tuple((a, "like" if i in likes else "dislike", b) for i, (a, b) in enumerate(combinations("ABC", 2)))
     graph = Graph(False, ("A", "B", "C"), edges)
     colours = ["blue" if relation == "like" else "red" for _, relation, _ in edges]
-    geometry = arrange(
-        graph, rng, Look(SIGNED, "scattered", spread=2.4, edge_texts=[""] * 3, edge_colours=colours)
-    )
+    geometry = arrange(graph, rng, Look(SIGNED, "scattered", spread=2.4, edge_texts=[""] * 3, edge_colours=colours))
     questions = _with_and_without_definition(wording, "balance", "Yes" if len(likes) % 2 else "No")
     yield Item(f"balance-{number:04}", f"triad_{len(likes)}", graph, geometry, questions)
 
@@ -140,9 +113,7 @@ SUITE = Suite(
     [
         Config("vna_degree", "vna", "degree", "Maximum degree", "network analysis", "max_degree"),
         Config("vna_balance", "vna", "balance", "Structural balance", "network analysis", "balance"),
-        Config(
-            "vna_components", "vna", "components", "Components and isolates", "network analysis", "components"
-        ),
+        Config("vna_components", "vna", "components", "Components and isolates", "network analysis", "components"),
     ],
     plan,
     make,
