@@ -43,7 +43,9 @@ def main() -> None:
     parser.add_argument("--dtype", default="float32")
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     parser.add_argument("--no-tiling", action="store_true", help="SmolVLM's do_image_splitting=False")
+    parser.add_argument("--cpu-time", action="store_true", help="count CPU seconds, for one thread on a busy machine")
     arguments = parser.parse_args()
+    clock = time.process_time if arguments.cpu_time else time.perf_counter
     options = {"do_image_splitting": False} if arguments.no_tiling else {}
     model, processor = loading.load(arguments.model, None, arguments.dtype, torch.device(arguments.device), options)
     generator = Generator(model, processor, DEFAULT_BATCH, options)
@@ -56,9 +58,9 @@ def main() -> None:
         for picture, prompts in work:  # the paths take turns, so a busy spell slows both
             replies = {}
             for path in seconds:
-                start = time.perf_counter()
+                start = clock()
                 replies[path] = getattr(generator, path)(prompts, [picture])
-                seconds[path] += time.perf_counter() - start
+                seconds[path] += clock() - start
             same += sum(a == b for a, b in zip(*replies.values(), strict=True))
             advance(len(prompts))
     result = {f"{path}_questions_a_second": round(total / spent, 3) for path, spent in seconds.items()}

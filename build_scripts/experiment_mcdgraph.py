@@ -29,9 +29,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path("experiment"))
     parser.add_argument("--model", default="HuggingFaceTB/SmolVLM-256M-Instruct")
-    parser.add_argument("--graphs", type=int, default=6, help="for each synthetic structure and direction")
-    parser.add_argument("--samples", type=int, default=800, help="training rows")
-    parser.add_argument("--dtype", default="bfloat16", help="use float32 on a CPU without bfloat16 instructions")
+    parser.add_argument("--graphs", type=int, default=4, help="for each synthetic structure and direction")
+    parser.add_argument("--samples", type=int, default=480, help="training rows")
+    parser.add_argument("--dtype", default="float32", help="bfloat16 is faster on a CPU that has its instructions")
     arguments = parser.parse_args()
     out, dataset, adapter = arguments.out, arguments.out / "vgcure", arguments.out / "adapter"
 

@@ -62,7 +62,7 @@ def task_file(config: Config) -> str:
 
 def files() -> dict[str, str]:
     """The content of each file, by its path in the task folder."""
-    written = {}
+    written: dict[str, str] = {}
     for suite in SUITES.values():
         configs = [config for config in suite.configs if config.split == "test"]
         written |= {f"{suite.name}/{config.eval_task}.yaml": task_file(config) for config in configs}

@@ -57,7 +57,8 @@ class Recipe:
 
 def parse_structures(value: str | Sequence[str] | None) -> tuple[str, ...]:
     """Structure names in their standard order, from names and the groups ``synthetic`` and ``real``."""
-    groups = {"synthetic": SYNTHETIC, "real": REAL, "all": STRUCTURES, **{name: [name] for name in STRUCTURES}}
+    groups = {"synthetic": tuple(SYNTHETIC), "real": tuple(REAL), "all": STRUCTURES}
+    groups |= {name: (name,) for name in STRUCTURES}
     words = ["all"] if value is None else value.split(",") if isinstance(value, str) else value
     chosen: set[str] = set()
     for word in words or [""]:

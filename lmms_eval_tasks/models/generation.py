@@ -1,7 +1,6 @@
 """Answering many questions about one picture: plainly, or from one pass over what they share."""
 
 import copy
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
@@ -123,7 +122,8 @@ class Generator:
     def prefill(self, texts: Sequence[str], pictures: Sequence[Any]) -> tuple[Prefix, list[list[int]]] | None:
         """Run the shared start once, and give each prompt's own tokens. None if the picture is not in that start."""
         bare = self.tokenizer([self._chat(text, pictures) for text in texts], add_special_tokens=False)["input_ids"]
-        shared = min(len(os.path.commonprefix(bare)), min(map(len, bare)) - 1)
+        common = takewhile(lambda column: len(set(column)) == 1, zip(*bare, strict=False))
+        shared = min(len(list(common)), min(map(len, bare)) - 1)
         suffixes = [tokens[shared:] for tokens in bare]
         inputs = self.inputs(texts[:1], pictures)
         whole = inputs["input_ids"][0].tolist()

@@ -105,7 +105,7 @@ def import_release(
     wording: Path | None = None,
     jobs: int | None = None,
 ) -> Path:
-    """Write the release in ``folder`` as the VGCure suite of the dataset ``out``. ``max_side=None`` keeps its pictures."""
+    """Write the release in ``folder`` as the VGCure suite of ``out``. ``max_side=None`` keeps its pictures."""
     if max_side is not None and max_side < SMALLEST_SIDE:
         raise VGCureError(f"--max-side is {max_side}, at which no label could be read; give {SMALLEST_SIDE} or more.")
     words, workers, images = (Wording.from_file(wording) if wording else Wording(), Workers(jobs), folder / "images")

@@ -84,7 +84,7 @@ def arrange(graph: Graph, rng: Random, look: Look | None = None) -> Geometry | N
                 if max(result.size) <= limit:
                     return result
                 break
-            moved = points.copy()
+            moved: Array = points.copy()
             shake = JITTER * min(side, limit)
             moved[result] += [complex(rng.gauss(0, shake), rng.gauss(0, shake)) for _ in result]
             points = layout.keep(moved, points) * GROWTH

@@ -76,7 +76,7 @@ class Routes:
         crossed = planar.segment_hits_box(start, end, centre, half + gap * (1 + 1j))
         crossed &= edges[:, None, None] != owner
         covered = planar.boxes_overlap(centre, half + BOX_GAP * (1 + 1j), boxes, halves)
-        return ~(crossed.any(2) | covered.any(2))
+        return np.logical_not(crossed.any(2) | covered.any(2))
 
     def place_labels(self) -> tuple[Array, list[int]]:
         """Label centres, placed hardest edge first, or else the first edge that finds no spot."""

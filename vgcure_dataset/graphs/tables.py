@@ -12,8 +12,10 @@ from .edge_list import RawEdge
 
 _ROLES = {
     "source": "source src from head h subject subj s start u node1 nodea entity1 e1 parent origin sourceid fromnodeid",
-    "target": "target tgt dst to tail t object obj o end v node2 nodeb entity2 e2 child dest destination targetid tonodeid",
-    "relation": "relation rel r relationship predicate pred p label edge edgelabel edgetype relationtype interaction type",
+    "target": "target tgt dst to tail t object obj o end v node2 nodeb entity2 e2 child dest destination targetid "
+    "tonodeid",
+    "relation": "relation rel r relationship predicate pred p label edge edgelabel edgetype relationtype interaction "
+    "type",
 }
 _LOOK_AHEAD = 20_000  # rows that are studied to tell which column is which
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.I)
@@ -67,7 +69,7 @@ def _guessed_columns(rows: list[list[str]], path: Path) -> Columns:
         if numeric[2] and any(re.search(r"[.,]", cell) for cell in last):
             return Columns(0, None, 1)
     raise VGCureError(
-        f"Cannot tell which of the {width} columns of {path} are the nodes; add a header such as source,relation,target."
+        f"Cannot tell which of the {width} columns of {path} are nodes; add a header such as source,relation,target."
     )
 
 

@@ -21,7 +21,8 @@ _BULLET = re.compile(r"(?m)^ ?(?:[-•+]|\d+[.)]) ?(.*)$")
 _NEGATED = re.compile(r"\b(?:not|no|neither|never|cannot|except|excluding)\b|n't", re.I)
 _EMPTY = re.compile(
     r"^\W*(?:none|nothing|empty(?: list| set)?|∅)\W*(?:$|[.\n]| of\b)|\b(?:is|are) none\b"
-    r"|(?:\bno|(?:not|n't) have any) (?:such |other |common |out-)*(?:nodes?|neighbou?rs?|relations?|entities|films?)\b",
+    r"|(?:\bno|(?:not|n't) have any) (?:such |other |common |out-)*"
+    r"(?:nodes?|neighbou?rs?|relations?|entities|films?)\b",
     re.I,
 )
 

@@ -52,7 +52,8 @@ def _stated(sentence: str, noun: str) -> list[int]:
     before = rf"(?:{_N}|\bno\b) (?:(?!and |or |in |out |of |incoming|outgoing|isolated )[a-z]+ ){{0,2}}(?:{noun})\b"
     after = (
         rf"(?<!in-)(?<!out-)(?<!in )(?<!out )\b(?:{noun})\b(?:_\w+| count)?[\"']?"
-        rf"(?: of| ?[:=]|(?: (?:of|in|for|at) (?:[^\d.]|(?<=[a-z])\d+){{1,60}}?)?(?: is| are| equals| would be| ?[:=]))?"
+        rf"(?: of| ?[:=]|(?: (?:of|in|for|at) (?:[^\d.]|(?<=[a-z])\d+){{1,60}}?)?"
+        r"(?: is| are| equals| would be| ?[:=]))?"
         rf"(?: (?:therefore|thus|exactly|equal to))? ?[\[\"']*{_N}"
     )
     # In "nodes: 9 edges: 14" the 9 does not count edges.
@@ -72,8 +73,8 @@ def stated_count(text: str, noun: str) -> int | None:
             return choice[0][1][0]
         if choice and concluded:
             tail = re.split(rf"{CONCLUDING.pattern}|\btotal\b", choice[-1][0])[-1]
-            if len(values := set(_stated(tail, noun))) == 1:
-                return values.pop()
+            if len(closing := set(_stated(tail, noun))) == 1:
+                return closing.pop()
     return None
 
 

@@ -16,12 +16,14 @@ _CHOICE = re.compile(
 )
 _LEADING = re.compile(
     r"[\W_]*(?:(true|false|yes)\b(?! ?\?| if\b| only if\b| (?:statements?|claims?)\b)"
-    r"|(no|correct|incorrect|wrong|(?:un|im)?balanced)(?= ?(?:$|[\n.,!:;)\]}\"'(–—]|- )| because| since| it\b| there\b))"
+    r"|(no|correct|incorrect|wrong|(?:un|im)?balanced)"
+    r"(?= ?(?:$|[\n.,!:;)\]}\"'(–—]|- )| because| since| it\b| there\b))"
 )
 _NOT = r"(?P<not>\bnot |n't |\bnever |\bcannot be )?"
 _ADVERB = r"(?:(?:\w+ly|therefore|thus|indeed|also|be|a) ){0,2}"
 _JUDGED = re.compile(
-    rf"(?:^\W*|(?:\b(?:is|was|be|seems|appears|looks|as|holds|remains)|'s)(?: to be)?:? ?{_ADVERB}){_NOT}{_ADVERB}[\"']?"
+    rf"(?:^\W*|(?:\b(?:is|was|be|seems|appears|looks|as|holds|remains)|'s)(?: to be)?:? ?{_ADVERB})"
+    rf"{_NOT}{_ADVERB}[\"']?"
     r"(?P<word>true|false|untrue|(?:in)?correct|(?:in)?accurate|(?:in)?valid|wrong|supported|refuted)\b"
 )
 _BALANCE = re.compile(rf"{_NOT}{_ADVERB}\b(?P<word>(?:un|im)?balanced)\b")

@@ -47,7 +47,7 @@ def push(dataset: Dataset, repo_id: str, private: bool) -> list[str]:
             for path in api.list_repo_files(repo_id, repo_type="dataset")
             if DATA_FILE.fullmatch(path) and path not in files
         ]
-        operations = [
+        operations: list[CommitOperationAdd | CommitOperationDelete] = [
             *(CommitOperationAdd(name, path) for name, path in files.items()),
             *(CommitOperationDelete(path) for path in stale),
         ]

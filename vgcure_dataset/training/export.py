@@ -53,7 +53,7 @@ def export(dataset: Dataset, form: str, out: Path) -> int:
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise VGCureError(f"{out} is not empty; give --out a new folder.")
     out.parent.mkdir(parents=True, exist_ok=True)
-    rows = []
+    rows: list[Row] = []
     with tempfile.TemporaryDirectory(dir=out.parent) as scratch:
         draft = Path(scratch, "export")
         (draft / "images").mkdir(parents=True)

@@ -20,7 +20,7 @@ _TEXT_PIXELS = 4
 
 class _Picture:
     def __init__(self, png: bytes) -> None:
-        image = Image.open(io.BytesIO(png))
+        image: Image.Image = Image.open(io.BytesIO(png))
         image = image if image.mode == "P" else image.convert("RGB").quantize(256, dither=Image.Dither.NONE)
         self.size, self.indexes = image.size, np.asarray(image)
         self.palette = np.array(image.getpalette()).reshape(-1, 3)

@@ -1,0 +1,41 @@
+import os
+import shutil
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import vgcure_dataset
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Set before datasets and torch are imported, and passed on to every command that a test runs."""
+    cache = tempfile.mkdtemp(prefix="vgcure-tests-")
+    config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
+    os.environ.update(HF_DATASETS_CACHE=cache, OMP_NUM_THREADS="1", HF_HUB_DISABLE_TELEMETRY="1")
+    # Without cached bytecode, each start of lmms-eval would compile torch and transformers again.
+    for name in ("VGCURE_DATASET", "VGCURE_INPUT", "PYTHONDONTWRITEBYTECODE"):
+        os.environ.pop(name, None)
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def small(tmp_path_factory):
+    """A dataset of every suite that needs no download. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("small") / "vgcure"
+    vgcure_dataset.build("vgcure", folder, structures="synthetic", graphs=4, jobs=1, progress=False)
+    return vgcure_dataset.build(["mcdgraph", "vna"], folder, graphs=8, jobs=1, progress=False)
+
+
+@pytest.fixture
+def scratch_copy(small, tmp_path):
+    return shutil.copytree(small, tmp_path / "vgcure")

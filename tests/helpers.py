@@ -1,0 +1,114 @@
+import contextlib
+import io
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+import pytest
+from hypothesis import strategies as st
+
+import vgcure_dataset
+from vgcure_dataset.cli import main
+from vgcure_dataset.graphs.graph import Graph
+from vgcure_dataset.store.dataset import Dataset
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(__file__).parent / "data"
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+def cli(*arguments):
+    """Run the vgcure command in this process."""
+    out, err = io.StringIO(), io.StringIO()
+    argv = mock.patch.object(sys, "argv", ["vgcure", *map(str, arguments)])
+    with argv, contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), pytest.raises(SystemExit) as ended:
+        main()
+    code = ended.value.code
+    if isinstance(code, str):
+        return Result(1, out.getvalue(), f"{err.getvalue()}{code}\n")
+    return Result(code or 0, out.getvalue(), err.getvalue())
+
+
+def succeeds(*arguments):
+    result = cli(*arguments)
+    assert result.code == 0, result.out + result.err
+    return result.out
+
+
+def refusal(*arguments):
+    """The one line with which a command fails."""
+    result = cli(*arguments)
+    assert result.code != 0
+    line = result.err.splitlines()[-1]
+    assert line.startswith("Error: ")
+    return line
+
+
+def python(*arguments, **variables):
+    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    return subprocess.run([sys.executable, *map(str, arguments)], env=environment, capture_output=True, text=True)
+
+
+def build(out="vgcure", suites="vgcure", **options):
+    usual = {} if "from_graphs" in options else {"structures": "synthetic", "graphs": 1}
+    return Dataset.open(vgcure_dataset.build(suites, out, **usual | {"jobs": 1, "progress": False} | options))
+
+
+def outside_data(variable):
+    if not os.environ.get(variable):
+        pytest.skip(f"{variable} is not set, and this data is not ours to ship")
+    return Path(os.environ[variable])
+
+
+def read_lines(path):
+    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").split("\n") if line]
+
+
+def write_lines(path, values):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text("".join(json.dumps(value) + "\n" for value in values), encoding="utf-8")
+    return path
+
+
+def question_rows(folder, split="test"):
+    dataset = Dataset.open(folder)
+    configs = [name for name, files in dataset.files.items() if name != "graphs" and files[0].split == split]
+    return [row for config in configs for row in dataset.rows(config)]
+
+
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file() and path.name != ".vgcure.lock")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+@contextlib.contextmanager
+def serving(handler):
+    """The address of a server on the loopback interface."""
+    handler.log_message = lambda *arguments: None
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@st.composite
+def graphs(draw, most_nodes=8, most_edges=14):
+    """Simple graphs with few relations, so that every task has something to ask."""
+    directed, size = draw(st.booleans()), draw(st.integers(2, most_nodes))
+    nodes = [f"E{i + 1}" for i in range(size)]
+    pairs = [(a, b) for a in nodes for b in nodes if (a != b if directed else a < b)]
+    chosen = draw(st.lists(st.sampled_from(pairs), unique=True, min_size=size - 1, max_size=most_edges))
+    return Graph(directed, tuple(nodes), tuple((a, draw(st.sampled_from(["R1", "R2", "R10"])), b) for a, b in chosen))

@@ -1,0 +1,195 @@
+"""The plugin through lmms-eval itself. It starts slowly, so most tests call it in this process."""
+
+import base64
+import io
+import json
+import signal
+import sys
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+
+import pytest
+from helpers import build, python, question_rows, read_lines, refusal, serving, succeeds
+from lmms_eval import evaluator
+from lmms_eval.tasks import TaskManager
+from PIL import Image
+from tiny_models import saved
+
+from lmms_eval_tasks.models.generation import Generator
+from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.suites import CONFIGS
+
+MODEL_TASKS = "vgcure_en_qa,vgcure_nq_fc"
+KILLED_AT_THE_FOURTH_PICTURE = """
+import os, signal
+from lmms_eval.__main__ import cli_evaluate
+from lmms_eval_tasks.models.generation import Generator
+real, calls = Generator.shared, []
+def shared(*arguments):
+    calls.append(1)
+    return real(*arguments) if len(calls) < 4 else os.kill(os.getpid(), signal.SIGKILL)
+Generator.shared = shared
+cli_evaluate()
+"""
+
+
+@pytest.fixture(scope="module")
+def manager():
+    return TaskManager("ERROR")
+
+
+@pytest.fixture
+def evaluate(manager, small, monkeypatch):
+    monkeypatch.setenv("VGCURE_DATASET", str(small))
+
+    def run(model, model_args, tasks, **options):
+        return evaluator.simple_evaluate(
+            model=model, model_args=model_args, tasks=tasks.split(","), task_manager=manager, **options
+        )
+
+    return run
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """The pictures of each pass through the vision encoder."""
+    calls, real = [], Generator.prefill
+    monkeypatch.setattr(
+        Generator, "prefill", lambda self, texts, shown: calls.append(shown) or real(self, texts, shown)
+    )
+    return calls
+
+
+def saved_results(folder):
+    return json.loads(next(Path(folder).rglob("*_results.json")).read_text())["results"]
+
+
+def replies(result):
+    return {line["vgcure"]["id"]: line["filtered_resps"][0] for lines in result["samples"].values() for line in lines}
+
+
+def test_the_oracle_is_perfect_and_rescoring_agrees(small):
+    command = ("--model", "vgcure_baseline", "--tasks", "vgcure_all,vna_all", "--log_samples", "--output_path", "run")
+    done = python(Path(sys.executable).with_name("lmms-eval"), *command, VGCURE_DATASET=small)
+    results = saved_results("run")
+    assert len(results) == 22 + 3 + 2, done.stderr
+    assert {entry["primary,none"] for entry in results.values()} == {1}
+    rescored = json.loads(succeeds("score", "run", "--json"))
+    assert (rescored["counts"]["scored"], rescored["counts"]["missing"]) == (len(question_rows(small)), 0)
+    build()
+    assert "another build" in refusal("score", "run")
+
+
+def test_random_replies_score_the_same_in_both_scorers(evaluate, small):
+    result = evaluate("vgcure_baseline", "mode=random", "vgcure_reasoning,vna_all")
+    Path("run.json").write_text(json.dumps([{"id": name, "response": text} for name, text in replies(result).items()]))
+    configs = json.loads(succeeds("score", "run.json", "--json"))["configs"]
+    assert len(configs) == 16
+    for config, ours in configs.items():
+        theirs = result["results"][CONFIGS[config].eval_task]
+        assert 0 <= ours.pop("n") and ours["primary"] < 1
+        assert ours == pytest.approx({name: theirs[f"{name},none"] for name in ours})
+
+
+def test_always_true(evaluate):
+    results = evaluate("vgcure_baseline", "reply=True", "vgcure_fc")["results"]
+    assert results.pop("vgcure_fc")["primary,none"] == pytest.approx(1 / 3)
+    assert [(r["macro_f1,none"], r["accuracy,none"]) for r in results.values()] == [pytest.approx((1 / 3, 0.5))] * 12
+
+
+def test_tasks_are_listed_without_a_dataset_and_running_them_says_what_to_do(manager):
+    assert {"vgcure_nr_fc", "vgcure_understanding", "vkgqa_all"} <= set(manager.all_tasks)
+    done = python("-m", "lmms_eval", "--model", "vgcure_baseline", "--tasks", "vgcure_qa")
+    assert done.returncode == 1
+    assert "run `vgcure build`" in done.stderr.splitlines()[-1]
+    assert "Traceback" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("condition", ["image", "text", "both", "none"])
+def test_the_stock_openai_backend_sends_what_the_condition_asks(evaluate, small, monkeypatch, condition):
+    received = []
+
+    class Api(BaseHTTPRequestHandler):
+        def do_POST(self):
+            received.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][-1]["content"])
+            choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "7"}}
+            usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [choice], "usage": usage}).encode())
+
+    monkeypatch.setenv("VGCURE_INPUT", condition)
+    with serving(Api) as address:
+        tasks = "vgcure_qa" if condition == "image" else "vgcure_nnu_qa"
+        result = evaluate("openai", f"model_version=m,base_url={address}/v1,api_key=none", tasks, limit=1)
+    assert list(replies(result).values()) == ["7"] * (10 if condition == "image" else 1)
+    assert result["samples"]["vgcure_nnu_qa"][0]["vgcure"]["input"] == condition
+    assert result["configs"]["vgcure_nnu_qa"]["metadata"]["input"] == condition
+    row = next(Dataset.open(small).rows("NNu_qa"))
+    *shown, last = next(parts for parts in received if row["question"] in parts[-1]["text"])
+    assert (last["text"] == row["prompt"]) == (condition in ("image", "none"))
+    assert ("{} -[{}]-> {}".format(*json.loads(row["graph"])["edges"][0]) in last["text"]) == (
+        condition in ("text", "both")
+    )
+    sent = [Image.open(io.BytesIO(base64.b64decode(part["image_url"]["url"].split(",")[1]))) for part in shown]
+    stored = Image.open(io.BytesIO(row["image"]["bytes"])).convert("RGB")
+    assert [picture.tobytes() for picture in sent] == [stored.tobytes()] * (condition in ("image", "both"))
+
+
+def test_a_killed_run_resumes_and_nothing_else_hits_its_journal(evaluate, encoded, monkeypatch):
+    monkeypatch.setenv("VGCURE_DATASET", build().location)
+    model = f"pretrained={saved('qwen2_vl', 'model')}"
+    whole = replies(evaluate("vgcure_hf", f"{model},journal=off", MODEL_TASKS))
+    assert len(encoded) == 10 < len(whole)
+
+    def pictures_encoded():
+        encoded.clear()
+        return replies(evaluate("vgcure_hf", f"{model},journal=saved", MODEL_TASKS)), len(encoded)
+
+    command = ("--model", "vgcure_hf", "--model_args", f"{model},journal=saved", "--tasks", MODEL_TASKS)
+    assert python("-c", KILLED_AT_THE_FOURTH_PICTURE, *command).returncode == -signal.SIGKILL
+    with next(Path("saved").glob("*/*.jsonl")).open("a") as journal:
+        journal.write('{"cut off')
+    assert pictures_encoded() == (whole, 7)
+    assert pictures_encoded() == (whole, 0)
+    build(style="dark")
+    assert pictures_encoded()[1] == 10
+    saved("qwen2_vl", "model", seed=1)
+    assert pictures_encoded()[1] == 10
+
+
+def test_two_ranks_and_the_plain_path_give_the_replies_of_one_rank(evaluate, monkeypatch):
+    monkeypatch.setenv("VGCURE_DATASET", build().location)
+    model = f"pretrained={saved('internvl', 'model')},journal=off"
+    one = evaluate("vgcure_hf", model, MODEL_TASKS, limit=7)
+    assert len(set(replies(one).values())) > 5
+    assert replies(evaluate("vgcure_hf", f"{model},shared_prefix=False", MODEL_TASKS, limit=7)) == replies(one)
+    launch = (
+        "-m",
+        "torch.distributed.run",
+        "--nproc_per_node",
+        2,
+        "--rdzv-backend=c10d",
+        "--rdzv-endpoint=127.0.0.1:0",
+    )
+    command = ("--model", "vgcure_hf", "--model_args", model, "--tasks", MODEL_TASKS, "--limit", 7, "--log_samples")
+    done = python(
+        *launch, "--local-addr=127.0.0.1", "-m", "lmms_eval", *command, "--output_path", "run", ACCELERATE_USE_CPU=1
+    )
+    assert "rank 1" in done.stdout + done.stderr
+    lines = [line for path in Path("run").glob("*/*.jsonl") for line in read_lines(path)]
+    assert {line["vgcure"]["id"]: line["filtered_resps"] for line in lines} == replies(one), done.stderr
+    assert len(lines) == 14
+    assert {task: entry["primary,none"] for task, entry in saved_results("run").items()} == {
+        task: entry["primary,none"] for task, entry in one["results"].items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("model_args", "words"), [("", "pretrained=NAME"), ("pretrained=model,do_image_spliting=False", "not an option")]
+)
+def test_bad_model_arguments_stop_the_run(evaluate, model_args, words):
+    saved("idefics3", "model")
+    with pytest.raises(SystemExit, match=words):
+        evaluate("vgcure_hf", model_args, "vgcure_en_qa")

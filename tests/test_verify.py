@@ -1,0 +1,103 @@
+"""Each check passes a sound dataset, and catches a fault planted in it."""
+
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from helpers import build, cli, succeeds
+
+from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.verification import shortcuts
+
+
+def plant(config, change):
+    """Rewrite a config's file with ``change`` applied to its rows, and return those."""
+    dataset = Dataset.open()
+    path = dataset.path(dataset.files[config][0])
+    table = pq.read_table(path)
+    rows = table.to_pylist()
+    change(rows)
+    pq.write_table(pa.Table.from_pylist(rows, table.schema), path)
+    return rows
+
+
+def problems():
+    result = cli("verify", "--json", "--jobs", 1)
+    assert result.code != 0
+    return {name: "\n".join(check["problems"]) for name, check in json.loads(result.out)["checks"].items()}
+
+
+def test_a_sound_dataset_passes(small):
+    result = json.loads(succeeds("verify", small, "--json", "--jobs", 2))
+    assert list(result["checks"]) == ["files", "answers", "pictures", "blind", "constant", "overlap"]
+    assert result["checks"]["pictures"]["figures"] == {"checked": 40 + 24 + 32, "bad": 0}
+
+
+def test_damaged_files_and_an_edited_card_are_named(scratch_copy):
+    dataset = Dataset.open()
+    dataset.path(dataset.files["EN_qa"][0]).unlink()
+    dataset.path(dataset.files["NQ_fc"][0]).write_bytes(b"PAR1")
+    card = scratch_copy / "README.md"
+    card.write_text(card.read_text().replace("| test | 80 |", "| test | 81 |", 1))
+    found = problems()["files"]
+    assert f"{dataset.files['EN_qa'][0].path} is missing" in found
+    assert f"{dataset.files['NQ_fc'][0].path} does not match its hash" in found
+    assert "81 rows" in found
+
+
+def test_a_wrong_answer_in_any_config_is_named(scratch_copy):
+    opposites = {"True": "False", "False": "True", "Yes": "No", "No": "Yes"}
+
+    def falsify(rows):
+        answer = rows[1]["answer"]
+        rows[1]["answer"] = opposites.get(answer) or ("[E99]" if answer.startswith(("[", "Yes.")) else None)
+        rows[1]["answer"] = rows[1]["answer"] or answer.translate(str.maketrans("0123456789", "1234567890"))
+
+    planted = {plant(config, falsify)[1]["id"] for config in Dataset.open().files if config != "graphs"}
+    assert {line.split(": ")[0] for line in problems()["answers"].splitlines()} == planted
+
+
+def test_wrong_pictures_and_geometry_are_named(scratch_copy):
+    def spoil(rows):
+        rows[0]["image"] = rows[9]["image"]
+        geometry = json.loads(rows[1]["geometry"])
+        geometry["nodes"]["E1"] = geometry["nodes"]["E2"]
+        rows[1]["geometry"] = json.dumps(geometry)
+        graph = json.loads(rows[2]["graph"])
+        graph["edges"][0].reverse()
+        rows[2]["graph"] = json.dumps(graph)
+
+    ids = [row["graph_id"] for row in plant("graphs", spoil)]
+    swapped = plant("DQ_qa", lambda rows: rows[5].update(image=rows[6]["image"]))[5]["id"]
+    found = problems()
+    assert {line.split(": ")[0] for line in found["pictures"].splitlines()} == set(ids[:3])
+    assert f"{ids[1]}: rule 1" in found["pictures"]
+    assert f"{swapped}: its picture" in found["answers"]
+
+
+def test_a_training_graph_that_is_also_tested_is_named(scratch_copy):
+    tested = next(Dataset.open().rows("graphs"))
+    row = plant("mcdgraph_description", lambda rows: rows[0].update(graph=tested["graph"]))[0]
+    assert f"{row['id']}: its graph is VGCure's {tested['graph_id']}" in problems()["overlap"]
+
+
+def test_shortcuts_are_caught():
+    build(graphs=12)
+
+    def false_counts_are_large(rows):
+        for row in rows:
+            row["prompt"] = row["prompt"].replace(
+                "graph is ", "graph is 1" if row["answer"] == "False" else "graph is "
+            )
+
+    plant("EN_fc", false_counts_are_large)
+    plant("DQ_qa", lambda rows: [row.update(answer="2") for row in rows])
+    plant("CP_qa", lambda rows: [row.update(answer="Yes. [[E1, E2]]") for row in rows])
+    found = problems()
+    assert [line.split(":")[0] for line in found["blind"].splitlines()] == ["EN_fc"]
+    assert [line.split(":")[0] for line in found["constant"].splitlines()] == ["DQ_qa", "CP_qa"]
+
+
+def test_there_is_no_verdict_where_the_recipe_settles_the_label():
+    guess = shortcuts.guess((build(structures="er", nodes=7, graphs=11), "NNu_fc"))
+    assert (guess.limit, guess.detail) == (None, "the recipe settles the label")
