@@ -19,7 +19,7 @@ def run(module: str, *arguments: object) -> None:
 
 
 def evaluate(model_args: str, output: Path) -> None:
-    if not any(output.glob("*/*_results.json")):
+    if not any(output.rglob("*_results.json")):
         # Without DEBUG, lmms-eval exits with 0 after a failure.
         logging = ("--log_samples", "--output_path", output, "--verbosity", "DEBUG")
         run("lmms_eval", "--model", "vgcure_hf", "--model_args", model_args, "--tasks", "vgcure_all", *logging)

@@ -96,3 +96,11 @@ def test_each_rule_catches_its_fault(change, rule, words):
 def test_pixels_that_differ_from_the_geometry_are_caught(painted, words):
     assert pixel_faults(paint(SOUND), SOUND, Look().font_file) == []
     assert words in "\n".join(pixel_faults(paint(replace(SOUND, **painted)), SOUND, Look().font_file))
+
+
+@pytest.mark.parametrize("x", range(84, 94))
+def test_a_line_that_crosses_near_a_node_is_not_taken_for_an_arrowhead(x):
+    nodes = {"A": node(50, 150, "A"), "B": node(350, 150, "B"), "C": node(x, 30, "C"), "D": node(x, 270, "D")}
+    edges = [("A", "B", [(75, 150), (325, 150)]), ("C", "D", [(x, 55), (x, 245)])]
+    crossed = replace(SOUND, nodes=nodes, edges=tuple(EdgeMark(*edge, False, None, "") for edge in edges))
+    assert pixel_faults(paint(crossed), crossed, Look().font_file) == []

@@ -87,7 +87,7 @@ def test_random_replies_score_the_same_in_both_scorers(evaluate, small):
     assert len(configs) == 16
     for config, ours in configs.items():
         theirs = result["results"][CONFIGS[config].eval_task]
-        assert 0 <= ours.pop("n") and ours["primary"] < 1
+        assert ours.pop("n") >= 0 and ours["primary"] < 1
         assert ours == pytest.approx({name: theirs[f"{name},none"] for name in ours})
 
 

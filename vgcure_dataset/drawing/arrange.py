@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 
 from ..graphs.graph import Graph
+from ..seeds import seeded
 from .geometry import Geometry
 from .layouts import ALL_LAYOUTS, circular
 from .legibility import faults
@@ -57,7 +58,8 @@ def arrange(graph: Graph, rng: Random, look: Look | None = None) -> Geometry | N
     """
     look = look or Look()
     if look.style.colourful and not look.node_colours:
-        look = replace(look, node_colours={node: rng.choice(list(COLOURS)) for node in graph.nodes})
+        shades = seeded("colours", graph.key())  # not from ``rng``, or the style would change the layout too
+        look = replace(look, node_colours={node: shades.choice(list(COLOURS)) for node in graph.nodes})
     scene = Scene(graph, look)
     count = len(graph.nodes)
     if count == 1:

@@ -130,9 +130,11 @@ def _from_dataset(run: Run, texts: dict[str, str | None], named: Sequence[Datase
         rows = ((config, row) for config in configs & dataset.files.keys() for row in dataset.rows(config, COLUMNS))
         return {row["id"]: row | {"config": config} for config, row in rows if row["id"] in texts}
 
-    rows, dataset = max(
-        ((known(dataset), dataset) for dataset in named or [Dataset.open()]), key=lambda pair: len(pair[0])
-    )
+    matches = [(known(dataset), dataset) for dataset in named or [Dataset.open()]]
+    rows, dataset = max(matches, key=lambda pair: len(pair[0]))
+    # Variants share their ids, and may call the nodes by other names.
+    if any(found[name] != rows[name] for found, _ in matches for name in found.keys() & rows.keys()):
+        raise VGCureError(f"The ids in {run.name} fit several datasets; give one --dataset for each run, in order.")
     run.unknown = [name for name in texts if name not in rows]
     foreign = [
         name for name in run.unknown if re.fullmatch(r"\w+-.+-\d+-[0-9a-f]{10}", name) and name.split("-")[0] in configs
@@ -188,7 +190,10 @@ def read_runs(paths: Sequence[Path], datasets: Sequence[str] = (), names: Sequen
     if not named and (os.environ.get("VGCURE_DATASET") or Path(DEFAULT_FOLDER, "data").is_dir()):
         named = [Dataset.open()]
     groups = _grouped(paths)
-    runs = [_run(*group, named) for group in groups]
+    runs = []
+    for number, (path, settings, files) in enumerate(groups):
+        in_order = len(named) == len(groups) and all(file.kind == "table" for file in files)
+        runs.append(_run(path, settings, files, [named[number]] if in_order else named))
     if names and len(names) != len(runs):
         raise VGCureError(f"There are {len(runs)} runs and {len(names)} names; give one --name for each run.")
     looks = {run.look for run in runs if run.look}

@@ -13,7 +13,8 @@ from ..drawing.styles import ALL_STYLES, COLOURS
 from ..drawing.text import mask
 
 # Points inside an arrowhead and clear of its line: back from the tip, and to each side.
-_WINGS = np.array([-13 + 3.5j, -13 - 3.5j, -14.5 + 3.8j, -14.5 - 3.8j])
+# They lie too far apart along the edge for one crossing line to cover them all.
+_WINGS = np.array([-10 + 2.5j, -10 - 2.5j, -13 + 3.5j, -13 - 3.5j, -14.5 + 3.8j, -14.5 - 3.8j])
 _STRAY_PIXELS = 2
 _TEXT_PIXELS = 4
 

@@ -1,0 +1,102 @@
+"""Write docs/gallery.md and its pictures from the tasks' declarations and from small real builds."""
+
+import io
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from PIL import Image, ImageDraw, ImageFont
+
+import vgcure_dataset
+from vgcure_dataset.drawing.layouts import LAYOUTS
+from vgcure_dataset.drawing.styles import STYLES
+from vgcure_dataset.drawing.text import bundled_font
+from vgcure_dataset.scoring.metrics import metrics
+from vgcure_dataset.store.dataset import Dataset, Row
+from vgcure_dataset.suites import SUITES
+from vgcure_dataset.suites.base import Suite
+from vgcure_dataset.wording import Wording
+
+DOCS = Path(__file__).parent.parent / "docs"
+CELL = 400
+
+
+def table(header: str, rows: list[tuple[str, ...]]) -> str:
+    lines = [header, "|".join(["---"] * len(rows[0])), *(" | ".join(row) for row in rows)]
+    return "".join(f"| {line} |\n" for line in lines)
+
+
+def task_table(suite: Suite) -> str:
+    def measures(answer_type: str) -> str:
+        return ", ".join(f"`{metric.name}`" for metric in metrics(answer_type)) if suite.groups else "none"
+
+    rows: list[tuple[str, ...]] = [
+        (f"`{c.name}`", c.title, c.category, c.answer_type, measures(c.answer_type)) for c in suite.configs
+    ]
+    return table("Config | Task | Category | Answer type | Metrics", rows)
+
+
+def forms_table() -> str:
+    forms: dict[str, dict[str, str]] = defaultdict(dict)
+    for key in Wording().keys("vgcure.forms"):
+        *task, kind = key.split(".")[2:]
+        forms[", ".join(task)][kind] = Wording()[key]
+    return table("Task | Question | Claim", [(task, f.get("question", ""), f["claim"]) for task, f in forms.items()])
+
+
+def built(suites: str | list[str], **options: Any) -> dict[bytes, list[Row]]:
+    """The question rows of a small build, by picture."""
+    by_picture = defaultdict(list)
+    with tempfile.TemporaryDirectory() as folder:
+        dataset = Dataset.open(vgcure_dataset.build(suites, folder, jobs=1, progress=False, **options))
+        for config in (name for name in dataset.files if name != "graphs"):
+            for row in dataset.rows(config):
+                by_picture[row["image"]["bytes"]].append(row | {"config": config})
+    return by_picture
+
+
+def example(name: str, rows: list[Row]) -> str:
+    (DOCS / "pictures" / f"{name}.png").write_bytes(rows[0]["image"]["bytes"])
+    cells: list[tuple[str, ...]] = [(f"`{row['config']}`", row["question"], f"`{row['answer']}`") for row in rows]
+    return f"![A picture from {name}](pictures/{name}.png)\n\n{table('Config | Question | Answer', cells)}"
+
+
+def write_looks() -> None:
+    """One graph in every style (across) and layout (down)."""
+    sheet = Image.new("RGB", (CELL * len(STYLES), (CELL + 30) * len(LAYOUTS)), "white")
+    font = ImageFont.truetype(bundled_font("DejaVuSans-Bold.ttf"), 18)
+    for down, layout in enumerate(LAYOUTS):
+        for across, style in enumerate(STYLES):
+            png = next(iter(built("vgcure", structures="sbm", graphs=1, nodes=7, seed=1, style=style, layout=layout)))
+            picture = Image.open(io.BytesIO(png)).convert("RGB")
+            picture.thumbnail((CELL - 12, CELL - 12), Image.Resampling.LANCZOS)
+            x, y = across * CELL + CELL // 2, down * (CELL + 30)
+            sheet.paste(picture, (x - picture.width // 2, y + 30 + (CELL - picture.height) // 2))
+            ImageDraw.Draw(sheet).text((x, y + 20), f"{style}, {layout}", "black", font, anchor="mm")
+    sheet.quantize(64, Image.Quantize.FASTOCTREE).save(DOCS / "pictures" / "looks.png", optimize=True)
+
+
+def main() -> None:
+    directed = [rows for rows in built("vgcure", structures="sbm", graphs=30).values() if rows[0]["directed"]]
+    fullest = min(directed, key=lambda rows: (-len(rows), rows[0]["num_edges"]))
+    others = list(built(["mcdgraph", "vna"], graphs=1).values())
+    parts = [
+        "<!-- Written by build_scripts/write_gallery.py; do not edit. -->\n\n# Gallery of tasks\n",
+        "A VGCure config's lmms-eval task is `vgcure_` and its name in lower case, such as `vgcure_nr_fc`.\n"
+        "A VNA or VKG-QA task has its config's name. The first metric is the primary one.\n",
+    ]
+    for suite in SUITES.values():
+        parts += [f"## {suite.title}\n", task_table(suite)]
+        if suite.name == "vgcure":
+            parts += ["### Forms\n", forms_table(), "### All the rows about one graph\n", example("vgcure", fullest)]
+        for name in (config.name for config in suite.configs):
+            rows = next((rows for rows in others if rows[0]["config"] == name), None)
+            parts += [example(name, rows)] if rows else []
+    parts.append("VKG-QA's pictures hold other people's data; see them with `vgcure show --config vkgqa_multi_hop`.\n")
+    (DOCS / "gallery.md").write_text("\n".join(parts), encoding="utf-8")
+    write_looks()
+
+
+if __name__ == "__main__":
+    main()

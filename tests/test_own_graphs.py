@@ -1,0 +1,123 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import networkx as nx
+import pytest
+from helpers import build, cli, question_rows, refusal, succeeds
+
+import vgcure_dataset
+from vgcure_dataset.graphs import files
+from vgcure_dataset.graphs.files import read_graph
+
+TRIPLES = [
+    ("NA", "knows", "007"),
+    ("007", "knows", "node"),
+    ("node", "part of", 'a"b'),
+    ('a"b', "knows", "<b>"),
+    ("<b>", "knows", "NA"),
+    ("NA", "part of", "Paris, Café"),
+    ("007", "knows", "Paris, Café"),
+]
+HEADER = ("source", "relation", "target")
+
+
+def table(rows, **dialect):
+    file = io.StringIO()
+    csv.writer(file, **dialect).writerows(rows)
+    return file.getvalue()
+
+
+def saved(name, content):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return Path(name)
+
+
+def triples_in(path):
+    graph = read_graph(path, directed=True)
+    return sorted((graph.names[a], r, graph.names[b]) for a, r, b in graph.among(range(len(graph.names))))
+
+
+def network():
+    return nx.DiGraph((a, b, {"label": relation}) for a, relation, b in TRIPLES)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        table([HEADER, *TRIPLES]).encode("utf-8-sig"),
+        table([HEADER, *TRIPLES], delimiter="\t").encode("utf-16"),
+        table([HEADER, *TRIPLES], delimiter=";").encode("cp1252"),
+        table([["My graph"], [], ["Subject", " PREDICATE", "Object"], *TRIPLES[:3], ["", "", ""], *TRIPLES[3:], []]),
+        table(TRIPLES, lineterminator="\n"),
+        table([("To", "From", "Weight", "Label"), *((b, a, 1, r) for a, r, b in TRIPLES)]),
+    ],
+    ids=["bom", "utf-16", "cp1252", "title", "no header", "other order"],
+)
+def test_tables_as_people_save_them(content):
+    assert triples_in(saved("edges.csv", content)) == sorted(TRIPLES)
+
+
+def test_other_formats():
+    nx.write_graphml(network(), "a.graphml")
+    nx.write_gml(network(), "a.gml")
+    saved("a.json", json.dumps(nx.node_link_data(network(), edges="links")))
+    quoted = [[json.dumps(name, ensure_ascii=False) for name in triple] for triple in TRIPLES]
+    saved("a.dot", "digraph {" + "".join(f"{a} -> {b} [label={r}];" for a, r, b in quoted) + "}")
+    for suffix in ("graphml", "gml", "json", "dot"):
+        assert triples_in(Path(f"a.{suffix}")) == sorted(TRIPLES), suffix
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("a.csv", "", "is empty"),
+        ("a.csv", "source,target\n", "no edge"),
+        ("a.csv", "source,target\na,b\nc,\n", "Line 3"),
+        ("a.csv", 'source,target\na,"b\nc,d\n', "never closes"),
+        ("a.csv", "source,target\na,b\nParis, Texas,b\n", "quote names"),
+        ("a.csv", "boss,worker\na,b\nb,c\n", "--header or --no-header"),
+        ("a.csv", b"PK\3\4", "workbook"),
+        ("a.xlsx", "", "Cannot tell the format"),
+        ("a.dot", "digraph { a -> ", "as DOT"),
+        ("a.graphml", "<graphml>", "as GraphML"),
+        ("a.json", "[1]", "as node-link JSON"),
+        ("a.csv", "source,target\n東京,b\n", "--font"),
+    ],
+)
+def test_bad_files_get_one_line(name, content, words):
+    assert words in refusal("build", "--from", saved(name, content), "--directed", "--keep-names")
+    assert not Path("vgcure").exists()
+
+
+def test_direction_is_asked_for_and_limits_hold(monkeypatch):
+    path = saved("a.csv", table(TRIPLES))
+    assert "--directed or --undirected" in refusal("build", "--from", path)
+    monkeypatch.setattr(files, "TABLE_BYTES", 10)
+    assert "over the limit" in refusal("build", "--from", path, "--directed")
+
+
+def test_names_are_hidden_by_default_and_dropped_edges_are_counted():
+    path = saved("a.csv", table([HEADER, *TRIPLES, ("NA", "likes", "NA"), ("NA", "likes", "007")]))
+    result = cli("build", "--from", path, saved("b.tsv", "from\tto\na\tb\nb\tc\n"), "--directed", "--jobs", 1)
+    assert "dropped 1 self-loops and 1 parallel edges" in result.err
+    rows = question_rows("vgcure")
+    assert {(row["structure"], row["num_edges"]) for row in rows} == {("a", 7), ("b", 2)}
+    assert not any("Paris" in row["graph"] + row["prompt"] or "knows" in row["graph"] for row in rows)
+    succeeds("verify", "--jobs", 1)
+
+
+def test_kept_names_are_drawn_asked_and_read():
+    build(from_graphs=network(), keep_names=True)
+    rows = question_rows("vgcure")
+    assert sorted(map(tuple, json.loads(rows[0]["graph"])["edges"])) == sorted(TRIPLES)
+    assert {vgcure_dataset.score(row, row["answer"]).value for row in rows} == {1}
+    succeeds("verify", "--jobs", 1)
+
+
+def test_a_large_graph_is_sampled_for_all_22_tasks():
+    dataset = build(from_graphs=[nx.barabasi_albert_graph(2000, 3, seed=0)], graphs=25)
+    assert len(dataset.files) == 23
+    assert [7 <= row["num_nodes"] <= 15 for row in dataset.rows("graphs")] == [True] * 25
+    succeeds("verify", "--jobs", 1)
