@@ -1,6 +1,7 @@
 """The figures in Tables 3 and 4 of Zhu et al. (ACL 2025), where they can be read beside a run's.
 
-``published.json`` has, in the paper's column order, the rows that could be transcribed whole.
+``published.json`` has, in the paper's column order, the rows that could be transcribed whole and whose figures
+are possible together. LLaVA-NeXT's 33.84 and 51.16 are under CN, where always replying True gives them.
 """
 
 import json

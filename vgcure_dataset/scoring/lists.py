@@ -16,6 +16,7 @@ _PREDICATE = re.compile(
 _SUBJECT = re.compile(
     rf"(?:^|\n|[,;:] |\b(?:and|so|thus|only|both|nodes|that) )({_RUN}) (is|are|leads?|joins?)\b", re.I
 )
+_BARE = re.compile(rf"(?:{TOKEN}|[\s,;.&\"'(){{}}\[\]…•→>+-]|and|[ER]\d+\b|\d+[.)])+")
 _BRACKETS = re.compile(r"\[([^\[\]]*)(?:\]|$)|\{([^{}:]*)\}")
 _BULLET = re.compile(r"(?m)^ ?(?:[-•+]|\d+[.)]) ?(.*)$")
 _NEGATED = re.compile(r"\b(?:not|no|neither|never|cannot|except|excluding)\b|n't", re.I)
@@ -101,15 +102,16 @@ def _in_prose(text: str, vocabulary: Vocabulary, asked: set[str]) -> list[str]:
 
 
 def _names(text: str, vocabulary: Vocabulary, asked: set[str]) -> list[str] | None:
+    text = re.sub(rf" ?\(not [^()]{{1,60}}\)|(?<=\bof )\[({TOKEN})\]", r"\1", text)  # neither is a list of answers
     first = re.split(r"\n\n|\n(?! ?[-•+⟦\d])|\.\s(?!⟦\d+⟧\s*(?:$|\n))", text.strip(), maxsplit=1)[0]
-    if re.fullmatch(rf"(?:{TOKEN}|[\s,;.&\"'(){{}}\[\]…•→+-]|and|[ER]\d+\b|\d+[.)])+", first) and re.search(
-        TOKEN, first
-    ):
-        return vocabulary.names(first)
+    if _BARE.fullmatch(first) and re.search(TOKEN, first):
+        # In "E1 -> E4 -> E9", only the name at the end is the answer.
+        names, ends = vocabulary.names(first), vocabulary.names(re.sub(rf"{TOKEN}[ -]*(?:R\d+[ -]*)?[→>]", "", first))
+        return ends or [name for name in names if name not in asked] or names
     if re.fullmatch(rf"(?:either )?\W*{TOKEN}\W* or \W*{TOKEN}\W*", first, re.I):
         return None
-    if (names := _bracketed(text, vocabulary)) is not None:
-        return names
+    if (bracketed := _bracketed(text, vocabulary)) is not None:
+        return bracketed
     bullets = list(_BULLET.finditer(text))
     if bullets and not _in_prose(text[bullets[-1].end() :], vocabulary, asked):
         lines = [bullet[1] for bullet in bullets]

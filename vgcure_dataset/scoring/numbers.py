@@ -86,13 +86,17 @@ def _subject(question: str) -> str:
 
 
 def _count(text: str, subject: str) -> int | None:
+    summed = re.search(r"\d \+ \d{1,9} = (\d{1,9})\.?$", text)
     text = digits(text)
     if leading := re.match(
         r"[\s\[({\"']*(\d{1,9})[\])}\"']*(?: ?(?:$|\n|[.!;:](?!\d)|, ?(?:because|since|as)|\(|[-–—] [a-z]))", text
     ):
         return int(leading[1])
-    if (stated := stated_count(text, NOUNS[subject])) is not None:
-        return stated
+    for part in (re.split(r"\b(?:wait|recount\w*|i missed)\b", text)[-1], text):  # second thoughts come first
+        if (stated := stated_count(part, NOUNS[subject])) is not None:
+            return stated
+    if summed:
+        return int(summed[1])
     totals = [
         n
         for sentence in sentences(text)

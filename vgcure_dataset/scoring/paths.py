@@ -19,6 +19,7 @@ _NO = re.compile(r"\W*(?:no|false|none)(?= ?(?:$|[\n.,!:;)\]}\"'(\[–—]|- )| 
 _YES = re.compile(r"\W*(?:yes|true)\b", re.I)
 _NO_PATH = re.compile(
     r"\bno (?:such |valid |directed |possible |simple )*(?:paths?|cycles?|way|route)\b|\bunreachable\b"
+    r"|\bthere (?:is none|are none|is(?: not|n't) one)\b"
     r"|(?:\bnot|n't) (?:a |any |have a |have any |exist a |exist any )(?:directed )?(?:path|cycle)"
     r"|(?:\bnot|n't) (?:be )?(?:reach|exist|connected(?! direct))|\bcannot (?:be )?reach",
     re.I,

@@ -35,7 +35,7 @@ def read_max_degree(text: str, vocabulary: Vocabulary) -> Record | None:
         value = re.search(
             r"""["']?\b(?:max|largest|degree|friends)\w*["']?\s*:\s*\[?\s*["']?(\d{1,9})\b(?![.,]\d)""", part, re.I
         )
-        listed = re.search(r"""\w*(?:node|student|name)\w*["']?\s*:\s*(\[[^\]]*\]?|[^\n}]*)""", part, re.I)
+        listed = re.search(r"""\b\w{0,30}(?:node|student|name)\w*["']?\s*:\s*(\[[^\]]*\]?|[^\n}]*)""", part, re.I)
         if listed:
             count = int(value[1]) if value else stated_count(digits(part.replace(listed[0], "")), NOUNS["degree"])
             return _or_none({"max_degree": count, "nodes": read_names(vocabulary.encode(listed[1]), vocabulary, "")})

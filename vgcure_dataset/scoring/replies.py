@@ -50,7 +50,7 @@ def without_reasoning(reply: str) -> str:
 
 
 def without_markup(text: str) -> str:
-    text = re.sub(r"(?m)^(\s*)\* ", r"\1- ", re.sub(r"[^\S\n]+", " ", text.replace("’", "'")))
+    text = re.sub(r"(?m)^( ?)\* ", r"\1- ", re.sub(r"[^\S\n]+", " ", text.replace("’", "'")))
     text = _MARKUP.sub("", _TEX_TEXT.sub(r"\1", text)).replace("\\{", "{").replace("\\}", "}")
     return re.sub(r"\n\s*\n\s*", "\n\n", text).strip()
 

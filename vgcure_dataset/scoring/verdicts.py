@@ -27,7 +27,18 @@ _JUDGED = re.compile(
     r"(?P<word>true|false|untrue|(?:in)?correct|(?:in)?accurate|(?:in)?valid|wrong|supported|refuted)\b"
 )
 _BALANCE = re.compile(rf"{_NOT}{_ADVERB}\b(?P<word>(?:un|im)?balanced)\b")
-_SUPPOSING = re.compile(r"\b(?:whether|if|may|might|could|perhaps|maybe|at first)\b")
+# What comes before a judgement that is tentative, or is of something other than the claim.
+_SUPPOSING = re.compile(
+    r"\b(?:whether|if|may|might|could|perhaps|maybe|at first)\b"
+    r"|\b(?:reverse|opposite|converse)(?: claim| statement| direction)?(?: would)? $"
+)
+_CLAIM = r"(?:claim|statement|assertion)"
+_REWORDINGS = (
+    (re.compile(r"^(?:based on|looking at|according to|from) the \w+, "), ""),
+    (re.compile(rf"\b({_CLAIM}) (?:does not|doesn't) hold(?: true)?\b"), r"\1 is false"),
+    (re.compile(rf"\b({_CLAIM}) holds\b(?! true)"), r"\1 is true"),
+    (re.compile(rf"\b(?:makes?|making) (th\w+ {_CLAIM}) (?=true|false)"), r"\1 is "),
+)
 
 
 def _judgements(sentence: str, pattern: re.Pattern[str]) -> list[bool]:
@@ -44,6 +55,8 @@ def _judgements(sentence: str, pattern: re.Pattern[str]) -> list[bool]:
 
 def _verdict(text: str, pattern: re.Pattern[str]) -> bool | None:
     text = _CHOICE.sub("either", text.lower())
+    for wording, plainly in _REWORDINGS:
+        text = wording.sub(plainly, text)
     if leading := _LEADING.match(text):
         # A lone "True, False" or "True\nFalse" lists the options and picks none.
         rest = re.fullmatch(r"\W*(true|false|yes|no)\W*", text[leading.end() :])
@@ -56,7 +69,7 @@ def _verdict(text: str, pattern: re.Pattern[str]) -> bool | None:
         return _WORDS[last[1]]
     found = [(part, verdicts) for part in parts if (verdicts := _judgements(part, pattern))]
     concluded = [item for item in found if CONCLUDING.search(item[0])]
-    of_claim = [item for item in found if re.search(r"\b(?:claim|statement|assertion|triad)\b", item[0])]
+    of_claim = [item for item in found if re.search(rf"\b(?:{_CLAIM}|triad)\b", item[0])]
     if concluded:
         return concluded[-1][1][-1]
     for choice in (found, of_claim):
