@@ -53,6 +53,17 @@ def _reasons_table(runs: Sequence[ScoredRun], failures: Sequence[dict[str, list[
     return Table("Why answers are wrong", [Column("", run.run.name, run.run.name) for run in runs], lines, [note])
 
 
+def _shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_REPLY else f"{text[:LONGEST_REPLY]} [...]"
+
+
+def _read_as(item: Scored) -> str:
+    parsed = item.score.parsed
+    if item.row["answer_type"] in ("paths", "cycle") and parsed in ([], "yes"):
+        return "Yes, with none listed" if parsed else "No"
+    return "no answer" if parsed is None else json.dumps(parsed, ensure_ascii=False)
+
+
 def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> list[dict[str, Any]]:
     """A random sample that takes each reason in turn."""
     samples = [
@@ -74,10 +85,8 @@ def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> l
             "row": item.row,
             "task": CONFIGS[item.row["config"]].title,
             "picture": pictures.get(item.row["id"]),
-            "reply": (item.reply or "")[:LONGEST_REPLY] + (" [...]" if len(item.reply or "") > LONGEST_REPLY else ""),
-            "parsed": "no answer"
-            if item.score.parsed is None
-            else json.dumps(item.score.parsed, ensure_ascii=False)[:LONGEST_REPLY],
+            "reply": _shortened(item.reply or ""),
+            "parsed": _shortened(_read_as(item)),
         }
         for why, item in chosen
     ]
