@@ -8,6 +8,7 @@ import pytest
 from helpers import build, cli, question_rows, refusal, succeeds
 
 import vgcure_dataset
+from vgcure_dataset.drawing.text import bundled_font
 from vgcure_dataset.graphs import files
 from vgcure_dataset.graphs.files import read_graph
 
@@ -114,6 +115,17 @@ def test_kept_names_are_drawn_asked_and_read():
     assert sorted(map(tuple, json.loads(rows[0]["graph"])["edges"])) == sorted(TRIPLES)
     assert {vgcure_dataset.score(row, row["answer"]).value for row in rows} == {1}
     succeeds("verify", "--jobs", 1)
+
+
+def test_another_font_draws_the_names_that_ours_lacks():
+    font = bundled_font("STIXGeneral.ttf")
+    options = ("--from", saved("a.csv", "source,target\nの,b\nb,c\n"), "--directed", "--keep-names", "--jobs", 1)
+    assert "--font" in refusal("build", *options)
+    succeeds("build", *options, "--font", font)
+    succeeds("verify", "--jobs", 1, "--font", font)
+    assert "--font" in refusal("show", "--out", "sheet.png")
+    assert not Path("sheet.png").exists()
+    succeeds("show", "--out", "sheet.png", "--font", font)
 
 
 def test_a_large_graph_is_sampled_for_all_22_tasks():

@@ -16,6 +16,7 @@ DatasetArgument = Annotated[
 ]
 Jobs = Annotated[int | None, Option(help="Worker processes. Default: every core.")]
 Out = Annotated[Path, Option(help="The dataset folder. Other suites in it are kept.")]
+BuildFont = Annotated[Path | None, Option(help="The font file, if the dataset was built with one.")]
 Wording = Annotated[Path | None, Option(help="A YAML file that replaces entries of the wording file.")]
 
 
@@ -97,6 +98,7 @@ def show(
     rows: Annotated[str | None, Option(help="Row numbers from 0, such as 0-5,9. Default: 0-5.")] = None,
     row_id: Annotated[list[str] | None, Option("--id", help="Show the row with this id; may be repeated.")] = None,
     out: Annotated[Path | None, Option(help="Where to save the contact sheet. Default: sheet.png.")] = None,
+    font: BuildFont = None,
 ) -> None:
     """List a dataset's configs, or make a contact sheet of chosen rows."""
     from ..report.sheet import choose_rows, save_sheet
@@ -106,7 +108,7 @@ def show(
     opened = Dataset.open(dataset)
     if config or rows or row_id or out:
         chosen = choose_rows(opened, config or [], rows, row_id or [])
-        save_sheet(chosen, out or Path("sheet.png"))
+        save_sheet(chosen, out or Path("sheet.png"), font)
         print(f"Saved {len(chosen)} rows to {out or 'sheet.png'}")
         return
     titles = {name: CONFIGS[name].title if name in CONFIGS else "Pictures and geometry" for name in opened.files}
@@ -119,7 +121,7 @@ def verify(
     dataset: DatasetArgument = None,
     as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
     jobs: Jobs = None,
-    font: Annotated[Path | None, Option(help="The font file, if the dataset was built with one.")] = None,
+    font: BuildFont = None,
 ) -> None:
     """Check every file, answer and picture, and that no answer can be guessed blind."""
     from ..store.dataset import Dataset

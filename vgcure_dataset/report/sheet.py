@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from ..drawing.text import bundled_font
+from ..drawing.text import bundled_font, undrawable
 from ..errors import VGCureError
 from ..store.dataset import Dataset, Row
 
@@ -44,10 +44,18 @@ def choose_rows(dataset: Dataset, configs: Sequence[str], numbers: str | None, i
     return chosen
 
 
-def save_sheet(rows: Sequence[Row], out: Path) -> None:
+def _caption_font(rows: Sequence[Row], file: Path | None) -> ImageFont.FreeTypeFont:
+    path = str(file or bundled_font("DejaVuSans.ttf"))
+    words = "".join(word for row in rows for key in ("question", "answer") for word in row.get(key, "").split())
+    if missing := undrawable(words, path):
+        raise VGCureError(f"The font {Path(path).name} cannot draw {missing[0]!r}; give --font the build's font file.")
+    return ImageFont.truetype(path, 17)
+
+
+def save_sheet(rows: Sequence[Row], out: Path, font_file: Path | None = None) -> None:
     if out.suffix.lower() not in (".png", ".jpg", ".jpeg", ".pdf"):
         raise VGCureError(f"--out is {out}; give a name that ends in .png, .jpg or .pdf.")
-    font = ImageFont.truetype(bundled_font("DejaVuSans.ttf"), 17)
+    font = _caption_font(rows, font_file)
     columns = min(COLUMNS, len(rows))
     width, height = CELL + GAP, CELL + CAPTION + GAP
     sheet = Image.new("RGB", (columns * width + GAP, -(-len(rows) // columns) * height + GAP), "#d9dde3")
