@@ -19,7 +19,8 @@ _MARKER = re.compile(
     r"""(?P<tag><answer>)
       | (?P<box>\\boxed\s*\{)
       | (?P<field>["'](?:final[_ ])?(?:answer|result|verdict|label)["']\s*:)
-      | (?P<label>\b(?:answer|solution|verdict|result|conclusion)\s*(?:is\s*)?[:=：])
+      | (?P<label>\b(?:answer|solution|verdict|result|conclusion)\s*(?:is\s*)?[:=：]
+                 | ^(?:final\ )?(?:answer|verdict)\ [-–—]\ )
       | (?P<heading>^[\#\ ]*(?:final\ )?answer\ *$)
       | (?P<phrase>\banswer\s+(?:to\ [^.\n]{1,30}?\ )?(?:is|would\ be|must\ be|should\ be)\b(?!\s+not\b))""",
     re.I | re.X | re.M,

@@ -34,6 +34,8 @@ _SUPPOSING = re.compile(
 )
 _CLAIM = r"(?:claim|statement|assertion)"
 _REWORDINGS = (
+    (re.compile(r"^nope\b"), "no"),
+    (re.compile(r"^(?:yep|yeah)\b"), "yes"),
     (re.compile(r"^(?:based on|looking at|according to|from) the \w+, "), ""),
     (re.compile(rf"\b({_CLAIM}) (?:does not|doesn't) hold(?: true)?\b"), r"\1 is false"),
     (re.compile(rf"\b({_CLAIM}) holds\b(?! true)"), r"\1 is true"),
