@@ -45,6 +45,8 @@ def add_published(tables: Sequence[Table], runs: Sequence[ScoredRun]) -> None:
             }
             cells = [shown.get(column.key) for column in table.columns]
             table.lines += [Line(f"{model} (published)", cells, "published")] if any(cells) else []
+        if not any(line.kind == "published" for line in table.lines):
+            continue
         note = f"Published rows are from Table {number} of Zhu et al. (ACL 2025), and were not run here"
         note += (
             "."
