@@ -62,6 +62,14 @@ def test_every_odd_row_is_counted(replies):
     assert "cut off" in found["notes"][0]
 
 
+def test_a_group_is_scored_only_when_all_its_tasks_were_run(replies):
+    questions = [reply for reply in replies if "_qa-" in reply["id"]]
+    found = scores(write_lines("run.jsonl", questions))
+    mean = sum(entry["primary"] for entry in found["configs"].values()) / 10
+    assert {name: entry["primary"] for name, entry in found["groups"].items()} == {"vgcure_qa": pytest.approx(mean)}
+    assert scores(write_lines("run.jsonl", [r for r in questions if not r["id"].startswith("EN_")]))["groups"] == {}
+
+
 def test_files_that_cannot_be_scored_are_refused(replies):
     other = question_rows(build(seed=3).location)
     assert "another build" in refusal("score", write_lines("a.jsonl", [{"id": r["id"], "response": ""} for r in other]))

@@ -1,23 +1,35 @@
 """A run's scores as plain data, and the comparisons between runs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..scoring.metrics import FAILED, UNREADABLE
 from ..suites import CONFIGS, SUITES
+from ..suites.base import Config
 from .scored import Estimate, Scored, ScoredRun, mean_of, shared_rows
 
 
+def group_mean(run: ScoredRun, members: Iterable[Config]) -> Estimate | None:
+    """The unweighted mean of primary metrics, or None if the run lacks a member that it could have been asked."""
+    dataset = run.run.dataset
+    askable = [
+        config.name
+        for config in members
+        if (config.in_text or run.run.input != "text") and (dataset is None or config.name in dataset.files)
+    ]
+    estimates = [estimate for name in askable if (estimate := run.estimate(name))]
+    return mean_of(estimates) if estimates and run.configs.keys() >= set(askable) else None
+
+
 def groups(run: ScoredRun) -> dict[str, Estimate]:
-    """Each lmms-eval group's unweighted mean of primary metrics, over the configs that the run has."""
-    found = {}
-    for suite in SUITES.values():
-        for name, includes in suite.groups.items():
-            members = [run.estimate(config.name) for config in suite.configs if includes(config)]
-            if present := [estimate for estimate in members if estimate]:
-                found[name] = mean_of(present)
-    return found
+    """The score of each lmms-eval group that the run covers."""
+    return {
+        name: mean
+        for suite in SUITES.values()
+        for name, includes in suite.groups.items()
+        if (mean := group_mean(run, filter(includes, suite.configs)))
+    }
 
 
 def by_variant(run: ScoredRun, config: str) -> dict[str, list[Scored]]:

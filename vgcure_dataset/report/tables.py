@@ -93,8 +93,8 @@ def _vkgqa(runs: Sequence[ScoredRun]) -> Iterator[Table]:
     for run in runs:
         row = means[run.run.name] = {}
         for category in categories:
-            if found := [e for name in configs if CONFIGS[name].category == category and (e := run.estimate(name))]:
-                row[category] = mean_of(found)
+            if mean := summary.group_mean(run, (c for c in SUITES["vkgqa"].configs if c.category == category)):
+                row[category] = mean
         sides = [
             [
                 e
@@ -181,9 +181,7 @@ def all_tables(runs: Sequence[ScoredRun]) -> list[Table]:
     tables += _vkgqa(runs)
     if configs := _present(runs, "mcdgraph"):
         tables.append(_scores("MCDGraph", runs, configs))
-    tables.append(
-        _means("Groups: mean of the primary metrics of the tasks run", {r.run.name: summary.groups(r) for r in runs})
-    )
+    tables.append(_means("Groups: mean of their tasks' primary metrics", {r.run.name: summary.groups(r) for r in runs}))
     tables += _comparisons(runs)
     if runs[0].protocol == "released":
         for table in tables:
