@@ -10,8 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ..recipe import STRUCTURES
-from ..suites import CONFIGS, SUITES
+from ..suites import CONFIGS
 from .scored import Scored, ScoredRun
+from .tables import present
 
 STYLE: Any = {"text.parse_math": False, "font.size": 8, "svg.hashsalt": "vgcure", "pdf.fonttype": 42}
 COLOURS = ("#1f5fbf", "#d9480f", "#2b8a3e", "#862e9c", "#b08900", "#0b7285", "#c2255c", "#495057")
@@ -100,9 +101,7 @@ def _curves(runs: Sequence[ScoredRun], configs: Sequence[str], column: str, size
 def charts(runs: Sequence[ScoredRun]) -> Iterator[Chart]:
     """Use inside ``matplotlib.rc_context(STYLE)``."""
     for form, noun in (("qa", "Questions"), ("fc", "Claims")):
-        configs = [
-            c.name for c in SUITES["vgcure"].configs if c.format == form and any(c.name in r.configs for r in runs)
-        ]
+        configs = present(runs, "vgcure", form)
         rows = [item.row for run in runs for config in configs for item in run.configs.get(config, ())]
         found = {row["structure"] for row in rows}
         structures = [name for name in STRUCTURES if name in found] + sorted(found - set(STRUCTURES))

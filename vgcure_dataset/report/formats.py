@@ -107,7 +107,7 @@ def as_latex(tables: Sequence[Table]) -> str:
 
     lines = [r"% Needs \usepackage{booktabs,adjustbox}"]
     for table in tables:
-        groups = [(name, len(list(members))) for name, members in groupby(column.group for column in table.columns)]
+        groups = table.spans
         rows = [["", *(rf"\multicolumn{{{span}}}{{c}}{{{text(name)}}}" for name, span in groups)]] * any(
             name for name, _ in groups
         )

@@ -5,7 +5,7 @@ import io
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -118,7 +118,6 @@ def write_report(runs: Sequence[ScoredRun], out: Path, pdf: Path | None = None, 
     environment.filters |= {
         "value": formats.value_text,
         "interval": formats.interval_text,
-        "spans": lambda columns: [(name, len(list(group))) for name, group in groupby(c.group for c in columns)],
     }
     page = environment.from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).render(
         runs=[run.run for run in runs],

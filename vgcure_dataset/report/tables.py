@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from ..scoring.metrics import Metric
@@ -41,6 +42,11 @@ class Table:
     lines: list[Line]
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        """Each upper heading, and the number of columns under it."""
+        return [(name, len(list(members))) for name, members in groupby(column.group for column in self.columns)]
+
 
 def _cell(estimate: Estimate | None, kind: str = "percent") -> Cell | None:
     return Cell(estimate.value, estimate.interval, kind) if estimate else None
@@ -50,7 +56,8 @@ def _kind(metric: Metric) -> str:
     return "percent" if metric.fraction else "number"
 
 
-def _present(runs: Sequence[ScoredRun], suite: str, form: str | None = None) -> list[str]:
+def present(runs: Sequence[ScoredRun], suite: str, form: str | None = None) -> list[str]:
+    """The configs of a suite that any run has, in the standard order."""
     configs = (config for config in SUITES[suite].configs if form in (None, config.format))
     return [config.name for config in configs if any(config.name in run.configs for run in runs)]
 
@@ -85,7 +92,7 @@ def _means(title: str, rows: Mapping[str, Mapping[str, Estimate]], kind: str = "
 
 
 def _vkgqa(runs: Sequence[ScoredRun]) -> Iterator[Table]:
-    configs = _present(runs, "vkgqa")
+    configs = present(runs, "vkgqa")
     categories = {CONFIGS[name].category: None for name in configs}
     for category in categories:
         yield _scores(f"VKG-QA: {category}", runs, [name for name in configs if CONFIGS[name].category == category])
@@ -121,7 +128,7 @@ def _by_task(
         "VKG-QA": ("vkgqa",),
     }
     for part, selection in parts.items():
-        configs = [name for name in _present(runs, *selection) if any(name in row for row in rows.values())]
+        configs = [name for name in present(runs, *selection) if any(name in row for row in rows.values())]
         lines = [
             Line(name, [*(_cell(row.get(config), kind) for config in configs), _cell(mean_of(found), kind)])
             for name, row in rows.items()
@@ -173,13 +180,13 @@ def all_tables(runs: Sequence[ScoredRun]) -> list[Table]:
     tables = [
         _scores(f"VGCure {title}", runs, configs)
         for form, title in (("qa", "questions (as Table 3)"), ("fc", "claims (as Table 4)"))
-        if (configs := _present(runs, "vgcure", form))
+        if (configs := present(runs, "vgcure", form))
     ]
     tables += [
-        _scores(f"VNA: {CONFIGS[name].title.lower()}", runs, [name], variants=True) for name in _present(runs, "vna")
+        _scores(f"VNA: {CONFIGS[name].title.lower()}", runs, [name], variants=True) for name in present(runs, "vna")
     ]
     tables += _vkgqa(runs)
-    if configs := _present(runs, "mcdgraph"):
+    if configs := present(runs, "mcdgraph"):
         tables.append(_scores("MCDGraph", runs, configs))
     tables.append(_means("Groups: mean of their tasks' primary metrics", {r.run.name: summary.groups(r) for r in runs}))
     tables += _comparisons(runs)
