@@ -106,8 +106,10 @@ def _names(text: str, vocabulary: Vocabulary, asked: set[str]) -> list[str] | No
     first = re.split(r"\n\n|\n(?! ?[-•+⟦\d])|\.\s(?!⟦\d+⟧\s*(?:$|\n))", text.strip(), maxsplit=1)[0]
     if _BARE.fullmatch(first) and re.search(TOKEN, first):
         # In "E1 -> E4 -> E9", only the name at the end is the answer.
-        names, ends = vocabulary.names(first), vocabulary.names(re.sub(rf"{TOKEN}[ -]*(?:R\d+[ -]*)?[→>]", "", first))
-        return ends or [name for name in names if name not in asked] or names
+        if ends := vocabulary.names(re.sub(rf"{TOKEN}[ -]*(?:R\d+[ -]*)?[→>]", "", first)):
+            return ends
+        names = vocabulary.names(first)
+        return [name for name in names if name not in asked] or names
     if re.fullmatch(rf"(?:either )?\W*{TOKEN}\W* or \W*{TOKEN}\W*", first, re.I):
         return None
     if (bracketed := _bracketed(text, vocabulary)) is not None:

@@ -92,7 +92,8 @@ def _count(text: str, subject: str) -> int | None:
         r"[\s\[({\"']*(\d{1,9})[\])}\"']*(?: ?(?:$|\n|[.!;:](?!\d)|, ?(?:because|since|as)|\(|[-–—] [a-z]))", text
     ):
         return int(leading[1])
-    for part in (re.split(r"\b(?:wait|recount\w*|i missed)\b", text)[-1], text):  # second thoughts come first
+    second_thoughts = re.split(r"\b(?:wait|recount\w*|i missed)\b", text)[-1]
+    for part in [text] if second_thoughts == text else [second_thoughts, text]:
         if (stated := stated_count(part, NOUNS[subject])) is not None:
             return stated
     if summed:
