@@ -1,4 +1,5 @@
 import contextlib
+import csv
 import io
 import json
 import os
@@ -60,6 +61,12 @@ def python(*arguments, **variables):
     return subprocess.run([sys.executable, *map(str, arguments)], env=environment, capture_output=True, text=True)
 
 
+def two_ranks(*arguments):
+    """Run Python in two CPU processes under torchrun, on the loopback interface."""
+    meeting = ("--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1")
+    return python("-m", "torch.distributed.run", "--nproc_per_node", 2, *meeting, *arguments, ACCELERATE_USE_CPU=1)
+
+
 def build(out="vgcure", suites="vgcure", **options):
     usual = {} if "from_graphs" in options else {"structures": "synthetic", "graphs": 1}
     return Dataset.open(vgcure_dataset.build(suites, out, **usual | {"jobs": 1, "progress": False} | options))
@@ -79,6 +86,12 @@ def write_lines(path, values):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     Path(path).write_text("".join(json.dumps(value) + "\n" for value in values), encoding="utf-8")
     return path
+
+
+def table(rows, **dialect):
+    file = io.StringIO()
+    csv.writer(file, **dialect).writerows(rows)
+    return file.getvalue()
 
 
 def question_rows(folder, split="test"):

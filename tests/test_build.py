@@ -7,7 +7,7 @@ from pathlib import Path
 
 import datasets
 import pytest
-from helpers import build, contents, outside_data, python, question_rows, refusal, serving, succeeds
+from helpers import DATA, build, contents, outside_data, python, question_rows, refusal, serving, succeeds
 from PIL import Image
 
 import vgcure_dataset
@@ -152,7 +152,7 @@ def test_a_newer_format_is_refused_untouched(scratch_copy):
 
 
 def test_a_folder_and_a_log_of_format_version_1_open_whole():
-    shutil.unpack_archive(Path(__file__).parent / "data" / "format_1.tar.xz")
+    shutil.unpack_archive(DATA / "format_1.tar.xz")
     succeeds("verify", "--jobs", 1)
     scores = json.loads(succeeds("score", "run", "--json"))
     assert {name: entry["primary"] for name, entry in scores["configs"].items()} == dict.fromkeys(scores["configs"], 1)

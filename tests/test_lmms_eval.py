@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 import pytest
-from helpers import build, python, question_rows, read_lines, refusal, serving, succeeds
+from helpers import build, python, question_rows, read_lines, refusal, serving, succeeds, two_ranks
 from lmms_eval import evaluator
 from lmms_eval.tasks import TaskManager
 from PIL import Image
@@ -87,7 +87,7 @@ def test_random_replies_score_the_same_in_both_scorers(evaluate, small):
     assert len(configs) == 16
     for config, ours in configs.items():
         theirs = result["results"][CONFIGS[config].eval_task]
-        assert ours.pop("n") >= 0 and ours["primary"] < 1
+        assert ours.pop("n") > 0 and ours["primary"] < 1
         assert ours == pytest.approx({name: theirs[f"{name},none"] for name in ours})
 
 
@@ -165,18 +165,8 @@ def test_two_ranks_and_the_plain_path_give_the_replies_of_one_rank(evaluate, mon
     one = evaluate("vgcure_hf", model, MODEL_TASKS, limit=7)
     assert len(set(replies(one).values())) > 5
     assert replies(evaluate("vgcure_hf", f"{model},shared_prefix=False", MODEL_TASKS, limit=7)) == replies(one)
-    launch = (
-        "-m",
-        "torch.distributed.run",
-        "--nproc_per_node",
-        2,
-        "--rdzv-backend=c10d",
-        "--rdzv-endpoint=127.0.0.1:0",
-    )
     command = ("--model", "vgcure_hf", "--model_args", model, "--tasks", MODEL_TASKS, "--limit", 7, "--log_samples")
-    done = python(
-        *launch, "--local-addr=127.0.0.1", "-m", "lmms_eval", *command, "--output_path", "run", ACCELERATE_USE_CPU=1
-    )
+    done = two_ranks("-m", "lmms_eval", *command, "--output_path", "run")
     assert "rank 1" in done.stdout + done.stderr
     lines = [line for path in Path("run").glob("*/*.jsonl") for line in read_lines(path)]
     assert {line["vgcure"]["id"]: line["filtered_resps"] for line in lines} == replies(one), done.stderr

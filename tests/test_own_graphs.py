@@ -1,11 +1,9 @@
-import csv
-import io
 import json
 from pathlib import Path
 
 import networkx as nx
 import pytest
-from helpers import build, cli, question_rows, refusal, succeeds
+from helpers import build, cli, question_rows, refusal, succeeds, table
 
 import vgcure_dataset
 from vgcure_dataset.drawing.text import bundled_font
@@ -22,12 +20,6 @@ TRIPLES = [
     ("007", "knows", "Paris, Café"),
 ]
 HEADER = ("source", "relation", "target")
-
-
-def table(rows, **dialect):
-    file = io.StringIO()
-    csv.writer(file, **dialect).writerows(rows)
-    return file.getvalue()
 
 
 def saved(name, content):

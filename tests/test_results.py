@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from helpers import build, question_rows, refusal, succeeds, write_lines
+from helpers import build, question_rows, refusal, succeeds, table, write_lines
 
 from vgcure_dataset import score
 from vgcure_dataset.report.reasons import reason
@@ -31,9 +31,7 @@ def scores(*arguments):
 
 
 def as_table(replies, header=("id", "response"), **dialect):
-    file = io.StringIO()
-    csv.writer(file, **dialect).writerows([header, *(reply.values() for reply in replies)])
-    return file.getvalue()
+    return table([header, *(reply.values() for reply in replies)], **dialect)
 
 
 def test_files_as_people_save_them_give_the_same_scores(replies):

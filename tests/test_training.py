@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from helpers import cli, python, question_rows, read_lines, refusal, succeeds
+from helpers import cli, question_rows, read_lines, refusal, succeeds, two_ranks
 from PIL import Image
 from safetensors.torch import load_file
 from tiny_models import saved
@@ -69,16 +69,8 @@ def test_an_interrupted_run_resumes_to_the_same_weights(monkeypatch):
 
 
 def test_two_ranks_share_the_global_batch():
-    launch = (
-        "-m",
-        "torch.distributed.run",
-        "--nproc_per_node",
-        2,
-        "--rdzv-backend=c10d",
-        "--rdzv-endpoint=127.0.0.1:0",
-    )
     command = ("-m", "vgcure_dataset", "train", "--model", saved("internvl", "model"), *OPTIONS)
-    done = python(*launch, "--local-addr=127.0.0.1", *command, ACCELERATE_USE_CPU=1)
+    done = two_ranks(*command)
     assert done.returncode == 0, done.stderr
     assert (record()["gradient_accumulation"], record()["steps"]) == (2, 4)
     assert record()["held_out_loss_after"] < record()["held_out_loss_before"]
