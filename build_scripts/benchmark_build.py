@@ -54,7 +54,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         seconds, peak = timed_build([*options, "--out", str(Path(scratch, "vgcure")), "--jobs", str(workers.jobs)])
         dataset = Dataset.open(Path(scratch, "vgcure"))
-        graphs = [row["graph"] for row in dataset.rows("graphs", ["graph"])]
+        graphs = [row["graph"] or "" for row in dataset.rows("graphs", ["graph"])]
     structures = dataset.suites["vgcure"].statistics.values()
     result = {
         "graphs": len(graphs),

@@ -9,14 +9,12 @@ from typing import Any
 from PIL import Image, ImageDraw, ImageFont
 
 import vgcure_dataset
+from vgcure_dataset import Row, Suite, Task, registry
+from vgcure_dataset.core.row import config_of
 from vgcure_dataset.drawing.layouts import LAYOUTS
 from vgcure_dataset.drawing.styles import STYLES
 from vgcure_dataset.drawing.text import bundled_font
-from vgcure_dataset.scoring.metrics import metrics
-from vgcure_dataset.store.dataset import Dataset, Row
-from vgcure_dataset.suites import SUITES
-from vgcure_dataset.suites.base import Suite
-from vgcure_dataset.wording import Wording
+from vgcure_dataset.store.dataset import Dataset
 
 DOCS = Path(__file__).parent.parent / "docs"
 CELL = 400
@@ -28,20 +26,20 @@ def table(header: str, rows: list[tuple[str, ...]]) -> str:
 
 
 def task_table(suite: Suite) -> str:
-    def measures(answer_type: str) -> str:
-        return ", ".join(f"`{metric.name}`" for metric in metrics(answer_type)) if suite.groups else "none"
+    def measures(task: Task) -> str:
+        return ", ".join(f"`{metric.name}`" for metric in task.metrics_under()) if suite.groups else "none"
 
     rows: list[tuple[str, ...]] = [
-        (f"`{c.name}`", c.title, c.category, c.answer_type, measures(c.answer_type)) for c in suite.configs
+        (f"`{task.config}`", task.title, task.category, task.answer_names, measures(task)) for task in suite.tasks
     ]
     return table("Config | Task | Category | Answer type | Metrics", rows)
 
 
 def forms_table() -> str:
     forms: dict[str, dict[str, str]] = defaultdict(dict)
-    for key in Wording().keys("vgcure.forms"):
+    for key in registry.wording().keys("vgcure.forms"):
         *task, kind = key.split(".")[2:]
-        forms[", ".join(task)][kind] = Wording()[key]
+        forms[", ".join(task)][kind] = registry.wording()[key]
     return table("Task | Question | Claim", [(task, f.get("question", ""), f["claim"]) for task, f in forms.items()])
 
 
@@ -52,13 +50,15 @@ def built(suites: str | list[str], **options: Any) -> dict[bytes, list[Row]]:
         dataset = Dataset.open(vgcure_dataset.build(suites, folder, jobs=1, progress=False, **options))
         for config in (name for name in dataset.files if name != "graphs"):
             for row in dataset.rows(config):
-                by_picture[row["image"]["bytes"]].append(row | {"config": config})
+                by_picture[row["image"]["bytes"]].append(row)
     return by_picture
 
 
 def example(name: str, rows: list[Row]) -> str:
     (DOCS / "pictures" / f"{name}.png").write_bytes(rows[0]["image"]["bytes"])
-    cells: list[tuple[str, ...]] = [(f"`{row['config']}`", row["question"], f"`{row['answer']}`") for row in rows]
+    cells: list[tuple[str, ...]] = [
+        (f"`{config_of(row['id'])}`", row["question"], f"`{row['answer']}`") for row in rows
+    ]
     return f"![A picture from {name}](pictures/{name}.png)\n\n{table('Config | Question | Answer', cells)}"
 
 
@@ -86,12 +86,12 @@ def main() -> None:
         "A VGCure config's lmms-eval task is `vgcure_` and its name in lower case, such as `vgcure_nr_fc`.\n"
         "A VNA or VKG-QA task has its config's name. The first metric is the primary one.\n",
     ]
-    for suite in SUITES.values():
+    for suite in registry.own_suites():
         parts += [f"## {suite.title}\n", task_table(suite)]
         if suite.name == "vgcure":
             parts += ["### Forms\n", forms_table(), "### All the rows about one graph\n", example("vgcure", fullest)]
-        for name in (config.name for config in suite.configs):
-            rows = next((rows for rows in others if rows[0]["config"] == name), None)
+        for name in (task.config for task in suite.tasks):
+            rows = next((rows for rows in others if config_of(rows[0]["id"]) == name), None)
             parts += [example(name, rows)] if rows else []
     parts.append("VKG-QA's pictures hold other people's data; see them with `vgcure show --config vkgqa_multi_hop`.\n")
     (DOCS / "gallery.md").write_text("\n".join(parts), encoding="utf-8")

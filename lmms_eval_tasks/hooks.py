@@ -1,49 +1,65 @@
 """What lmms-eval calls for each row, and to aggregate. The scoring itself is ``vgcure_dataset``'s."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
-from vgcure_dataset.report.logs import LOG_KEY, log_entry
-from vgcure_dataset.scoring.metrics import FAILED, UNREADABLE, metrics
-from vgcure_dataset.scoring.score import score
-from vgcure_dataset.suites.conditions import prompt_under, shows_picture
-from vgcure_dataset.wording import Wording
+from vgcure_dataset import Condition, Metric, Row, Task, registry, score
+from vgcure_dataset.analysis.logs import LOG_KEY, Stamp, log_entry
+from vgcure_dataset.core.metric import LOSSES
+from vgcure_dataset.core.wording import Wording
 
-Doc = Mapping[str, Any]
+PRIMARY = "primary"
 
-
-def doc_to_visual(condition: str, doc: Doc) -> list[Any]:
-    return [doc["image"].convert("RGB")] if shows_picture(condition) else []
+Item = Mapping[str, Any]  # what one row gives to one metric
 
 
-def doc_to_text(condition: str, wording: Wording, suite: str, doc: Doc) -> str:
-    return prompt_under(condition, doc, wording, suite)
+def _reported(task: Task) -> dict[str, Metric]:
+    own = task.metrics_under()
+    return {metric.name: metric for metric in (*own, *LOSSES)} | {PRIMARY: own[0]}
 
 
-def process_results(stamp: Mapping[str, Any], doc: Doc, results: Sequence[str]) -> dict[str, Any]:
+def doc_to_visual(condition: Condition, doc: Mapping[str, Any]) -> list[Any]:
+    return [doc["image"].convert("RGB")] if condition.shows_picture else []
+
+
+def doc_to_text(condition: Condition, wording: Wording, config: str, doc: Row) -> str:
+    task = registry.tasks()[config]
+    return condition.prompt_for(doc, task, registry.suites()[task.suite], wording)
+
+
+def process_results(stamp: Stamp, doc: Row, results: Sequence[str]) -> dict[str, Item]:
     result = score(doc, results[0])
-    own = metrics(doc["answer_type"])
-    items: dict[str, Any] = {}
-    for metric in (*own, UNREADABLE, FAILED):
+    items: dict[str, Item] = {}
+    for name, metric in _reported(registry.tasks()[stamp.config]).items():
         terms = metric.terms(result, doc)
         if not metric.is_mean:
             # With a "score" key, lmms-eval would print a mean's standard error beside it.
-            items[metric.name] = {"terms": terms}
+            items[name] = {"terms": terms}
         elif terms[1]:
-            items[metric.name] = {"score": terms[0], "graph_id": doc["graph_id"]}
+            items[name] = {"score": terms[0], "graph_id": doc["graph_id"]}
         elif metric.when_empty is not None:
-            items[metric.name] = {}
+            items[name] = {}
     # The samples log keeps no dataset columns, but it does keep a key that is not a metric.
-    return items | {"primary": items[own[0].name], LOG_KEY: log_entry(stamp, doc, result)}
+    return items | {LOG_KEY: log_entry(stamp, doc, result)}
 
 
-def mean(items: Sequence[Mapping[str, Any]]) -> float:
-    return sum(item["score"] for item in items) / len(items)
+def _terms(item: Item) -> Sequence[float]:
+    if "terms" in item:
+        return item["terms"]
+    return (item["score"], 1) if item else (0, 0)
 
 
-def macro_f1(items: Sequence[Mapping[str, Any]]) -> float | None:
-    return metrics("truth")[0].of(item["terms"] for item in items)
+def aggregate(config: str, name: str, items: Sequence[Item]) -> float | None:
+    return _reported(registry.tasks()[config])[name].of(map(_terms, items))
 
 
-def path_em_f1(items: Sequence[Mapping[str, Any]]) -> float | None:
-    return metrics("paths")[0].of((item["score"], 1) if item else (0, 0) for item in items)
+def metric_list(task: Task) -> list[dict[str, object]]:
+    return [
+        {
+            "metric": name,
+            "aggregation": partial(aggregate, task.config, name),
+            "higher_is_better": metric.higher_is_better,
+        }
+        for name, metric in _reported(task).items()
+    ]

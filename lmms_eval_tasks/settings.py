@@ -4,25 +4,19 @@ Task files refer to attributes such as ``dataset_path__NR_fc``. They are worked 
 loaded, so listing tasks needs no dataset, and a run keeps the identity of the data that it started with.
 """
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
 
 from loguru import logger
 
-from vgcure_dataset.errors import VGCureError
+from vgcure_dataset import Condition, Task, VGCureError, registry
+from vgcure_dataset.analysis.logs import Stamp
 from vgcure_dataset.store.dataset import Dataset, default_location
-from vgcure_dataset.suites import CONFIGS
-from vgcure_dataset.suites.base import Config
-from vgcure_dataset.suites.conditions import parse_condition
-from vgcure_dataset.wording import Wording
 
 from . import hooks
-
-TASK_VERSION = 1  # raised when scores stop being comparable
+from .task_files import TASK_VERSION
 
 # New tokens for each answer type: room for the answer in a short sentence.
 BUDGETS = {
@@ -62,68 +56,66 @@ def _dataset() -> Dataset:
     return _opened(default_location(), card, card.stat().st_mtime_ns if card.exists() else None)
 
 
-def _condition() -> str:
-    return parse_condition(os.environ.get("VGCURE_INPUT"))
-
-
-def _check(config: Config) -> None:
-    record = _dataset().record(config.name)
-    if _condition() == "text" and not config.in_text:
-        raise VGCureError(f"{config.eval_task} asks about the picture itself; leave it out, or unset VGCURE_INPUT.")
-    if _condition() in ("text", "both") and record.imported:
+def _check(task: Task) -> None:
+    record, condition = _dataset().record(task.config), Condition.from_environment()
+    if not condition.can_ask(task):
+        raise VGCureError(f"{task.eval_task} asks about the picture itself; leave it out, or unset VGCURE_INPUT.")
+    if condition.shows_text and record.imported:
         raise VGCureError("The authors' release has no edge lists to write out; use VGCURE_INPUT=image or none.")
 
 
-def runnable(tasks: list[str]) -> list[str]:
+def runnable(names: list[str]) -> list[str]:
     """A group's tasks, less those that this dataset has no rows for or this input cannot ask."""
-    configs = {config.eval_task: config for config in CONFIGS.values()}
+    tasks = {task.eval_task: task for task in registry.tasks().values()}
     refused = {}
     with one_line_errors():
-        for task in tasks:
+        for name in names:
             try:
-                _check(configs[task])
+                _check(tasks[name])
             except VGCureError as error:
-                refused[task] = error
-        if len(refused) == len(tasks):
-            raise refused[tasks[0]]
-    for task, reason in refused.items():
-        logger.warning(f"Leaving {task} out of its group: {reason}")
-    return [task for task in tasks if task not in refused]
+                refused[name] = error
+        if len(refused) == len(names):
+            raise refused[names[0]]
+    for name, reason in refused.items():
+        logger.warning(f"Leaving {name} out of its group: {reason}")
+    return [name for name in names if name not in refused]
 
 
-def _stamp(config: Config) -> dict[str, Any]:
-    record = _dataset().record(config.name)
-    return {"fingerprint": record.fingerprint, "basis": record.basis, "look": record.look, "input": _condition()}
+def _stamp(task: Task) -> Stamp:
+    record, condition = _dataset().record(task.config), Condition.from_environment()
+    return Stamp(record.fingerprint, record.basis, record.look, condition.input, task.config, _dataset().location)
 
 
-def _budget(config: Config) -> int:
+def _metadata(task: Task) -> dict[str, object]:
+    """--use_cache keys on a task's config but not on its pictures, so the config has to name them."""
+    stamp = _stamp(task)._asdict()
+    return {"version": TASK_VERSION} | {name: stamp[name] for name in ("fingerprint", "basis", "look", "input")}
+
+
+def _budget(task: Task) -> int:
     """The answer type's budget, raised to fit the longest gold answer. A character is at most about a token."""
-    answers = (batch["answer"].to_pylist() for batch in _dataset().batches(config.name, ["answer"]))
+    answers = (batch["answer"].to_pylist() for batch in _dataset().batches(task.config, ["answer"]))
     longest = max(len(answer.encode()) for batch in answers for answer in batch)
-    return min(LARGEST_BUDGET, max(BUDGETS[config.answer_type], longest + 16))
+    return min(LARGEST_BUDGET, max(BUDGETS.get(task.answer.name, 256), longest + 16))
 
 
-def _wording(config: Config) -> Wording:
-    return Wording(_dataset().record(config.name).recipe["wording"])
-
-
-_SETTINGS: dict[str, Callable[[Config], Any]] = {
-    "dataset_path": lambda config: _dataset().location,
-    "doc_to_visual": lambda config: partial(hooks.doc_to_visual, _condition()),
-    "doc_to_text": lambda config: partial(hooks.doc_to_text, _condition(), _wording(config), config.suite),
-    "process_results": lambda config: partial(
-        hooks.process_results, _stamp(config) | {"config": config.name, "dataset": _dataset().location}
+_SETTINGS: dict[str, Callable[[Task], object]] = {
+    "dataset_path": lambda task: _dataset().location,
+    "doc_to_visual": lambda task: partial(hooks.doc_to_visual, Condition.from_environment()),
+    "doc_to_text": lambda task: partial(
+        hooks.doc_to_text, Condition.from_environment(), _dataset().wording(task.config), task.config
     ),
+    "process_results": lambda task: partial(hooks.process_results, _stamp(task)),
     "max_new_tokens": _budget,
-    # --use_cache keys on a task's config but not on its pictures, so the config has to name them.
-    "metadata": lambda config: {"version": TASK_VERSION} | _stamp(config),
+    "metadata": _metadata,
+    "metric_list": hooks.metric_list,
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     setting, _, config = name.partition("__")
-    if setting not in _SETTINGS or config not in CONFIGS:
+    if setting not in _SETTINGS or config not in registry.tasks():
         raise AttributeError(name)
     with one_line_errors():
-        _check(CONFIGS[config])
-        return _SETTINGS[setting](CONFIGS[config])
+        _check(registry.tasks()[config])
+        return _SETTINGS[setting](registry.tasks()[config])

@@ -11,7 +11,9 @@ from helpers import DATA, build, contents, outside_data, python, question_rows, 
 from PIL import Image
 
 import vgcure_dataset
+from vgcure_dataset import registry
 from vgcure_dataset.graphs import sources
+from vgcure_dataset.seeds import digest
 from vgcure_dataset.store.dataset import Dataset
 
 
@@ -49,6 +51,24 @@ def test_bytes_do_not_depend_on_jobs_or_hash_seed():
         done = python("-m", "vgcure_dataset", "build", "vgcure", "mcdgraph", "vna", *options, PYTHONHASHSEED=jobs)
         assert done.returncode == 0, done.stderr
     assert contents("1") == contents("2")
+
+
+@pytest.mark.parametrize(
+    ("suite", "pinned"), [("vgcure", "e6ee9dbbd26769a0"), ("mcdgraph", "8f0cebc384cc826a"), ("vna", "c8edad2fb998829c")]
+)
+def test_a_released_recipe_keeps_its_ids_prompts_and_answers(small, suite, pinned):
+    dataset = Dataset.open(small)
+    rows = [row for task in registry.suites()[suite].tasks for row in dataset.rows(task.config)]
+    assert digest([(row["id"], row["prompt"], row["answer"]) for row in rows]) == pinned
+
+
+def test_every_word_of_a_slot_can_be_replaced_and_still_verifies():
+    Path("words.yaml").write_text("vgcure:\n  kinds: {directed: one-way, undirected: two-way}\n")
+    assert {row["question"] for row in build(wording="words.yaml").rows("DC_fc")} == {
+        "This graph is one-way.",
+        "This graph is two-way.",
+    }
+    succeeds("verify", "--jobs", 1)
 
 
 def test_a_picture_does_not_depend_on_what_else_is_built(small):

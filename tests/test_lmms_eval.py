@@ -16,8 +16,8 @@ from PIL import Image
 from tiny_models import saved
 
 from lmms_eval_tasks.models.generation import Generator
+from vgcure_dataset import registry
 from vgcure_dataset.store.dataset import Dataset
-from vgcure_dataset.suites import CONFIGS
 
 MODEL_TASKS = "vgcure_en_qa,vgcure_nq_fc"
 KILLED_AT_THE_FOURTH_PICTURE = """
@@ -86,7 +86,7 @@ def test_random_replies_score_the_same_in_both_scorers(evaluate, small):
     configs = json.loads(succeeds("score", "run.json", "--json"))["configs"]
     assert len(configs) == 16
     for config, ours in configs.items():
-        theirs = result["results"][CONFIGS[config].eval_task]
+        theirs = result["results"][registry.tasks()[config].eval_task]
         assert ours.pop("n") > 0 and ours["primary"] < 1
         assert ours == pytest.approx({name: theirs[f"{name},none"] for name in ours})
 

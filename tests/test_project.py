@@ -1,5 +1,7 @@
-"""Generated files, the direction of imports, and the wheel."""
+"""Generated files, the public functions, and the wheel."""
 
+import doctest
+import inspect
 import re
 import runpy
 import zipfile
@@ -8,17 +10,21 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, python
 
+import vgcure_dataset
+from lmms_eval_tasks.registration import TASK_FOLDER
+from vgcure_dataset import registry
+
 
 def test_the_task_files_are_current():
     script = runpy.run_path(str(ROOT / "build_scripts" / "write_tasks.py"))
-    found = {path.relative_to(script["FOLDER"]).as_posix(): path.read_text() for path in script["FOLDER"].glob("*/*")}
+    found = {path.relative_to(TASK_FOLDER).as_posix(): path.read_text() for path in TASK_FOLDER.glob("*/*")}
     assert found == script["files"](), "run make generated"
 
 
 def test_the_gallerys_tasks_are_current():
     script = runpy.run_path(str(ROOT / "build_scripts" / "write_gallery.py"))
     page = (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8")
-    assert all(script["task_table"](suite) in page for suite in script["SUITES"].values()), "run make generated"
+    assert all(script["task_table"](suite) in page for suite in registry.own_suites()), "run make generated"
     assert script["forms_table"]() in page, "run make generated"
 
 
@@ -28,14 +34,26 @@ def test_links_in_the_docs_lead_somewhere():
             assert (page.parent / link).exists(), (page.name, link)
 
 
-@pytest.mark.parametrize(
-    ("package", "unknown"),
-    [("graphs", "drawing|suites"), ("drawing", "suites"), ("scoring", "graphs|drawing|suites"), ("", "lmms_eval")],
-)
-def test_imports_point_one_way(package, unknown):
-    sources = list((ROOT / "vgcure_dataset" / package).rglob("*.py"))
-    assert sources
-    assert not [path for path in sources if re.search(rf"(?m)^\s*(from|import) \.*({unknown})", path.read_text())]
+PUBLIC_FUNCTIONS = [
+    value for value in map(vars(vgcure_dataset).get, vgcure_dataset.__all__) if inspect.isfunction(value)
+]
+
+
+@pytest.mark.parametrize("function", PUBLIC_FUNCTIONS, ids=lambda function: function.__name__)
+def test_a_public_function_documents_its_parameters_and_its_example_runs(function):
+    for name in inspect.signature(function).parameters:
+        assert re.search(rf"(?m)^ +\**{name}: ", function.__doc__), name
+    assert "Any" not in str(inspect.signature(function))
+    (examples,) = doctest.DocTestFinder().find(function, globs=vars(vgcure_dataset).copy())
+    result = doctest.DocTestRunner().run(examples)
+    assert result.attempted and not result.failed
+
+
+def test_the_machinery_names_no_suite():
+    names = "|".join(suite.name for suite in registry.own_suites() if suite.name != "vgcure")  # also our own name
+    for package in ("core", "store", "building", "verification", "analysis", "report", "training"):
+        for path in (ROOT / "vgcure_dataset" / package).glob("*.py"):
+            assert not re.search(rf"""["'](?:{names})["'_]|== "vgcure\"""", path.read_text()), path
 
 
 def test_the_wheel_builds_a_dataset_outside_the_checkout(tmp_path):

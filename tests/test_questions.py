@@ -8,19 +8,18 @@ from helpers import graphs, outside_data, read_lines
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vgcure_dataset import Stored, registry
+from vgcure_dataset.core import Question
 from vgcure_dataset.graphs.graph import Graph
-from vgcure_dataset.suites import CONFIGS
-from vgcure_dataset.suites.base import Question
 from vgcure_dataset.suites.vgcure import solvers
+from vgcure_dataset.suites.vgcure.checks import fault
 from vgcure_dataset.suites.vgcure.counts import false_count
 from vgcure_dataset.suites.vgcure.questions import questions
-from vgcure_dataset.suites.vgcure.tasks import TASKS
-from vgcure_dataset.verification.vgcure_answers import fault
-from vgcure_dataset.wording import Wording
+from vgcure_dataset.suites.vgcure.tasks import QUERIES
 
 
 def asked(graph, seed):
-    for entry in questions(graph, {node: node for node in graph.nodes}, Wording(), seed):
+    for entry in questions(graph, {node: node for node in graph.nodes}, registry.wording(), seed):
         if isinstance(entry, Question):
             yield entry
         else:
@@ -33,7 +32,7 @@ def test_solvers_give_the_authors_answers():
     for case in read_lines(outside_data("VGCURE_CONFORMANCE")):
         graph = Graph.from_json(json.dumps(case))
         for query in case["queries"]:
-            found, wanted = TASKS[query["task"]].solve(graph, **query["slots"]), query["answer"]
+            found, wanted = QUERIES[query["task"]].solve(graph, **query["slots"]), query["answer"]
             if query["task"] == "CP":
                 found, wanted = sorted(map(list, found)), sorted(wanted)
             assert found == (set(wanted) if isinstance(found, set) else wanted), (case["image"], query)
@@ -70,13 +69,12 @@ def test_path_search_never_enters_a_dead_end():
 
 @given(graphs(), st.integers(0, 999))
 def test_the_second_solver_accepts_every_answer_and_rejects_its_opposite(graph, seed):
-    drawn = json.loads(graph.to_json())
     for question in asked(graph, seed):
-        config = CONFIGS[question.config]
-        row = question._asdict() | {"task": config.task, "format": config.format}
-        assert fault(row, drawn, Wording()) is None
+        task = registry.tasks()[question.config]
+        row = question._asdict() | {"task": task.code, "format": task.format, "graph": graph.to_json()}
+        assert fault(Stored(row, registry.wording())) is None
         wrong = {"True": "False", "False": "True"}.get(question.answer, "99" if question.answer.isdigit() else "[E99]")
-        assert fault(row | {"answer": wrong}, drawn, Wording())
+        assert fault(Stored(row | {"answer": wrong}, registry.wording()))
 
 
 @given(graphs(), st.integers(0, 999))

@@ -9,7 +9,7 @@ from helpers import outside_data, question_rows, read_lines, refusal, succeeds, 
 from PIL import Image
 
 from vgcure_dataset.store.dataset import Dataset
-from vgcure_dataset.suites.release import Record
+from vgcure_dataset.suites.vgcure.release_format import Record
 
 LISTS = ("NQ", "NN", "CR", "RA", "SRN", "NR")
 

@@ -5,17 +5,15 @@ import io
 import json
 import re
 from pathlib import Path
-from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from helpers import build, question_rows, refusal, succeeds, table, write_lines
 
-from vgcure_dataset import score
-from vgcure_dataset.report.reasons import reason
-from vgcure_dataset.report.scored import Bootstrap, Scored
-from vgcure_dataset.scoring.metrics import ACCURACY
-from vgcure_dataset.suites import CONFIGS
-from vgcure_dataset.wording import Wording
+from vgcure_dataset import registry, score
+from vgcure_dataset.analysis.reasons import reason
+from vgcure_dataset.core.estimate import Bootstrap
+from vgcure_dataset.core.metric import ACCURACY
 
 
 @pytest.fixture
@@ -80,8 +78,9 @@ def test_files_that_cannot_be_scored_are_refused(replies):
 
 def test_intervals_are_clustered_by_graph():
     def width(copies):
-        items = [Scored({"graph_id": f"g{i}"}, "", SimpleNamespace(value=i % 2)) for i in range(100)] * copies
-        low, high = Bootstrap(item.row["graph_id"] for item in items).estimate(ACCURACY, items).interval
+        graphs, terms = [f"g{i}" for i in range(100)] * copies, np.array([(i % 2, 1) for i in range(100)] * copies)
+        bootstrap = Bootstrap(graphs)
+        low, high = bootstrap.estimate(ACCURACY, terms, bootstrap.places(graphs)).interval
         return high - low
 
     assert width(1) == pytest.approx(2 * 1.96 * 0.05, abs=0.02)
@@ -143,9 +142,9 @@ NESTED = ("NN_qa", "Which nodes are R2 of a node that is R1 of E1?", "[E3]")
 )
 def test_reasons(config, question, answer, reply, why):
     graph = json.dumps({"directed": True, "nodes": ["E1", "E2", "E3", "E4", "E5"], "edges": EDGES})
-    row = {"config": config, "answer_type": CONFIGS[config].answer_type, "question": question, "answer": answer}
-    row["graph"] = graph
-    assert reason(Scored(row, reply, score(row, reply)), Wording()) == why
+    task = registry.tasks()[config]
+    row = {"answer_type": task.answer.name, "question": question, "answer": answer, "graph": graph}
+    assert reason(task, row, score(row, reply), registry.wording()) == why
 
 
 def test_variants_are_paired_and_have_a_worst_case():

@@ -5,9 +5,8 @@ from helpers import DATA, python, read_lines
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vgcure_dataset import VGCureError, reward, score
-from vgcure_dataset.scoring.gold import write_list, write_paths
-from vgcure_dataset.scoring.metrics import metrics
+from vgcure_dataset import VGCureError, registry, reward, score
+from vgcure_dataset.core.lists import write_list, write_paths
 
 GOLDS = {"count": "1", "truth": "True", "nodes": "[E1]", "relations": "[R1]", "paths": "No"}
 CASES = read_lines(DATA / "replies.jsonl") + read_lines(DATA / "more_replies.jsonl")  # model-labelled
@@ -115,7 +114,8 @@ def test_a_failed_request_is_not_an_unreadable_reply():
 
 def measured(answer_type, pairs, protocol="standard", **columns):
     scores = [(score(r, reply), r) for answer, reply in pairs for r in [row(answer_type, answer, **columns)]]
-    return {m.name: m.of(m.terms(*pair) for pair in scores) for m in metrics(answer_type, protocol)}
+    task = next(task for task in registry.tasks().values() if task.answer.name == answer_type)
+    return {m.name: m.of(m.terms(*pair) for pair in scores) for m in task.metrics_under(protocol)}
 
 
 def test_metrics():
@@ -144,3 +144,10 @@ def test_reward_takes_plain_and_conversational_completions():
 def test_the_command_and_the_scorer_import_no_torch():
     check = "import sys, vgcure_dataset.cli, vgcure_dataset.report.page; sys.exit('torch' in sys.modules)"
     assert python("-c", check).returncode == 0
+
+
+def test_scoring_one_reply_imports_neither_graphviz_nor_arrow():
+    row = {"id": "EN_qa-er-d-0000-0", "answer": "1", "answer_type": "count"}
+    heavy = "{'pygraphviz', 'pyarrow'} & set(sys.modules)"
+    script = f"import sys, vgcure_dataset as v; print(v.score({row}, '1').value, *{heavy})"
+    assert python("-c", script).stdout == "1.0\n"

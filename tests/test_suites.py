@@ -7,12 +7,12 @@ import pytest
 from helpers import build, outside_data, question_rows, succeeds
 
 import vgcure_dataset
+from vgcure_dataset import registry
 from vgcure_dataset.graphs import knowledge
 from vgcure_dataset.graphs.graph import Graph
 from vgcure_dataset.graphs.synthetic import SYNTHETIC
 from vgcure_dataset.seeds import seeded
 from vgcure_dataset.store.dataset import Dataset
-from vgcure_dataset.wording import Wording
 
 
 def tally(folder, config, *columns):
@@ -27,7 +27,7 @@ def test_mcdgraph_is_balanced(small):
         assert 4 <= row["num_nodes"] <= 8
         assert max(len(a - b), len(b - a)) == (row["answer"] == "No")
     for task in ("infilling", "contrastive", "description"):
-        assert len({Wording()[key] for key in Wording().keys(f"mcdgraph.{task}.instructions")}) == 10
+        assert len({registry.wording()[key] for key in registry.wording().keys(f"mcdgraph.{task}.instructions")}) == 10
 
 
 def test_vna_has_the_papers_conditions(small):

@@ -78,7 +78,7 @@ def test_wrong_pictures_and_geometry_are_named(scratch_copy):
 def test_a_training_graph_that_is_also_tested_is_named(scratch_copy):
     tested = next(Dataset.open().rows("graphs"))
     row = plant("mcdgraph_description", lambda rows: rows[0].update(graph=tested["graph"]))[0]
-    assert f"{row['id']}: its graph is VGCure's {tested['graph_id']}" in problems()["overlap"]
+    assert f"{row['id']}: its graph is the test graph {tested['graph_id']}" in problems()["overlap"]
 
 
 def test_shortcuts_are_caught():

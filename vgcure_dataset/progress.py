@@ -32,3 +32,9 @@ def progress(label: str, total: int, show: bool = True) -> Iterator[Callable[[in
                 print(f"{label}: {done:,}/{total:,}", file=sys.stderr, flush=True)
 
         yield advance
+
+
+def note(line: str, show: bool = True) -> None:
+    """Tell the user something on standard error, beside the progress."""
+    if show:
+        print(line, file=sys.stderr, flush=True)

@@ -1,7 +1,6 @@
 """``vgcure_hf``: any transformers image-text model, with requests regrouped by picture."""
 
 import hashlib
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -13,11 +12,9 @@ import transformers
 from accelerate.utils import gather_object
 from loguru import logger
 
-from vgcure_dataset.errors import VGCureError
+from vgcure_dataset import Condition, VGCureError
 from vgcure_dataset.progress import progress
 from vgcure_dataset.seeds import digest
-from vgcure_dataset.suites import CONFIGS
-from vgcure_dataset.suites.conditions import shows_picture
 
 from ..settings import one_line_errors
 from . import loading
@@ -26,7 +23,6 @@ from .generation import Generator, Prompt, why_plain
 from .journal import Journal, default_folder
 
 DEFAULT_BATCH = 40  # more than the questions about one VGCure picture
-_OUR_TASKS = {config.eval_task for config in CONFIGS.values()}
 
 
 class Job(NamedTuple):
@@ -122,9 +118,11 @@ class VGCureHF(Backend):
         for request in requests:
             text, settings, to_visual, index, task, split = request.args
             self.to_visual[task] = to_visual
-            if task in _OUR_TASKS and "input" in request.metadata:
+            if request.metadata.keys() >= {"fingerprint", "basis", "input"}:
                 # Hashing the stored PNGs spares decoding each picture once for every question.
-                picture = stored_hashes(task, split)[index] if shows_picture(request.metadata["input"]) else ""
+                picture = (
+                    stored_hashes(task, split)[index] if Condition(request.metadata["input"]).shows_picture else ""
+                )
             else:
                 pictures = self._pictures((task, split, index))
                 picture = (
@@ -158,8 +156,7 @@ class VGCureHF(Backend):
         self.to_visual: dict[str, Any] = {}
         mine = list(self._jobs(requests))
         # lmms-eval deals rows to ranks in turn, so every rank would encode every picture: deal pictures instead.
-        # Under --use_cache a rank with nothing left to ask never gets here, and the others would wait for ever.
-        pooled = self.world_size > 1 and "caching" not in sys._getframe(1).f_globals["__name__"]
+        pooled = self.world_size > 1
         journal = Journal(self.journal_folder)
         needed = {job.key: job for job in mine if job.key not in journal.replies}
         logger.info(f"{sum(job.key in journal.replies for job in mine):,} of {len(mine):,} replies are in the journal.")

@@ -2,18 +2,17 @@
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import jinja2
 import pyarrow.parquet as pq
-import yaml
 
-from ..graphs.sources import registry
+from .. import registry
+from ..graphs import sources
 from ..store.folder import Change
-from ..store.manifest import Manifest, configs_entry, data_files, manifest_entry
+from ..store.manifest import Manifest, card_text, configs_entry, data_files, manifest_entry
 from ..store.schema import COLUMNS
-from ..suites import CONFIGS, SUITES
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -28,40 +27,65 @@ def _literal(text: object) -> str:
     return re.sub(r"[^\w ,.:;/-]|_(?!\w)|(?<!\w)_", lambda match: f"&#{ord(match[0])};", str(text))
 
 
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
+    )
+    environment.filters["literal"] = _literal
+    return environment
+
+
 def _example(manifest: Manifest, change: Change) -> str:
-    files = data_files(manifest)
-    file = files["NR_qa" if "NR_qa" in files else next(iter(files))][0]
+    file = next(iter(data_files(manifest).values()))[0]
     staged = change.staging / Path(file.path).name
     with pq.ParquetFile(staged if staged.exists() else change.folder / file.path) as parquet:
         row = parquet.read_row_group(0, ["id", "question", "prompt", "answer", "answer_type"]).to_pylist()[0]
     return json.dumps(row, indent=2, ensure_ascii=False)
 
 
+def _sections(manifest: Manifest) -> Mapping[str, list[str]]:
+    """The text of each block in the suites' own card files, by block. Suites that agree on a text give it once."""
+    found: dict[str, list[str]] = {
+        block: [] for block in ("intro", "tasks", "licence", "cite", "differences", "limits")
+    }
+    for name, record in manifest.items():
+        suite = registry.suites().get(name)
+        if suite and suite.card:
+            template = _environment().from_string(suite.card.read_text(encoding="utf-8"))
+            for block in found.keys() & template.blocks.keys():
+                text = "".join(template.blocks[block](template.new_context({"record": record}))).strip()
+                if text and text not in found[block]:
+                    found[block].append(text)
+    return found
+
+
 def render_card(manifest: Manifest, change: Change) -> str:
     # The card must not depend on the order in which suites were built.
-    manifest = {name: manifest[name] for name in SUITES if name in manifest} | manifest
-    rows = {name: sum(file.rows for file in files) for name, files in data_files(manifest).items()}
+    manifest = {name: manifest[name] for name in registry.suites() if name in manifest} | manifest
+    files = data_files(manifest)
     used = {source for record in manifest.values() for source in record.sources}
-    header: dict[str, Any] = {
+    is_all_ours = not used and not any(record.imported or record.recipe.get("inputs") for record in manifest.values())
+    header = {
         "pretty_name": "VGCure",
         "language": ["en"],
-        "license": "other" if used or any(r.imported or r.recipe.get("inputs") for r in manifest.values()) else "mit",
+        "license": "mit" if is_all_ours else "other",
         "task_categories": ["visual-question-answering"],
         "tags": ["graphs", "vision-language", "benchmark", "lmms-eval"],
         "configs": configs_entry(manifest),
         "vgcure": manifest_entry(manifest),
     }
-    environment = jinja2.Environment(
-        undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
+    body = (
+        _environment()
+        .from_string(_template())
+        .render(
+            suites=manifest,
+            titles={name: suite.title for name, suite in registry.suites().items()},
+            tasks=registry.tasks(),
+            files=files,
+            sections=_sections(manifest),
+            columns={name: meaning for name, (_, meaning) in COLUMNS.items()},
+            example=_example(manifest, change),
+            sources=list({entry.source: entry for entry in sources.registry() if entry.source in used}.values()),
+        )
     )
-    environment.filters["literal"] = _literal
-    body = environment.from_string(_template()).render(
-        suites=manifest,
-        titles={name: suite.title for name, suite in SUITES.items()},
-        configs=[CONFIGS[name] for name in rows if name in CONFIGS],
-        rows=rows,
-        columns={name: meaning for name, (_, meaning) in COLUMNS.items()},
-        example=_example(manifest, change),
-        sources=list({entry.source: entry for entry in registry() if entry.source in used}.values()),
-    )
-    return f"---\n{yaml.safe_dump(header, sort_keys=False, width=1000)}---\n\n{body}"
+    return card_text(header, body)

@@ -1,51 +1,60 @@
 """The two passes of a build: draw every picture, then write every config."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from .. import registry
+from ..core import Item, Question, Recipe, Row, Suite
 from ..drawing.paint import paint
 from ..errors import VGCureError
 from ..progress import progress
-from ..recipe import Recipe
-from ..seeds import digest
+from ..seeds import digest, seeded
 from ..store.manifest import SuiteRecord
 from ..store.schema import GRAPHS
-from ..suites import SUITES
-from ..suites.base import Suite
 from ..workers import Workers
-from .spool import CHUNK_JOBS, FILE_CHUNKS, Chunk, ChunkWriter, write_config
+from .spool import CHUNK_JOBS, FILE_CHUNKS, Chunk, ChunkWriter, ConfigFile, write_config
 
 
-def _draw_chunk(work: tuple[str, Recipe, Sequence[Any], Path]) -> Chunk:
+def _asked(suite: Suite, recipe: Recipe[Any], item: Item) -> Iterator[Question]:
+    """The questions that the tasks' ``ask`` functions have about a picture."""
+    for task in suite.tasks:
+        for ask in task.ask(item.graph, seeded(recipe.seed, task.config, item.graph_id)) if task.ask else ():
+            text = recipe.wording.fill(f"{suite.name}.{task.code}.question", **ask.slots)
+            frame = suite.frame(task, {"variant": ask.variant, "directed": item.graph.directed}, recipe.wording)
+            yield Question(task.config, text, frame.around(text), ask.answer, ask.variant)
+
+
+def _draw_chunk(work: tuple[str, Recipe[Any], Sequence[object], Path]) -> Chunk:
     name, recipe, jobs, path = work
-    suite = SUITES[name]
+    suite = registry.suites()[name]
     writer = ChunkWriter(path)
-    for job in jobs:
-        for item in suite.make(recipe, job):
-            # A graph that is left out still counts, so that every variant gets the same false counts.
-            writer.tally(item.questions)
-            writer.chunk.sums[item.structure].update(replaced=item.replaced, left_out=int(not item.geometry))
-            if item.geometry:
-                writer.add(
-                    paint(item.geometry, recipe.font if "font" in suite.options else None),
-                    item.geometry.size,
-                    item.questions,
-                    graph_id=item.graph_id,
-                    structure=item.structure,
-                    directed=item.graph.directed,
-                    num_nodes=len(item.graph.nodes),
-                    num_edges=len(item.graph.edges),
-                    graph=item.graph.to_json(),
-                    graph_b=item.graph_b.to_json() if item.graph_b else None,
-                    geometry=item.geometry.to_json(),
-                    identity=item.identity or item.graph.to_json(),
-                )
+    for item in (item for job in jobs for item in suite.make(recipe, job)):
+        # A graph that is left out still counts, so that every variant gets the same false counts.
+        writer.tally(item.questions)
+        writer.chunk.sums[item.structure].update(replaced=item.replaced, left_out=int(not item.geometry))
+        if not item.geometry:
+            continue
+        graph = item.graph.to_json()
+        columns: Row = {
+            "graph_id": item.graph_id,
+            "structure": item.structure,
+            "directed": item.graph.directed,
+            "num_nodes": len(item.graph.nodes),
+            "num_edges": len(item.graph.edges),
+            "graph": graph,
+            "graph_b": item.graph_b.to_json() if item.graph_b else None,
+            "geometry": item.geometry.to_json(),
+        }
+        questions = [*item.questions, *_asked(suite, recipe, item)]
+        writer.add(paint(item.geometry, item.font), item.geometry.size, questions, item.identity or graph, columns)
     return writer.close()
 
 
-def draw(suite: Suite, recipe: Recipe, jobs: Sequence[Any], staging: Path, workers: Workers, show: bool) -> list[Chunk]:
+def draw(
+    suite: Suite, recipe: Recipe[Any], jobs: Sequence[object], staging: Path, workers: Workers, show: bool
+) -> list[Chunk]:
     work = [
         (suite.name, recipe, jobs[start : start + CHUNK_JOBS], staging / f"{suite.name}-{start}.spool")
         for start in range(0, len(jobs), CHUNK_JOBS)
@@ -74,7 +83,7 @@ def _statistics(chunks: Sequence[Chunk]) -> dict[str, dict[str, float]]:
 
 
 def write(
-    suite: Suite, chunks: Sequence[Chunk], staging: Path, workers: Workers, show: bool, **record: Any
+    suite: Suite, chunks: Sequence[Chunk], staging: Path, workers: Workers, show: bool, recipe: dict[str, object]
 ) -> SuiteRecord:
     """Turn spool files into staged Parquet files. A config with no rows is left out of the dataset."""
     tallies: dict[str, Counter[int]] = defaultdict(Counter)
@@ -82,17 +91,19 @@ def write(
         for pool, counts in chunk.tallies.items():
             tallies[pool].update(counts)
     work = []
-    for name in [config.name for config in suite.configs] + ([GRAPHS] if suite.name == "vgcure" else []):
+    for name in [task.config for task in suite.tasks] + ([GRAPHS] if suite.picture_config else []):
         paths = [chunk.path for chunk in chunks if name in chunk.configs]
-        work += [(staging, name, paths[at : at + FILE_CHUNKS], tallies) for at in range(0, len(paths), FILE_CHUNKS)]
+        for at in range(0, len(paths), FILE_CHUNKS):
+            work.append(ConfigFile(staging, name, suite.split, paths[at : at + FILE_CHUNKS], tallies))
     if not work:
         raise VGCureError("No graph could be drawn legibly; try --layout force, or smaller graphs with --nodes.")
     files, digests = [], []
     with progress(f"Writing {suite.title}", len(work), show) as advance:
         for file, content in workers.map(write_config, work):
-            files += [file] if file else []
+            if file:
+                files.append(file)
             digests.append(content)
             advance(1)
     for chunk in chunks:
         chunk.path.unlink()
-    return SuiteRecord(fingerprint=digest(digests), files=files, statistics=_statistics(chunks), **record)
+    return SuiteRecord(recipe, digest(digests), files, _statistics(chunks))

@@ -10,15 +10,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from .. import registry
+from ..core import Question, Row
+from ..core.row import row_id
+from ..core.task import Deferred, Tallies
 from ..store.manifest import DataFile
 from ..store.schema import GRAPHS, GRAPHS_SCHEMA, QUESTION_SCHEMA
 from ..store.writer import shared_images, write_file
-from ..suites import CONFIGS
-from ..suites.base import Deferred, Question, Tallies, row_id
 
 CHUNK_JOBS = 50
 GROUP_CHUNKS = 8  # a row group has 400 graphs
@@ -52,15 +54,17 @@ class ChunkWriter:
                 pool, value = question.tally()
                 self.chunk.tallies[pool][value] += 1
 
-    def add(self, png: bytes, size: tuple[int, int], questions: Sequence[Question | Deferred], **columns: Any) -> None:
+    def add(
+        self, png: bytes, size: tuple[int, int], questions: Sequence[Question | Deferred], identity: str, columns: Row
+    ) -> None:
         nodes, edges = columns["num_nodes"], columns["num_edges"]
         self.chunk.sums[columns["structure"]].update(
             pictures=1, nodes=nodes, edges=edges, bytes=len(png), pixels=size[0] * size[1]
         )
         for question in questions:
             self._questions[question.config].append((len(self._pictures), question))
-        image = {"png": png, "image_hash": hashlib.sha256(png).hexdigest()}
-        self._pictures.append(columns | image | {"avg_degree": 2 * edges / nodes})
+        image = {"png": png, "image_hash": hashlib.sha256(png).hexdigest(), "identity": identity}
+        self._pictures.append({**columns, **image, "avg_degree": 2 * edges / nodes})
 
     def close(self) -> Chunk:
         # Each config is pickled apart, so that writing one does not pay to unpickle the others.
@@ -71,17 +75,19 @@ class ChunkWriter:
 
 
 def _question_columns(name: str, pictures: pa.Table, rows: list[tuple[int, Question]]) -> dict[str, Any]:
-    config = CONFIGS[name]
+    task = registry.tasks()[name]
     graph_ids, identities = pictures["graph_id"].to_pylist(), pictures["identity"].to_pylist()
     columns: dict[str, Any] = {
         "id": [row_id(name, graph_ids[place], identities[place], q.identity or q.prompt) for place, q in rows]
     }
     for column in ("question", "prompt", "answer", "variant", "contradicted"):
         columns[column] = [getattr(question, column) for _, question in rows]
-    columns["answer_type"] = [question.answer_type or config.answer_type for _, question in rows]
-    for column in ("task", "format", "category"):
-        columns[column] = [getattr(config, column)] * len(rows)
-    return columns | ({"geometry": [None] * len(rows)} if config.suite == "vgcure" else {})
+    columns["answer_type"] = [task.answer_to({"variant": question.variant}).name for _, question in rows]
+    for column, value in (("task", task.code), ("format", task.format), ("category", task.category)):
+        columns[column] = [value] * len(rows)
+    if registry.suites()[task.suite].picture_config:
+        columns["geometry"] = [None] * len(rows)
+    return columns
 
 
 def _row_group(name: str, paths: Sequence[Path], tallies: Tallies) -> pa.Table:
@@ -108,9 +114,19 @@ def _row_group(name: str, paths: Sequence[Path], tallies: Tallies) -> pa.Table:
     return pa.table(columns)
 
 
-def write_config(job: tuple[Path, str, list[Path], Tallies]) -> tuple[DataFile | None, str]:
+class ConfigFile(NamedTuple):
+    """The work of writing one Parquet file."""
+
+    staging: Path
+    config: str
+    split: str
+    spools: Sequence[Path]
+    tallies: Tallies
+
+
+def write_config(job: ConfigFile) -> tuple[DataFile | None, str]:
     """One Parquet file of a config from spool files, and a digest of its content."""
-    staging, name, paths, tallies = job
+    staging, name, split, paths, tallies = job
     schema = GRAPHS_SCHEMA if name == GRAPHS else QUESTION_SCHEMA
     content = hashlib.sha256()
 
@@ -121,5 +137,4 @@ def write_config(job: tuple[Path, str, list[Path], Tallies]) -> tuple[DataFile |
                 content.update("\0".join(table[column].to_pylist()).encode())
             yield table.select(schema.names)
 
-    split = "test" if name == GRAPHS else CONFIGS[name].split
     return write_file(staging, name, split, schema, groups()), content.hexdigest()

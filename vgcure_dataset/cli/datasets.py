@@ -3,12 +3,14 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
+from .. import api, registry
 from ..errors import VGCureError
+from .arguments import named_values
 from .printing import print_table
 
 DatasetArgument = Annotated[
@@ -34,7 +36,9 @@ def _summarise(folder: Path) -> None:
 
 
 def build(
-    suites: Annotated[list[str] | None, Argument(help="vgcure (the default), mcdgraph, vna, vkgqa or all.")] = None,
+    suites: Annotated[
+        list[str] | None, Argument(help="vgcure (the default), mcdgraph, vna, vkgqa, an outside suite, or all.")
+    ] = None,
     out: Out = Path("vgcure"),
     seed: Annotated[int, Option(help="The same seed and options give the same files.")] = 0,
     graphs: Annotated[
@@ -60,16 +64,15 @@ def build(
         bool | None, Option("--header/--no-header", help="Whether your edge lists start with column names.")
     ] = None,
     keep_names: Annotated[bool, Option("--keep-names", help="Draw your graphs' own names.")] = False,
+    option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of an outside suite.")] = None,
 ) -> None:
     """Build benchmark suites as a Hugging Face dataset folder."""
-    from ..building.build import build
-    from ..suites import SUITES
-
-    suites = suites or []
+    suites, known = suites or [], (*registry.suites(), "all")
     if from_files:  # an option takes one value, so the files after the first arrive as arguments
-        from_files += [Path(word) for word in suites if word not in (*SUITES, "all")]
-        suites = [word for word in suites if word in (*SUITES, "all")]
-    folder = build(
+        from_files += [Path(word) for word in suites if word not in known]
+        suites = [word for word in suites if word in known]
+    own_options: dict[str, Any] = named_values("--option", option)
+    folder = api.build(
         suites,
         out,
         seed=seed,
@@ -88,6 +91,7 @@ def build(
         directed=directed,
         header=header,
         keep_names=keep_names,
+        **own_options,
     )
     _summarise(folder)
 
@@ -103,7 +107,6 @@ def show(
     """List a dataset's configs, or make a contact sheet of chosen rows."""
     from ..report.sheet import choose_rows, save_sheet
     from ..store.dataset import Dataset
-    from ..suites import CONFIGS
 
     opened = Dataset.open(dataset)
     if config or rows or row_id or out:
@@ -111,8 +114,11 @@ def show(
         save_sheet(chosen, out or Path("sheet.png"), font)
         print(f"Saved {len(chosen)} rows to {out or 'sheet.png'}")
         return
-    titles = {name: CONFIGS[name].title if name in CONFIGS else "Pictures and geometry" for name in opened.files}
-    table = [[name, titles[name], files[0].split, f"{opened.count(name):,}"] for name, files in opened.files.items()]
+    titles = {"graphs": "Pictures and geometry"} | {name: task.title for name, task in registry.tasks().items()}
+    table = [
+        [name, titles.get(name, "(its suite is not installed)"), files[0].split, f"{opened.count(name):,}"]
+        for name, files in opened.files.items()
+    ]
     print_table(opened.location, ["Config", "Task", "Split", "Rows"], table, text_columns=3)
     print("To look at rows, add --config NAME.")
 
@@ -150,7 +156,7 @@ def import_release(
     jobs: Jobs = None,
 ) -> None:
     """Turn the VGCure authors' own questions and pictures into a dataset."""
-    from ..building.release import import_release
+    from ..building.importing import import_release
 
     _summarise(import_release(folder, out, None if keep_originals else max_side, skip_missing, wording, jobs))
 

@@ -36,9 +36,10 @@ def score(
     skip_contradicted: SkipContradicted = False,
 ) -> None:
     """Score saved replies, with 95% intervals clustered by graph. Needs no model."""
-    from ..report import formats, summary, tables
-    from ..report.runs import read_runs
-    from ..report.scored import score_runs
+    from ..analysis import summary, tables
+    from ..analysis.runs import read_runs
+    from ..analysis.scored import score_runs
+    from ..report import formats
 
     if form not in FORMATS:
         raise VGCureError(f"Unknown --format {form!r}; choose from {', '.join(FORMATS)}.")
@@ -70,9 +71,9 @@ def report(
     skip_contradicted: SkipContradicted = False,
 ) -> None:
     """Write one offline page of tables, figures and explained failures."""
+    from ..analysis.runs import read_runs
+    from ..analysis.scored import score_runs
     from ..report.page import write_report
-    from ..report.runs import read_runs
-    from ..report.scored import score_runs
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise VGCureError(f"--out is {out}; give a name that ends in .html (figures go to --pdf DIR).")

@@ -6,23 +6,13 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ..errors import VGCureError
+from .arguments import named_values
 
 DatasetOption = Annotated[
     str | None, Option(help="A dataset folder or Hub id. Default: VGCURE_DATASET, else ./vgcure.")
 ]
 Count = Annotated[int | None, Option(min=1, help="Default: the preset's.")]
 Amount = Annotated[float | None, Option(min=1e-12, help="Default: the preset's.")]
-
-
-def _key_and_value(option: str) -> tuple[str, Any]:
-    key, equals, value = option.partition("=")
-    if not equals:
-        raise VGCureError(f"--processor-option {option!r} has no value; write it as NAME=VALUE.")
-    try:
-        return key, json.loads(value.lower() if value in ("True", "False") else value)
-    except ValueError:
-        return key, value
 
 
 def train(
@@ -58,7 +48,7 @@ def train(
         "lora_alpha": lora_alpha,
         "dtype": dtype,
         "seed": seed,
-        "processor_options": dict(map(_key_and_value, processor_option or [])),
+        "processor_options": named_values("--processor-option", processor_option),
     }
     changes = {name: value for name, value in changes.items() if value is not None}
     if record := train(model, out, dataset, preset, merge, save_steps, **changes):
@@ -79,7 +69,9 @@ def export(
 ) -> None:
     """Write MCDGraph as the files that another trainer reads."""
     from ..store.dataset import Dataset
+    from ..training.examples import TrainingSet
     from ..training.export import export
 
-    out = out or Path(f"mcdgraph-{form}")
-    print(f"Exported {export(Dataset.open(dataset), form, out):,} rows to {out}")
+    source = TrainingSet.of(Dataset.open(dataset))
+    out = out or Path(f"{source.name}-{form}")
+    print(f"Exported {export(source, form, out):,} rows to {out}")

@@ -71,7 +71,9 @@ def arrange(graph: Graph, rng: Random, look: Look | None = None) -> Geometry | N
     nudger = Nudger(scene, layout.keep)
     density = 2 * len(scene.bundles) / (count * (count - 1))
     # The turn from which every other start is a circle.
-    circle_from = 0 if density > 0.66 and count > 5 else 1 if density > 0.25 else ROUNDS
+    circle_from = ROUNDS
+    if density > 0.25:
+        circle_from = 0 if density > 0.66 and count > 5 else 1
     limit = largest_side(scene)
     rim = 1 + 0.08 * max(0, scene.degree.mean() - 4)
     for turn in range(ROUNDS if layout.free else 3 * ROUNDS):

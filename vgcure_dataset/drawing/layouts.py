@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from random import Random
 
 import numpy as np
-import pygraphviz
-from pygraphviz import graphviz as bindings
 
 from .planar import Array, unit
 from .scene import Scene
@@ -16,6 +14,9 @@ Keep = Callable[[Array, Array], Array]
 
 def _graphviz(scene: Scene, program: str, rng: Random, **attributes: str) -> Array:
     """Positions from a Graphviz program. It sees numbers only, so no name can be read as DOT."""
+    import pygraphviz  # scoring a reply must not load Graphviz
+    from pygraphviz import graphviz as bindings
+
     graph = pygraphviz.AGraph(directed=program == "dot", strict=False, splines="none", **attributes)
     graph.node_attr.update(shape="point", label="")
     count = len(scene.graph.nodes)

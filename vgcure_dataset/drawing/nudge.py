@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,31 @@ NODE_GAP = 16
 EDGE_GAP = 11
 STUB = 13  # the least line that shows on each side of a label
 OVERSHOOT = 4  # push this much further than needed, so that moves come to an end
+
+
+class _Spoke(NamedTuple):
+    """The edges between a hub and one partner, as the hub sees them."""
+
+    partner: int
+    room: float  # pixels that they need to each side where they arrive
+    bend: float  # radians by which the outermost curve leaves the straight line
+
+
+class _Corner(NamedTuple):
+    hub: int
+    left: _Spoke
+    right: _Spoke
+
+
+def _corners(scene: Scene) -> list[_Corner]:
+    """Each pair of spokes that meet at a node."""
+    spokes = defaultdict(list)
+    for (a, b), edges in scene.bundles.items():
+        bend = 0.55 * (len(edges) - 1) / 2
+        for hub, partner in ((a, b), (b, a)):
+            has_arrowhead = scene.graph.directed and (len(edges) > 1 or scene.ends[edges[0]][1] == hub)
+            spokes[hub].append(_Spoke(partner, 7.5 if has_arrowhead else 5.5, bend))
+    return [_Corner(hub, left, right) for hub, around in spokes.items() for left, right in combinations(around, 2)]
 
 
 class Nudger:
@@ -35,21 +61,12 @@ class Nudger:
         self.elsewhere[self.a, np.arange(len(lead))] = self.elsewhere[self.b, np.arange(len(lead))] = False
         self.others = ~np.eye(count, dtype=bool)
 
-        # Each corner is a hub and two of its partners, with the room that their edges need there.
-        spokes = defaultdict(list)
-        for (a, b), edges in scene.bundles.items():
-            bend = 0.55 * (len(edges) - 1) / 2
-            for hub, partner in ((a, b), (b, a)):
-                arrow = scene.graph.directed and (len(edges) > 1 or scene.ends[edges[0]][1] == hub)
-                spokes[hub].append((partner, 7.5 if arrow else 5.5, bend))
-        corners = [
-            (hub, p[0], q[0], p[1] + q[1], p[2] + q[2])
-            for hub, around in ({} if self.dots else spokes).items()
-            for p, q in combinations(around, 2)
-        ]
-        table = np.array(corners, float).reshape(-1, 5).T
-        self.hub, self.left, self.right = table[:3].astype(int)
-        self.corner_room, self.corner_bend = table[3:]
+        corners = [] if self.dots else _corners(scene)
+        self.hub = np.array([corner.hub for corner in corners], int)
+        self.left = np.array([corner.left.partner for corner in corners], int)
+        self.right = np.array([corner.right.partner for corner in corners], int)
+        self.corner_room = np.array([corner.left.room + corner.right.room for corner in corners], float)
+        self.corner_bend = np.array([corner.left.bend + corner.right.bend for corner in corners], float)
 
     def settle(self, points: Array, half: Array, steps: int) -> Array:
         apart = half[:, None] + half + NODE_GAP * (1 + 1j)

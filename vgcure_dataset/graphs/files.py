@@ -5,13 +5,12 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import networkx as nx
-import pygraphviz
 
 from ..errors import VGCureError, first_line
 from ..tabular import read_text
@@ -22,6 +21,15 @@ TABLE_BYTES = 500_000_000
 DOCUMENT_BYTES = 100_000_000  # these formats are parsed whole, at many times their size in memory
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".edges", ".edgelist")
 _RELATION_KEYS = ("relation", "label", "predicate", "type")
+
+GraphInput: TypeAlias = str | Path | nx.Graph
+
+
+class Hints(NamedTuple):
+    """What the user has said of their files."""
+
+    directed: bool | None = None
+    header: bool | None = None
 
 
 def _text(value: object) -> str:
@@ -85,6 +93,8 @@ def _graphviz_messages() -> Iterator[Callable[[], str]]:
 
 
 def _dot(text: str, path: Path, directed: bool | None) -> nx.Graph:
+    import pygraphviz  # scoring a reply must not load Graphviz
+
     with tempfile.TemporaryDirectory() as folder, _graphviz_messages() as messages:
         copy = Path(folder, "graph.dot")
         copy.write_text(re.sub(r'charset\s*=\s*"?[\w-]+"?', 'charset="utf-8"', text), encoding="utf-8")
@@ -149,3 +159,19 @@ def read_graph(path: Path, directed: bool | None = None, header: bool | None = N
         reason = f"no {error}" if isinstance(error, KeyError) else first_line(error)
         raise VGCureError(f"Cannot read {path} as {name} ({reason}); correct it, or export it again.") from error
     return from_networkx(graph, str(path), directed)
+
+
+def read_inputs(given: GraphInput | Iterable[GraphInput], hints: Hints) -> dict[str, EdgeList]:
+    """The user's files and networkx graphs, each under a name that is fit for the ``structure`` column."""
+    items = [given] if isinstance(given, str | Path | nx.Graph) else list(given)
+    if not items or not all(isinstance(item, str | Path | nx.Graph) for item in items):
+        raise VGCureError("from_graphs holds something other than graphs; give files or networkx graphs.")
+    found: dict[str, EdgeList] = {}
+    for number, item in enumerate(items, 1):
+        if isinstance(item, nx.Graph):
+            graph, stem = from_networkx(item, f"graph {number}", hints.directed), f"graph{number}"
+        else:
+            graph, stem = read_graph(Path(item), *hints), Path(item).stem
+        structure = re.sub(r"\W+", "_", stem)[:40]
+        found[f"{structure}_{number}" if structure in found else structure] = graph
+    return found

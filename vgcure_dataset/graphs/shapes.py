@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from networkx.utils import UnionFind
+
 from ..seeds import digest
 from .graph import Graph
 
@@ -46,19 +48,13 @@ def name(shape: Shape, directed: bool, rng: Random, training: bool = False) -> G
 
 def thinned(shape: Shape, mean_degree: float, rng: Random) -> Shape:
     """Drop random edges down to ``mean_degree``, never one that holds a component together."""
-    leader = list(range(shape.size))
-
-    def find(node: int) -> int:
-        while leader[node] != node:
-            node = leader[node]
-        return node
-
+    joined = UnionFind(range(shape.size))
     kept, spare = [], []
     for a, b in rng.sample(list(shape.pairs), len(shape.pairs)):
-        if find(a) == find(b):
+        if joined[a] == joined[b]:
             spare.append((a, b))
         else:
-            leader[find(a)] = find(b)
+            joined.union(a, b)
             kept.append((a, b))
     room = max(0, round(mean_degree * shape.size / 2) - len(kept))
     return Shape(shape.size, kept + spare[:room], shape.oriented)

@@ -1,1 +1,1 @@
-"""From run logs to tables, figures and one offline page."""
+"""Showing results and rows: tables in each format, figures, the offline page, and contact sheets."""

@@ -8,11 +8,20 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from .tables import Cell, Table
+from tabulate import tabulate
 
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}"}
-_LATEX |= {">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"} | {
-    char: f"\\{char}" for char in "&%$#_{}"
+from ..analysis.table import Cell, Table
+
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after a line break it would open an optional argument
+    "]": "{]}",
+    **{char: f"\\{char}" for char in "&%$#_{}"},
 }
 
 
@@ -81,50 +90,51 @@ def as_csv(tables: Sequence[Table]) -> str:
     return file.getvalue()
 
 
+def _tabulated(header: Sequence[str], rows: Sequence[Sequence[str]], form: str) -> str:
+    return tabulate(rows, header, form, disable_numparse=True, colalign=["left"] + ["right"] * (len(header) - 1))
+
+
 def as_markdown(tables: Sequence[Table]) -> str:
     def text(value: str) -> str:
         return re.sub(r"([\\`*_\[\]|~$])", r"\\\1", html.escape(" ".join(value.split()), quote=False))
 
     parts = []
     for table in tables:
-        rows = [["", *(text(f"{column.group} {column.label}") for column in table.columns)]]
-        rows.append(["---", *["--:"] * len(table.columns)])
-        rows += [
-            [text(line.name), *(f"{value_text(c)} {interval_text(c)}".strip() for c in line.cells)]
+        header = ["", *(text(f"{column.group} {column.label}") for column in table.columns)]
+        rows = [
+            [text(line.name), *(f"{value_text(cell)} {interval_text(cell)}".strip() for cell in line.cells)]
             for line in table.lines
         ]
-        parts += [
-            f"### {text(table.title)}",
-            "\n".join(f"| {' | '.join(row)} |" for row in rows),
-            *map(text, table.notes),
-        ]
+        parts += [f"### {text(table.title)}", _tabulated(header, rows, "pipe"), *map(text, table.notes)]
     return "\n\n".join(parts) + "\n"
 
 
-def as_latex(tables: Sequence[Table]) -> str:
-    def text(value: str) -> str:
-        return "".join(_LATEX.get(char, char) for char in " ".join(value.split()))
+def _latex_text(value: str) -> str:
+    return "".join(_LATEX.get(char, char) for char in " ".join(value.split()))
 
+
+def _latex_tabular(table: Table) -> str:
+    rows = []
+    for line in table.lines:
+        rows.append([_latex_text(line.name), *map(value_text, line.cells)])
+        if any(map(interval_text, line.cells)):
+            rows.append(["", *(rf"{{\tiny {interval_text(cell)}}}" for cell in line.cells)])
+    header = ["", *(_latex_text(column.label) for column in table.columns)]
+    # tabulate has no booktabs format that leaves cells as they are, and no heading over several columns.
+    opening, _, *body, _, closing = _tabulated(header, rows, "latex_raw").splitlines()
+    spans = [rf"\multicolumn{{{span}}}{{c}}{{{_latex_text(name)}}}" for name, span in table.spans]
+    upper = [" & ".join(["", *spans]) + r" \\"] if any(column.group for column in table.columns) else []
+    return "\n".join([opening, r"\toprule", *upper, body[0], r"\midrule", *body[2:], r"\bottomrule", closing])
+
+
+def as_latex(tables: Sequence[Table]) -> str:
     lines = [r"% Needs \usepackage{booktabs,adjustbox}"]
     for table in tables:
-        groups = table.spans
-        rows = [["", *(rf"\multicolumn{{{span}}}{{c}}{{{text(name)}}}" for name, span in groups)]] * any(
-            name for name, _ in groups
-        )
-        rows.append(["", *(text(column.label) for column in table.columns)])
-        body = []
-        for line in table.lines:
-            body.append([text(line.name), *map(value_text, line.cells)])
-            if any(map(interval_text, line.cells)):
-                body.append(["", *(rf"{{\tiny {interval_text(cell)}}}" for cell in line.cells)])
         lines += [
             r"\begin{table*}\centering\begin{adjustbox}{max width=\linewidth}",
-            rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}}\toprule",
-            *(" & ".join(row) + r" \\" for row in rows),
-            r"\midrule",
-            *(" & ".join(row) + r" \\" for row in body),
-            r"\bottomrule\end{tabular}\end{adjustbox}",
-            rf"\caption{{{text(' '.join([table.title + '.', *table.notes]))}}}",
+            _latex_tabular(table),
+            r"\end{adjustbox}",
+            rf"\caption{{{_latex_text(' '.join([table.title + '.', *table.notes]))}}}",
             "\\end{table*}\n",
         ]
     return "\n".join(lines)

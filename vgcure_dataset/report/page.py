@@ -3,7 +3,7 @@
 import base64
 import io
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
@@ -12,33 +12,21 @@ from typing import Any
 import jinja2
 import matplotlib
 
+from .. import registry
+from ..analysis.reasons import failures
+from ..analysis.scored import Scored, ScoredRun, protocols
+from ..analysis.table import Cell, Column, Line, Table
+from ..analysis.tables import all_tables
+from ..core.row import config_of
 from ..progress import progress
 from ..seeds import seeded
-from ..suites import CONFIGS
-from ..wording import Wording
 from . import figures, formats
-from .published import add_published
-from .reasons import reason
-from .scored import Scored, ScoredRun
-from .tables import RELEASED_NOTE, Cell, Column, Line, Table, all_tables
 
 LONGEST_REPLY = 1500
 
 
 def _data_url(kind: str, data: bytes) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-
-
-def _failures(run: ScoredRun) -> dict[str, list[Scored]]:
-    """The rows that scored under 1, by reason."""
-    found = defaultdict(list)
-    dataset = run.run.dataset
-    for config, items in run.configs.items():
-        wording = Wording(dataset.record(config).recipe["wording"] if dataset and config in dataset.files else {})
-        for item in items:
-            if item.score.value < 1:
-                found[reason(item, wording)].append(item)
-    return found
 
 
 def _reasons_table(runs: Sequence[ScoredRun], failures: Sequence[dict[str, list[Scored]]]) -> Table:
@@ -58,10 +46,10 @@ def _shortened(text: str) -> str:
 
 
 def _read_as(item: Scored) -> str:
-    parsed = item.score.parsed
-    if item.row["answer_type"] in ("paths", "cycle") and parsed in ([], "yes"):
-        return "Yes, with none listed" if parsed else "No"
-    return "no answer" if parsed is None else json.dumps(parsed, ensure_ascii=False)
+    if item.score.parsed is None:
+        return "no answer"
+    shown = registry.tasks()[config_of(item.row["id"])].answer_to(item.row).describe(item.score.parsed)
+    return shown if isinstance(shown, str) else json.dumps(shown, ensure_ascii=False)
 
 
 def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> list[dict[str, Any]]:
@@ -74,7 +62,7 @@ def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> l
     ids, dataset = {item.row["id"] for _, item in chosen}, run.run.dataset
     pictures = {
         row["id"]: _data_url("png", row["image"]["bytes"])
-        for config in {item.row["config"] for _, item in chosen}
+        for config in set(map(config_of, ids))
         if dataset and config in dataset.files
         for row in dataset.rows(config, ["id", "image"])
         if row["id"] in ids
@@ -83,9 +71,9 @@ def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> l
         {
             "reason": why,
             "row": item.row,
-            "task": CONFIGS[item.row["config"]].title,
+            "task": registry.tasks()[config_of(item.row["id"])].title,
             "picture": pictures.get(item.row["id"]),
-            "reply": _shortened(item.reply or ""),
+            "reply": _shortened(item.reply.text or ""),
             "parsed": _shortened(_read_as(item)),
         }
         for why, item in chosen
@@ -109,9 +97,8 @@ def _charts(runs: Sequence[ScoredRun], pdf: Path | None) -> list[dict[str, str]]
 
 
 def write_report(runs: Sequence[ScoredRun], out: Path, pdf: Path | None = None, failures_shown: int = 24) -> None:
-    tables = all_tables(runs)
-    add_published(tables, runs)
-    failures = [_failures(run) for run in runs]
+    tables = all_tables(runs, with_published=True)
+    wrong = [failures(run) for run in runs]
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -121,11 +108,11 @@ def write_report(runs: Sequence[ScoredRun], out: Path, pdf: Path | None = None, 
     }
     page = environment.from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).render(
         runs=[run.run for run in runs],
-        warning=RELEASED_NOTE if runs[0].protocol == "released" else None,
+        warning=protocols()[runs[0].protocol],
         tables=tables,
         charts=_charts(runs, pdf),
-        reasons=_reasons_table(runs, failures),
-        galleries=[(run.run, _gallery(run, found, failures_shown)) for run, found in zip(runs, failures, strict=True)],
+        reasons=_reasons_table(runs, wrong),
+        galleries=[(run.run, _gallery(run, found, failures_shown)) for run, found in zip(runs, wrong, strict=True)],
     )
     out.parent.mkdir(parents=True, exist_ok=True)
     draft = out.with_name(f".{out.name}.part")

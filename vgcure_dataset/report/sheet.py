@@ -9,9 +9,11 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from ..core import Row
+from ..core.row import config_of
 from ..drawing.text import bundled_font, undrawable
 from ..errors import VGCureError
-from ..store.dataset import Dataset, Row
+from ..store.dataset import Dataset
 
 MOST_ROWS = 60
 CELL, CAPTION, GAP, COLUMNS = 620, 150, 12, 3
@@ -29,7 +31,7 @@ def choose_rows(dataset: Dataset, configs: Sequence[str], numbers: str | None, i
     """The rows with those ids and numbers. With no config named, the first row of each."""
     chosen = []
     for row_id in ids:
-        row = next((row for row in dataset.rows(row_id.split("-")[0]) if row.get("id") == row_id), None)
+        row = next((row for row in dataset.rows(config_of(row_id)) if row.get("id") == row_id), None)
         if row is None:
             raise VGCureError(f"No row has the id {row_id}; check that it comes from this build.")
         chosen.append(row)
@@ -46,7 +48,7 @@ def choose_rows(dataset: Dataset, configs: Sequence[str], numbers: str | None, i
 
 def _caption_font(rows: Sequence[Row], file: Path | None) -> ImageFont.FreeTypeFont:
     path = str(file or bundled_font("DejaVuSans.ttf"))
-    words = "".join(word for row in rows for key in ("question", "answer") for word in row.get(key, "").split())
+    words = "".join(word for row in rows for word in f"{row.get('question', '')} {row.get('answer', '')}".split())
     if missing := undrawable(words, path):
         raise VGCureError(f"The font {Path(path).name} cannot draw {missing[0]!r}; give --font the build's font file.")
     return ImageFont.truetype(path, 17)

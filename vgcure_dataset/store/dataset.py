@@ -10,13 +10,14 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from .. import registry
+from ..core import Row
+from ..core.wording import Wording
 from ..errors import VGCureError, first_line
 from .manifest import DataFile, Manifest, SuiteRecord, data_files, read_header, read_manifest
 
 DEFAULT_FOLDER = "vgcure"
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-
-Row = dict[str, Any]
 
 
 def default_location() -> str:
@@ -50,7 +51,7 @@ class Dataset:
         else:
             location = str(Path(location).expanduser().resolve())
             card = Path(location, "README.md")
-        header = read_header(card.read_text(encoding="utf-8", errors="replace")) if card.is_file() else {}
+        header = read_header(card)
         manifest = read_manifest(header, location)
         if manifest is None:
             raise VGCureError(
@@ -74,13 +75,17 @@ class Dataset:
         for record in self.suites.values():
             if any(file.config == config for file in record.files):
                 return record
-        suite = config.split("_")[0]
-        if suite in ("mcdgraph", "vna", "vkgqa") and suite not in self.suites:
-            raise VGCureError(f"{self.location} has no {suite} suite; run `vgcure build {suite}`.")
+        task = registry.tasks().get(config)
+        if task and task.suite not in self.suites:
+            raise VGCureError(f"{self.location} has no {task.suite} suite; run `vgcure build {task.suite}`.")
         raise VGCureError(
             f"{self.location} has no config {config!r}; `vgcure show` lists its configs, "
             "and `vgcure build` with enough --graphs makes them all."
         )
+
+    def wording(self, config: str) -> Wording:
+        """The words that ``config`` was built with."""
+        return registry.wording(self.record(config).recipe["wording"])
 
     def path(self, file: DataFile) -> Path:
         return Path(self.location, file.path) if self.local else _from_hub(self.location, file.path)
@@ -102,14 +107,9 @@ class Dataset:
         for batch in self.batches(config, columns):
             yield from batch.to_pylist()
 
+    def load(self, config: str, **options: Any) -> Any:
+        """``datasets.load_dataset`` for one config."""
+        self.record(config)
+        import datasets  # slow to import
 
-def load(config: str, dataset: str | Path | None = None, **options: Any) -> Any:
-    """``datasets.load_dataset`` for one config of ``dataset``, ``VGCURE_DATASET`` or ``./vgcure``.
-
-    ``options`` such as ``split="test"`` and ``streaming=True`` are passed on.
-    """
-    opened = Dataset.open(dataset)
-    opened.record(config)
-    import datasets  # slow to import
-
-    return datasets.load_dataset(opened.location, config, **options)
+        return datasets.load_dataset(self.location, config, **options)

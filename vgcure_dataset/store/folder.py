@@ -29,7 +29,7 @@ def _current(folder: Path) -> Manifest:
     """What the folder holds now. Raises if the folder is someone else's."""
     card = folder / "README.md"
     if card.is_file():
-        manifest = read_manifest(read_header(card.read_text(encoding="utf-8", errors="replace")), str(folder))
+        manifest = read_manifest(read_header(card), str(folder))
         if manifest is not None:
             return manifest
     elif not folder.exists() or (folder / LOCK).exists() or (folder / STAGING).exists() or _is_empty(folder):

@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -82,14 +84,20 @@ def manifest_entry(manifest: Manifest) -> dict[str, Any]:
     return {"format_version": FORMAT_VERSION, "suites": json.loads(json.dumps(suites))}
 
 
-def read_header(card: str) -> dict[str, Any]:
-    """A card's YAML header; empty if it has none that can be read."""
-    match = re.match(r"\ufeff?---\r?\n(.*?)\r?\n---\r?\n", card, re.DOTALL)
+def card_text(header: Mapping[str, Any], body: str) -> str:
+    from huggingface_hub import DatasetCardData  # slow to import, and workers need no card
+
+    return f"---\n{DatasetCardData(**header).to_yaml()}\n---\n\n{body}"
+
+
+def read_header(card: Path) -> dict[str, Any]:
+    """The YAML header of a card file; empty if there is none that can be read."""
+    from huggingface_hub import metadata_load
+
     try:
-        header = yaml.load(match[1], getattr(yaml, "CSafeLoader", yaml.SafeLoader)) if match else None
-    except yaml.YAMLError:
+        return metadata_load(card) or {}
+    except (OSError, ValueError, yaml.YAMLError):
         return {}
-    return header if isinstance(header, dict) else {}
 
 
 def read_manifest(header: dict[str, Any], where: str) -> Manifest | None:

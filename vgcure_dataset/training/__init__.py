@@ -1,1 +1,1 @@
-"""Fine-tuning on MCDGraph, exports for other trainers, and a reward for reinforcement learning."""
+"""Fine-tuning on a dataset's training rows, and exports for other trainers."""

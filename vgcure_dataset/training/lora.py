@@ -1,4 +1,4 @@
-"""LoRA fine-tuning on MCDGraph, through TRL and peft."""
+"""LoRA fine-tuning through TRL and peft."""
 
 import json
 import os
@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import VGCureError, first_line
 from ..store.dataset import Dataset
-from .examples import training_split
+from .examples import TrainingSet, training_split
 from .models import load_model, load_processor
 from .presets import PRESETS, Settings
 
@@ -25,9 +25,8 @@ def _settings(model: str, preset: str | None, changes: dict[str, Any]) -> tuple[
         kind = AutoConfig.from_pretrained(model).model_type
     except (OSError, ValueError) as error:
         raise VGCureError(f"Cannot load {model} ({first_line(error)}); give --model a Hub id or a folder.") from error
-    preset = preset or (
-        "cpu" if not torch.accelerator.is_available() else "internvl" if kind == "internvl" else "qwen2-vl"
-    )
+    for_a_gpu = "internvl" if kind == "internvl" else "qwen2-vl"
+    preset = preset or (for_a_gpu if torch.accelerator.is_available() else "cpu")
     if preset == "cpu" and kind in ("idefics3", "smolvlm"):  # 17 tiles a picture are too slow for a CPU
         changes = changes | {"processor_options": {"do_image_splitting": False} | changes.get("processor_options", {})}
     return preset, replace(PRESETS[preset], **changes)
@@ -84,8 +83,7 @@ def train(
         raise VGCureError(f"Unknown preset {preset!r}; choose from {', '.join(PRESETS)}.")
     if not all(map(find_spec, ("torch", "trl", "peft"))):
         raise VGCureError('Training needs torch, TRL and peft; run pip install ".[train]" in the checkout.')
-    opened = Dataset.open(dataset)
-    fingerprint = opened.record("mcdgraph_infilling").fingerprint
+    source = TrainingSet.of(Dataset.open(dataset))
 
     import torch
     from peft import LoraConfig
@@ -94,7 +92,7 @@ def train(
 
     preset, settings = _settings(model, preset, changes)
     accumulation = settings.accumulation(int(os.environ.get("WORLD_SIZE", "1")))
-    record = _earlier_record(out, {"model": model, "dataset": fingerprint, **asdict(settings)})
+    record = _earlier_record(out, {"model": model, "dataset": source.fingerprint, **asdict(settings)})
     on_cpu = preset == "cpu" or not torch.accelerator.is_available()
     arguments = SFTConfig(
         output_dir=str(out),
@@ -121,7 +119,7 @@ def train(
         report_to="none",
     )
     with arguments.main_process_first():
-        rows, held_out = training_split(opened, settings.held_out, settings.samples, settings.seed)
+        rows, held_out = training_split(source, settings.held_out, settings.samples, settings.seed)
     processor = load_processor(model, settings.processor_options)
     network = load_model(model, settings.dtype)
     set_seed(settings.seed)  # the adapter's first weights are drawn before the trainer seeds anything

@@ -4,19 +4,26 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from .. import registry
+from ..core import Suite
+from ..core.check import Check
 from ..errors import VGCureError
 from ..progress import progress
 from ..store.dataset import Dataset
+from ..store.manifest import SuiteRecord
 from ..store.schema import GRAPHS
 from ..store.writer import file_hash
-from ..suites import CONFIGS
 from ..workers import Workers
 from . import pictures, rows, shortcuts
-from .check import Check
 from .files import check_files, readable_configs
+from .pictures import Batch, Lettering
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+
+def _suite_of(config: str) -> Suite:
+    return registry.suites()[registry.tasks()[config].suite]
 
 
 def _each(label: str, workers: Workers, function: Callable[[T], R], jobs: list[T]) -> Iterator[R]:
@@ -28,32 +35,48 @@ def _each(label: str, workers: Workers, function: Callable[[T], R], jobs: list[T
 
 def _answers(dataset: Dataset, configs: list[str], has_graphs: bool, workers: Workers) -> Check:
     keys = rows.picture_keys(dataset) if has_graphs else None
-    jobs = [(dataset, name, keys if CONFIGS[name].suite == "vgcure" else None) for name in configs]
+    jobs = [(dataset, name, keys if _suite_of(name).picture_config else None) for name in configs]
     found = list(_each("Checking answers", workers, rows.check_config, jobs))
-    problems, solved = ([problem for part in found for problem in part.problems], sum(part.solved for part in found))
+    problems = [problem for part in found for problem in part.problems]
+    solved = sum(part.solved for part in found)
     check = Check("answers", f"{solved:,} worked out again, {len(problems):,} wrong", problems)
     if unsolved := sum(map(dataset.count, configs)) - solved:
         check.notes.append(
             f"{unsolved:,} imported rows have no edge list, so their answers and pictures are not checked"
         )
+    for name in (name for name in dataset.suites if name not in registry.suites()):
+        check.problems.append(f"{name}: its rows cannot be checked until the package of that suite is installed")
     check.figures = {"solved": solved, "wrong": len(problems)}
     return check
 
 
+def _lettering(record: SuiteRecord, font: Path | None) -> Lettering:
+    """How the text of a build can be checked, with the font file that the user gave."""
+    built_with = record.recipe.get("font")
+    if not built_with:
+        return Lettering()
+    if not font:
+        return Lettering(at_hand=False)
+    if file_hash(font) != built_with["sha256"]:
+        raise VGCureError(f"{font} is not the font of this build; give --font its {built_with['name']}.")
+    return Lettering(str(font))
+
+
 def _pictures(dataset: Dataset, configs: list[str], font: Path | None, workers: Workers) -> Check:
     check, bad, seen = Check("pictures", ""), 0, 0
-    drawn = {name: record for name, record in dataset.suites.items() if not record.imported}
+    drawn = {
+        name: record for name, record in dataset.suites.items() if name in registry.suites() and not record.imported
+    }
 
-    def jobs() -> Iterable[tuple[list[dict], str | bool]]:
-        for suite, record in drawn.items():
-            own = record.recipe.get("font")
-            if own and font and file_hash(font) != own["sha256"]:
-                raise VGCureError(f"{font} is not the font of this build; give --font its {own['name']}.")
-            if own and not font:
-                check.notes.append(f"text is checked for ink only; add --font {own['name']} to check its letters")
-            names = [GRAPHS] if suite == "vgcure" else [name for name in CONFIGS if CONFIGS[name].suite == suite]
-            for batch in pictures.batches(dataset, [name for name in names if name in configs]):
-                yield batch, True if not own else str(font) if font else False
+    def jobs() -> Iterable[Batch]:
+        for name, record in drawn.items():
+            suite, lettering = registry.suites()[name], _lettering(record, font)
+            if not lettering.at_hand:
+                missing = record.recipe["font"]["name"]
+                check.notes.append(f"text is checked for ink only; add --font {missing} to check its letters")
+            holders = [GRAPHS] if suite.picture_config else [task.config for task in suite.tasks]
+            for batch in pictures.batches(dataset, [config for config in holders if config in configs]):
+                yield Batch(name, batch, lettering)
 
     total = sum(s["pictures"] for record in drawn.values() for s in record.statistics.values())
     with progress("Checking pictures", total) as advance:
@@ -84,8 +107,8 @@ def _shortcuts(dataset: Dataset, configs: list[str], workers: Workers) -> list[C
 def verify(dataset: Dataset, jobs: int | None = None, font: Path | None = None) -> list[Check]:
     checks = [check_files(dataset)]
     readable = readable_configs(dataset)
-    configs = [name for name in readable if name in CONFIGS]
-    training = [name for name in configs if CONFIGS[name].split == "train"]
+    configs = [name for name in readable if name in registry.tasks()]
+    training = [name for name in configs if dataset.files[name][0].split == "train"]
     try:
         with Workers(jobs) as workers:
             checks.append(_answers(dataset, configs, GRAPHS in readable, workers))
@@ -93,7 +116,7 @@ def verify(dataset: Dataset, jobs: int | None = None, font: Path | None = None) 
             checks += _shortcuts(dataset, configs, workers)
         if training and GRAPHS in readable:
             shared = rows.training_overlap(dataset, training)
-            checks.append(Check("overlap", f"{len(shared):,} training graphs are also VGCure graphs", shared))
+            checks.append(Check("overlap", f"{len(shared):,} training graphs are also test graphs", shared))
     except VGCureError as error:
         if checks[0].passed:
             raise

@@ -6,11 +6,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ..core.check import Check
 from ..store.dataset import Dataset
 from ..store.manifest import DataFile, configs_entry
 from ..store.schema import GRAPHS, GRAPHS_SCHEMA, QUESTION_SCHEMA
 from ..store.writer import file_hash
-from .check import Check
 
 
 def _fault(path: Path, file: DataFile) -> str | None:

@@ -8,7 +8,7 @@ doc_to_visual: !function lmms_eval_tasks.settings.doc_to_visual__EN_fc
 doc_to_text: !function lmms_eval_tasks.settings.doc_to_text__EN_fc
 doc_to_target: answer
 process_results: !function lmms_eval_tasks.settings.process_results__EN_fc
-reasoning_tags: none  # our parsers drop reasoning, and the log keeps it
+reasoning_tags: none  # our readers drop reasoning, and the log keeps it
 cluster_key: graph_id
 generation_kwargs:
   max_new_tokens: !function lmms_eval_tasks.settings.max_new_tokens__EN_fc
@@ -16,19 +16,4 @@ generation_kwargs:
   do_sample: false
   until: ["<|endoftext|>"]  # the default, a blank line, would cut a reply before its answer
 metadata: !function lmms_eval_tasks.settings.metadata__EN_fc
-metric_list:
-  - metric: macro_f1
-    aggregation: !function lmms_eval_tasks.hooks.macro_f1
-    higher_is_better: true
-  - metric: accuracy
-    aggregation: !function lmms_eval_tasks.hooks.mean
-    higher_is_better: true
-  - metric: unreadable
-    aggregation: !function lmms_eval_tasks.hooks.mean
-    higher_is_better: false
-  - metric: failed
-    aggregation: !function lmms_eval_tasks.hooks.mean
-    higher_is_better: false
-  - metric: primary
-    aggregation: !function lmms_eval_tasks.hooks.macro_f1
-    higher_is_better: true
+metric_list: !function lmms_eval_tasks.settings.metric_list__EN_fc

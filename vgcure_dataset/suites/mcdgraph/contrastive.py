@@ -24,7 +24,9 @@ def edited(graph: Graph, rng: Random) -> Graph | None:
         "relabel": [(a, other, b) for other in RELATIONS if other != relation],
         "move": [(x, relation, y) for x, y in free if x == a or y == b],
         "remove": [],
-    } | ({"reverse": [(b, relation, a)] if a not in graph.out(b) else []} if graph.directed else {})
+    }
+    if graph.directed:
+        options["reverse"] = [] if a in graph.out(b) else [(b, relation, a)]
     edit = rng.choice(list(options))
     if edit != "remove":
         if not options[edit]:

@@ -1,24 +1,42 @@
 """VGCure: 22 tasks of understanding and reasoning, on ten graph structures or on the user's graphs."""
 
+from pathlib import Path
+
+from ...core import Suite
 from ...graphs.real import REAL
-from ..base import Suite
+from . import tables
+from .blind import blind_scope
+from .forms import WORDING, frame
+from .importer import IMPORTER
+from .options import VGCureOptions
 from .pictures import make, plan
+from .released_scorer import RELEASED, WARNING
 from .tasks import TASKS
 
 SUITE = Suite(
-    "vgcure",
-    "VGCure",
-    [config for task in TASKS.values() for config in task.configs],
-    plan,
-    make,
-    sources=lambda recipe: [name for name in recipe.structures if name in REAL],
-    options=("structures", "nodes", "style", "layout", "names", "font", "keep_names", "inputs"),
+    name="vgcure",
+    title="VGCure",
+    plan=plan,
+    make=make,
+    tasks=TASKS,
+    wording=WORDING,
+    options=VGCureOptions,
+    sources=lambda recipe: [name for name in recipe.options.structures if name in REAL],
+    frame=frame,
+    notation=("text.description", "text.reading"),
+    picture_config=True,
     bytes_per_job=330_000,
+    blind_scope=blind_scope,
+    card=Path(__file__).with_name("card.md"),
     groups={
-        "vgcure_qa": lambda config: config.format == "qa",
-        "vgcure_fc": lambda config: config.format == "fc",
-        "vgcure_understanding": lambda config: config.category == "understanding",
-        "vgcure_reasoning": lambda config: config.category == "reasoning",
-        "vgcure_all": lambda config: True,
+        "vgcure_qa": tables.is_question,
+        "vgcure_fc": tables.is_claim,
+        "vgcure_understanding": lambda task: task.category == "understanding",
+        "vgcure_reasoning": lambda task: task.category == "reasoning",
     },
+    protocols={RELEASED: WARNING},
+    tables=tables.TABLES,
+    parts=tables.PARTS,
+    figures=tables.FIGURES,
+    importer=IMPORTER,
 )

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from random import Random
-from typing import NamedTuple
 
+from ...core import Item, Recipe
 from ...drawing.arrange import arrange
 from ...drawing.scene import Look
 from ...drawing.styles import STYLES
@@ -13,9 +13,10 @@ from ...graphs.graph import Graph
 from ...graphs.names import NAMINGS
 from ...graphs.real import REAL
 from ...graphs.synthetic import SYNTHETIC
-from ...recipe import Recipe
 from ...seeds import seeded
-from ..base import Item
+from .jobs import Job
+from .options import VGCureOptions
+from .own_graphs import own_jobs
 from .questions import questions
 
 PAPER_GRAPHS = dict.fromkeys(SYNTHETIC, 400) | {
@@ -29,37 +30,34 @@ MOST_CANDIDATES = 20
 GOLDEN = (5**0.5 - 1) / 2
 
 
-class Job(NamedTuple):
-    structure: str
-    directed: bool
-    number: int
-    given: tuple[Graph, ...] = ()  # the user's own graph, then any stand-ins for it
-
-
-def plan(recipe: Recipe) -> list[Job]:
+def plan(recipe: Recipe[VGCureOptions]) -> list[Job]:
     """Structures and directions interleaved, so that the first rows of a config are a fair sample."""
-    counts = {name: recipe.graphs or PAPER_GRAPHS[name] for name in recipe.structures}
+    if recipe.options.inputs:
+        return own_jobs(recipe)
+    counts = {name: recipe.graphs or PAPER_GRAPHS[name] for name in recipe.options.structures}
     jobs = [Job(name, directed, n) for name in counts for n in range(counts[name]) for directed in (True, False)]
     return sorted(jobs, key=lambda job: Fraction(job.number, counts[job.structure]))
 
 
-def _candidates(recipe: Recipe, job: Job, rng: Random) -> Iterator[Graph]:
+def _candidates(recipe: Recipe[VGCureOptions], job: Job, rng: Random) -> Iterator[Graph]:
     # Golden-ratio steps spread the sizes of real graphs evenly, so that means hold for any seed or count.
     quantile = (seeded(recipe.seed, job.structure, job.directed).random() + job.number * GOLDEN) % 1
+    nodes = recipe.options.nodes
     for _ in range(MOST_CANDIDATES):
-        if job.structure in REAL and recipe.nodes:
-            shape = REAL[job.structure].sample_within(recipe.sources, rng, recipe.nodes)
+        if job.structure in REAL and nodes:
+            shape = REAL[job.structure].sample_within(recipe.sources, rng, nodes)
         elif job.structure in REAL:
             shape = REAL[job.structure].sample(recipe.sources, rng, quantile)
         else:
-            shape = SYNTHETIC[job.structure](rng, rng.randint(*recipe.nodes) if recipe.nodes else None)
+            shape = SYNTHETIC[job.structure](rng, rng.randint(*nodes) if nodes else None)
         yield shapes.name(shape, job.directed, rng)
 
 
-def make(recipe: Recipe, job: Job) -> list[Item]:
+def make(recipe: Recipe[VGCureOptions], job: Job) -> list[Item]:
     """The first candidate that the default look can draw, in the recipe's look."""
     key = (recipe.seed, "vgcure", job.structure, job.directed, job.number)
-    default = Look(font=recipe.font if recipe.keep_names else None)
+    options = recipe.options
+    default = Look(font=options.font if options.keep_names else None)
     replaced = -1
     for graph in job.given or _candidates(recipe, job, seeded(*key)):
         replaced += 1
@@ -67,12 +65,14 @@ def make(recipe: Recipe, job: Job) -> list[Item]:
             break
 
     names = {node: node for node in graph.nodes}
-    if recipe.names != "default":
-        names = dict(zip(graph.nodes, NAMINGS[recipe.names](len(names), seeded(*key, "names")), strict=True))
+    if options.names != "default":
+        names = dict(zip(graph.nodes, NAMINGS[options.names](len(names), seeded(*key, "names")), strict=True))
     shown = graph.renamed(names)
-    look = Look(STYLES[recipe.style], recipe.layout, recipe.font)
+    look = Look(STYLES[options.style], options.layout, options.font)
     if geometry and (look != default or shown != graph):
         geometry = arrange(shown, seeded(*key, "layout"), look)
     asked = list(questions(graph, names, recipe.wording, seeded(*key, "questions").getrandbits(64)))
     graph_id = f"{job.structure}-{'d' if job.directed else 'u'}-{job.number:04}"
-    return [Item(graph_id, job.structure, shown, geometry, asked, replaced, identity=graph.to_json())]
+    return [
+        Item(graph_id, job.structure, shown, geometry, asked, replaced, identity=graph.to_json(), font=options.font)
+    ]

@@ -4,16 +4,20 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import NamedTuple
 
+from ...answers import Count, Paths, Relations
+from ...core import Question, Task
+from ...core.lists import write_list, write_paths
+from ...core.task import Deferred, Tallies
+from ...core.wording import Frame, Wording
 from ...graphs.graph import Graph
-from ...scoring.gold import write_list, write_paths
 from ...seeds import seeded
-from ...wording import Wording
-from ..base import Deferred, Question, Tallies
 from .asking import Slots
 from .counts import false_count
-from .tasks import TASKS, Task
+from .forms import form_key, frame
+from .tasks import QUERIES, TASKS, Query
 
 NODE_SLOTS = ("a", "b", "x", "y")
+_BY_CONFIG: dict[str, Task] = {task.config: task for task in TASKS}
 
 
 class Form(NamedTuple):
@@ -21,25 +25,17 @@ class Form(NamedTuple):
 
     config: str
     text: str
-    before: str
-    after: str
+    frame: Frame
 
     def filled(self, slots: Slots, answer: str, identity: str) -> Question:
         text = self.text.format(**slots)
-        return Question(self.config, text, self.before + text + self.after, answer, identity=identity)
+        return Question(self.config, text, self.frame.around(text), answer, identity=identity)
 
 
-def form(wording: Wording, task: Task, kind: str, directed: bool) -> Form:
-    """A task's ``question`` or ``claim``."""
-    direction = "directed" if directed else "undirected"
-    key = f"vgcure.forms.{task.code}.{kind}"
-    reply = "truth" if kind == "claim" else f"paths.{direction}" if task.code == "CP" else task.answer_type
-    return Form(
-        f"{task.code}_{'fc' if kind == 'claim' else 'qa'}",
-        wording[key if key in wording else f"vgcure.forms.{task.code}.{direction}.{kind}"],
-        f"{wording.fill('vgcure.description')}\n{wording.fill(f'vgcure.lead.{kind}')} ",
-        "\n" + wording.fill(f"vgcure.formats.{reply}"),
-    )
+def form(wording: Wording, config: str, directed: bool) -> Form:
+    task = _BY_CONFIG[config]
+    text = wording[form_key(wording, task.code, task.format, directed)]
+    return Form(config, text, frame(task, {"directed": directed}, wording))
 
 
 class CountClaims(NamedTuple):
@@ -64,35 +60,41 @@ class CountClaims(NamedTuple):
         return [self.form.filled(self.slots | {"n": n}, str(n == self.truth), f"{self.identity}{n}") for n in counts]
 
 
-def _gold(task: Task, graph: Graph, slots: Slots, names: Mapping[str, str]) -> str:
-    gold = task.solve(graph, **slots)
-    if task.answer_type == "count":
+def _gold(query: Query, graph: Graph, slots: Slots, names: Mapping[str, str]) -> str:
+    gold = query.solve(graph, **slots)
+    if isinstance(query.answer, Count):
         return str(gold)
-    if task.answer_type == "relations":
+    if isinstance(query.answer, Relations):
         return write_list(sorted(gold, key=lambda relation: (len(relation), relation)))
-    if task.answer_type == "nodes":
-        return write_list([names[node] for node in graph.nodes if node in gold])
-    return write_paths([[names[node] for node in path] for path in sorted(gold, key=lambda p: (len(p), p))])
+    if isinstance(query.answer, Paths):
+        return write_paths([[names[node] for node in path] for path in sorted(gold, key=lambda p: (len(p), p))])
+    return write_list([names[node] for node in graph.nodes if node in gold])
 
 
-def _named(slots: Slots, names: Mapping[str, str]) -> Slots:
-    named = {slot: names[value] if slot in NODE_SLOTS else value for slot, value in slots.items()}
-    return named | ({"path": write_list([names[node] for node in slots["path"]])} if "path" in slots else {})
+def _shown(slots: Slots, names: Mapping[str, str], wording: Wording) -> Slots:
+    """The slots in the words of the prompt."""
+    shown = {slot: names[value] if slot in NODE_SLOTS else value for slot, value in slots.items()}
+    if "path" in slots:
+        shown["path"] = write_list([names[node] for node in slots["path"]])
+    if "kind" in slots:
+        shown["kind"] = wording.fill(f"vgcure.kinds.{slots['kind']}")
+    return shown
 
 
 def questions(graph: Graph, names: Mapping[str, str], wording: Wording, seed: int) -> Iterator[Question | Deferred]:
     """Every task's rows for a graph. ``names`` changes how nodes are called, never what is asked."""
-    for task in TASKS.values():
-        rng = seeded(seed, task.code)
-        asked = task.ask(graph, rng)
+    for code, query in QUERIES.items():
+        rng = seeded(seed, code)
+        asked = query.ask(graph, rng)
         if asked.question is not None:
-            gold = _gold(task, graph, asked.question, names)
-            question = form(wording, task, "question", graph.directed)
-            yield question.filled(_named(asked.question, names), gold, repr(asked.question))
-        claim = form(wording, task, "claim", graph.directed)
+            gold = _gold(query, graph, asked.question, names)
+            question = form(wording, f"{code}_qa", graph.directed)
+            yield question.filled(_shown(asked.question, names, wording), gold, repr(asked.question))
+        claim = form(wording, f"{code}_fc", graph.directed)
         for slots in rng.sample(asked.claims, 2) if asked.claims else ():
-            yield claim.filled(_named(slots, names), str(task.holds(graph, slots)), repr(slots))
+            yield claim.filled(_shown(slots, names, wording), str(query.holds(graph, slots)), repr(slots))
         if asked.counted is not None:
-            gold = task.solve(graph, **asked.counted)
+            gold = query.solve(graph, **asked.counted)
             truth = gold if isinstance(gold, int) else len(list(gold))
-            yield CountClaims(claim, _named(asked.counted, names), repr(asked.counted), truth, rng.getrandbits(64))
+            shown = _shown(asked.counted, names, wording)
+            yield CountClaims(claim, shown, repr(asked.counted), truth, rng.getrandbits(64))

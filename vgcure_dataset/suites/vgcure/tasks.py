@@ -5,18 +5,24 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from ...answers import Count, Nodes, Paths, Relations, Truth
+from ...core import Task
+from ...core.answer import AnyAnswerType
 from ...graphs.graph import Graph
-from ..base import Config
-from . import asking, solvers
+from . import asking, checks, solvers
 from .asking import Asked, Slots
+from .reasons import explain
+from .released_scorer import protocols
 
 
 @dataclass(frozen=True)
-class Task:
+class Query:
+    """Something to find out about a graph. It gives a task of claims and, unless ``answer`` is None, of questions."""
+
     code: str
-    name: str
+    title: str
     category: str
-    answer_type: str | None  # of its question; None if it has claims only
+    answer: AnyAnswerType | None
     solve: Callable[..., Any]
     ask: Callable[[Graph, Random], Asked]
     members: tuple[str, ...] = ()  # the slots that a claim puts in the answer
@@ -29,31 +35,42 @@ class Task:
         return all(slots[name] in gold for name in self.members)
 
     @property
-    def configs(self) -> list[Config]:
-        formats = {"qa": self.answer_type, "fc": "truth"}
-        return [
-            Config(f"{self.code}_{name}", "vgcure", self.code, self.name, self.category, answer_type, name)
-            for name, answer_type in formats.items()
-            if answer_type
-        ]
+    def tasks(self) -> dict[str, Task]:
+        """Its tasks, by format."""
+        return {
+            form: Task(
+                self.code,
+                answer,
+                checks.fault,
+                title=self.title,
+                category=self.category,
+                format=form,
+                config=f"{self.code}_{form}",
+                protocols=protocols(answer),
+                explain=explain,
+            )
+            for form, answer in (("qa", self.answer), ("fc", Truth()))
+            if answer
+        }
 
 
 SEE, THINK = "understanding", "reasoning"
 
-TASKS = {
-    task.code: task
-    for task in (
-        Task("NNu", "Node number", SEE, "count", solvers.node_number, asking.whole_graph),
-        Task("EN", "Edge number", SEE, "count", solvers.edge_number, asking.whole_graph),
-        Task("DC", "Directedness check", SEE, None, solvers.is_kind, asking.direction),
-        Task("DQ", "Degree", SEE, "count", solvers.degree, asking.degree),
-        Task("NQ", "Neighbors", SEE, "nodes", solvers.neighbors, asking.neighbors, ("x",)),
-        Task("NN", "Nested node", THINK, "nodes", solvers.nested_nodes, asking.nested_nodes, ("x",)),
-        Task("CR", "Conjunctive relation", THINK, "nodes", solvers.conjunction, asking.conjunction, ("x",)),
-        Task("CN", "Common neighbor", THINK, None, solvers.common_neighbor, asking.common_neighbor),
-        Task("RA", "Relation analogy", THINK, "nodes", solvers.analogy, asking.analogy, ("x",)),
-        Task("SRN", "Shared relation", THINK, "nodes", solvers.shared_relation, asking.shared_relation, ("x", "y")),
-        Task("NR", "Nested relation", THINK, "relations", solvers.nested_relations, asking.nested_relations, ("r2",)),
-        Task("CP", "Connective path", THINK, "paths", solvers.paths, asking.connective_path, ("path",)),
+QUERIES = {
+    query.code: query
+    for query in (
+        Query("NNu", "Node number", SEE, Count(of="nodes"), solvers.node_number, asking.whole_graph),
+        Query("EN", "Edge number", SEE, Count(of="edges"), solvers.edge_number, asking.whole_graph),
+        Query("DC", "Directedness check", SEE, None, solvers.is_kind, asking.direction),
+        Query("DQ", "Degree", SEE, Count(of="degree"), solvers.degree, asking.degree),
+        Query("NQ", "Neighbors", SEE, Nodes(), solvers.neighbors, asking.neighbors, ("x",)),
+        Query("NN", "Nested node", THINK, Nodes(), solvers.nested_nodes, asking.nested_nodes, ("x",)),
+        Query("CR", "Conjunctive relation", THINK, Nodes(), solvers.conjunction, asking.conjunction, ("x",)),
+        Query("CN", "Common neighbor", THINK, None, solvers.common_neighbor, asking.common_neighbor),
+        Query("RA", "Relation analogy", THINK, Nodes(), solvers.analogy, asking.analogy, ("x",)),
+        Query("SRN", "Shared relation", THINK, Nodes(), solvers.shared_relation, asking.shared_relation, ("x", "y")),
+        Query("NR", "Nested relation", THINK, Relations(), solvers.nested_relations, asking.nested_relations, ("r2",)),
+        Query("CP", "Connective path", THINK, Paths(), solvers.paths, asking.connective_path, ("path",)),
     )
 }
+TASKS = [task for query in QUERIES.values() for task in query.tasks.values()]

@@ -1,17 +1,26 @@
 """VKG-QA: perception, structure and reasoning on pictures of knowledge graphs with real names."""
 
-from ..base import Suite
-from .pictures import make, plan
-from .tasks import CONFIGS
+from pathlib import Path
+
+from ...core import Suite
+from .pictures import VKGQAOptions, make, plan
+from .tables import TABLES
+from .tasks import TASKS, frame
+
+HERE = Path(__file__).parent
 
 SUITE = Suite(
-    "vkgqa",
-    "VKG-QA",
-    list(CONFIGS.values()),
-    plan,
-    make,
-    sources=lambda recipe: ["dbpedia50", "metaqa", *(["reverb45k"] if recipe.reverb else [])],
-    options=("reverb",),
+    name="vkgqa",
+    title="VKG-QA",
+    plan=plan,
+    make=make,
+    tasks=list(TASKS.values()),
+    wording=HERE / "wording.yaml",
+    options=VKGQAOptions,
+    sources=lambda recipe: ["dbpedia50", "metaqa", *(["reverb45k"] if recipe.options.reverb else [])],
+    frame=frame,
     bytes_per_job=400_000,
-    groups={"vkgqa_all": lambda config: True},
+    card=HERE / "card.md",
+    tables=TABLES,
+    order=3,
 )

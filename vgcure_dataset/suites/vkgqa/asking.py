@@ -8,15 +8,18 @@ from itertools import combinations, pairwise, permutations
 from random import Random
 from typing import NamedTuple
 
+from ...answers.reading.vocabulary import normal
+from ...core.lists import write_list
 from ...drawing.geometry import Geometry
 from ...graphs.graph import Graph, Node
 from ...graphs.knowledge import KnowledgeGraph
-from ...scoring.gold import write_list
-from ...scoring.vocabulary import normal
 from ..vgcure.solvers import distances_to
 from .subgraphs import cycle_through, usable
 
 CLEARLY = 40  # pixels by which a position must be settled
+# Each key is an entry under ``words`` in the wording file. A side has an axis and a sign, and a corner two signs.
+_SIDES = {"left": (0, -1), "right": (0, 1), "top": (1, -1), "bottom": (1, 1)}
+_CORNERS = {"upper left": (-1, -1), "upper right": (1, -1), "lower left": (-1, 1), "lower right": (1, 1)}
 
 
 class Ask(NamedTuple):
@@ -93,28 +96,19 @@ def spatial(view: View, yes: bool, rng: Random) -> Ask | None:
         """How far ``node`` is beyond ``other``: the least, by centres and by either side."""
         return min(sign * (boxes[node][side] - boxes[other][side]) for side in (axis, axis + 2))
 
-    extremes = [
-        Ask("extreme", {"side": side}, _names([node]))
-        for side, axis, sign in (("left", 0, -1), ("right", 0, 1), ("top", 1, -1), ("bottom", 1, 1))
-        for node in [max(boxes, key=lambda name: sign * middle(name, axis))]
-        if all(lead(node, other, axis, sign) >= CLEARLY for other in boxes if other != node)
-    ]
+    extremes = []
+    for side, (axis, sign) in _SIDES.items():
+        node = max(boxes, key=lambda name: sign * middle(name, axis))
+        if all(lead(node, other, axis, sign) >= CLEARLY for other in boxes if other != node):
+            extremes.append(Ask("extreme", {"side": side}, _names([node])))
     corners = []
-    for corner, signs in {
-        "upper left": (-1, -1),
-        "upper right": (1, -1),
-        "lower left": (-1, 1),
-        "lower right": (1, 1),
-    }.items():
+    for corner, signs in _CORNERS.items():
         for a, node in permutations(boxes, 2):
             shade = view.geometry.nodes[node].colour or ""
             rivals = [other for other in view.coloured(shade) if other not in (a, node)]
             inside = all(lead(node, a, axis, signs[axis]) >= 3 * CLEARLY for axis in (0, 1))
-            if (
-                rivals
-                and inside
-                and all(any(lead(a, o, axis, signs[axis]) >= CLEARLY for axis in (0, 1)) for o in rivals)
-            ):
+            rivals_outside = all(any(lead(a, o, axis, signs[axis]) >= CLEARLY for axis in (0, 1)) for o in rivals)
+            if rivals and inside and rivals_outside:
                 corners.append(Ask("corner", {"a": a, "colour": shade, "corner": corner}, _names([node])))
     return _one_of(rng, extremes, corners)
 
@@ -125,9 +119,9 @@ def text(view: View, yes: bool, rng: Random) -> Ask | None:
     for prefix in sorted({node[:2] for node in nodes if node[:2].isalpha() and node[:2].isascii()}):
         typed = {node for node in nodes if node.startswith(prefix)}
         # The answer must not depend on whether case, accents and articles are ignored.
-        if len(typed) <= 5 and typed == {n for n in nodes if prefix.lower() in (normal(n)[:2], n[:2].lower())} == {
-            n for n in nodes if normal(n)[:2] == prefix.lower()
-        }:
+        folded = {node for node in nodes if normal(node)[:2] == prefix.lower()}
+        any_case = {node for node in nodes if node[:2].lower() == prefix.lower()}
+        if len(typed) <= 5 and typed == folded and any_case <= typed:
             prefixes.append(Ask("prefix", {"prefix": prefix}, _names(typed)))
     by_colour = [
         Ask("colour", {"colour": c}, _names(view.coloured(c))) for c in view.colours if len(view.coloured(c)) <= 5
@@ -207,12 +201,13 @@ def conditional(graph: Graph, rng: Random) -> Ask | None:
         if relation != "release year" and all(len(found) == 1 for found in dated.values()):
             years = {film: int(min(found)) for film, found in dated.items()}
             for early, late in pairwise(sorted(set(years.values()))):
-                year = rng.randint(early + 1, late - 1) if late - early > 1 else None
-                for when, sign in (("before", -1), ("after", 1)) if year else ():
-                    chosen = [film for film in years if sign * (years[film] - (year or 0)) > 0]
-                    by_year.append(
-                        Ask("year", {"r1": relation, "a": value, "when": when, "year": str(year)}, _names(chosen))
-                    )
+                if late - early < 2:
+                    continue
+                year = rng.randint(early + 1, late - 1)
+                for when, sign in (("before", -1), ("after", 1)):
+                    chosen = [film for film in years if sign * (years[film] - year) > 0]
+                    slots = {"r1": relation, "a": value, "when": when, "year": str(year)}
+                    by_year.append(Ask("year", slots, _names(chosen)))
     return _one_of(rng, both, by_year)
 
 

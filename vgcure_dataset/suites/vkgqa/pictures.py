@@ -1,10 +1,14 @@
 """VKG-QA's pictures: general ones that get ten tasks each, and film ones built round a MetaQA question."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from random import Random
 
+from ...core import Item, Options, Question, Recipe
+from ...core.lists import write_list
+from ...core.wording import Wording
 from ...drawing.arrange import arrange
 from ...drawing.geometry import Geometry
 from ...drawing.scene import Look
@@ -12,32 +16,36 @@ from ...drawing.styles import COLOURS, KNOWLEDGE
 from ...graphs import knowledge
 from ...graphs.graph import Edge, Graph
 from ...graphs.knowledge import FilmQuestion
-from ...recipe import Recipe
-from ...scoring.gold import write_list
 from ...seeds import seeded
-from ...wording import Wording
-from ..base import Item, Question
 from . import asking, subgraphs
-from .tasks import CONFIGS, PAIRED
+from .tasks import PAIRED, TASKS, frame
 
 PAPER_PICTURES = {"survey": 195, "one_hop": 130, "multi_hop": 130}
 MOST_EVIDENCE = 9  # facts that one MetaQA question may need
 
 
-def plan(recipe: Recipe) -> list[tuple[str, int]]:
+@dataclass(frozen=True)
+class VKGQAOptions(Options):
+    reverb: bool = False  # whether half of the general pictures come from ReVerb45K
+
+
+def plan(recipe: Recipe[VKGQAOptions]) -> list[tuple[str, int]]:
     return [(kind, number) for kind, count in PAPER_PICTURES.items() for number in range(recipe.graphs or count)]
 
 
 def _question(wording: Wording, task: str, text: str, answer: str, variant: str) -> Question:
-    reply = wording.fill(f"vkgqa.formats.{CONFIGS[task].answer_type}")
-    prompt = f"{wording.fill('vkgqa.description')}\n{wording.fill('vkgqa.lead')} {text}\n{reply}"
-    return Question(CONFIGS[task].name, text, prompt, answer, variant)
+    return Question(f"vkgqa_{task}", text, frame(TASKS[task], {}, wording).around(text), answer, variant)
 
 
 def _worded(wording: Wording, task: str, ask: asking.Ask) -> Iterator[Question]:
     key = f"vkgqa.forms.{task}.{ask.kind}"
-    for variant, form in ((v, f"{key}.{v}") for v in ("terms", "plain")) if task in PAIRED else [(ask.kind, key)]:
-        yield _question(wording, task, wording.fill(form, **ask.slots), ask.answer, variant)
+    forms = {variant: f"{key}.{variant}" for variant in ("terms", "plain")} if task in PAIRED else {ask.kind: key}
+    slots = {}
+    for slot, value in ask.slots.items():
+        word = f"vkgqa.words.{slot}.{value}"
+        slots[slot] = wording.fill(word) if word in wording else value
+    for variant, form in forms.items():
+        yield _question(wording, task, wording.fill(form, **slots), ask.answer, variant)
 
 
 def _drawn(graph: Graph, rng: Random) -> Geometry | None:
@@ -49,8 +57,8 @@ def _drawn(graph: Graph, rng: Random) -> Geometry | None:
     return arrange(graph, rng, Look(KNOWLEDGE, node_colours={node: palette[hop] for node, hop in hops.items()}))
 
 
-def _survey(recipe: Recipe, number: int, rng: Random) -> Item:
-    structure = "reverb45k" if recipe.reverb and number // 2 % 2 else "dbpedia50"
+def _survey(recipe: Recipe[VKGQAOptions], number: int, rng: Random) -> Item:
+    structure = "reverb45k" if recipe.options.reverb and number // 2 % 2 else "dbpedia50"
     source = (knowledge.reverb45k if structure == "reverb45k" else knowledge.dbpedia50)(recipe.sources)
     # Of each two pictures in a row, one gets a task's Yes and the other its No.
     yes = {task: (number + seeded(recipe.seed, task, number // 2).getrandbits(1)) % 2 == 0 for task in asking.SURVEY}
@@ -87,9 +95,10 @@ def _answerable(folder: Path, hops: int, seed: int) -> list[tuple[FilmQuestion, 
     return seeded(seed, "metaqa", hops).sample(list(found.values()), len(found))
 
 
-def _film(recipe: Recipe, task: str, number: int, rng: Random) -> Item:
+def _film(recipe: Recipe[VKGQAOptions], task: str, number: int, rng: Random) -> Item:
     """A MetaQA question, with a conditional (one hop) or a superlative (more) about the same picture."""
-    hops = 1 if task == "one_hop" else 3 if number % 4 == 3 else 2
+    several = 3 if number % 4 == 3 else 2
+    hops = 1 if task == "one_hop" else several
     other_task, choose = ("conditional", asking.conditional) if hops == 1 else ("superlative", asking.superlative)
     source, pool = knowledge.metaqa(recipe.sources), _answerable(recipe.sources, hops, recipe.seed)
     question, evidence = pool[number % len(pool)]
@@ -112,7 +121,7 @@ def _film(recipe: Recipe, task: str, number: int, rng: Random) -> Item:
         question, evidence = rng.choice(pool)
 
 
-def make(recipe: Recipe, job: tuple[str, int]) -> list[Item]:
+def make(recipe: Recipe[VKGQAOptions], job: tuple[str, int]) -> list[Item]:
     kind, number = job
     rng = seeded(recipe.seed, "vkgqa", kind, number)
     return [_survey(recipe, number, rng) if kind == "survey" else _film(recipe, kind, number, rng)]

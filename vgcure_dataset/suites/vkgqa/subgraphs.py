@@ -5,11 +5,11 @@ from collections.abc import Collection
 from functools import lru_cache
 from random import Random
 
+from ...answers.reading.vocabulary import normal
 from ...drawing.styles import KNOWLEDGE
 from ...drawing.text import bundled_font, undrawable
 from ...graphs.graph import Edge, Graph, Node
 from ...graphs.knowledge import KnowledgeGraph
-from ...scoring.vocabulary import normal
 
 HOP_CAPS = (5, 3, 2)  # new neighbours for each node, at each hop
 FEWEST_NODES, MOST_NODES = 8, 16

@@ -1,122 +1,26 @@
 """VNA: maximum degree, structural balance, and components (Williams and Carley)."""
 
-import json
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import combinations
-from random import Random
+from pathlib import Path
 
-from ...drawing.arrange import arrange
-from ...drawing.compose import packed
-from ...drawing.geometry import Geometry
-from ...drawing.scene import Look
-from ...drawing.styles import BOLD, DOTS, SIGNED
-from ...graphs.graph import Edge, Graph
-from ...graphs.names import letters
-from ...recipe import Recipe
-from ...seeds import seeded
-from ...wording import Wording
-from ..base import Config, Item, Question, Suite
+from ...core import Suite
+from .forms import frame
+from .pictures import LEGEND, make, plan
+from .tables import TABLES
+from .tasks import TASKS
 
-PAPER_GRAPHS = {"degree": 20, "balance": 80, "components": 100}
-# The eight triads as the edges that are "like", balanced and unbalanced in turn.
-TRIADS = ((0, 1, 2), (), (0,), (1, 2), (1,), (0, 2), (2,), (0, 1))
-
-
-def _random_edges(nodes: list[str], density: float, rng: Random) -> tuple[Edge, ...]:
-    return tuple((a, "", b) for a, b in combinations(nodes, 2) if rng.random() < density)
-
-
-def _question(wording: Wording, task: str, question: str, reply: str, answer: str, variant: str) -> Question:
-    prompt = "\n".join([wording.fill(f"vna.{task}.description"), question, wording.fill(reply)])
-    return Question(f"vna_{task}", question, prompt, answer, variant)
-
-
-def _with_and_without_definition(wording: Wording, task: str, answer: str) -> list[Question]:
-    question = wording.fill(f"vna.{task}.question")
-    variants = {"no_definition": question, "definition": f"{wording.fill(f'vna.{task}.definition')} {question}"}
-    return [_question(wording, task, text, f"vna.{task}.format", answer, name) for name, text in variants.items()]
-
-
-def _relettered(geometry: Geometry, names: dict[str, str]) -> Geometry:
-    nodes = {names[name]: node._replace(text=names[name]) for name, node in geometry.nodes.items()}
-    edges = tuple(edge._replace(source=names[edge.source], target=names[edge.target]) for edge in geometry.edges)
-    return replace(geometry, nodes=nodes, edges=edges)
-
-
-def degree(wording: Wording, number: int, rng: Random) -> Iterator[Item]:
-    """One drawing twice, with numbers and with letters. Every 20 graphs have each size from 1 to 20."""
-    nodes = [str(node) for node in range(1, (number * 7 + 9) % 20 + 2)]
-    geometry, replaced = None, -1
-    while geometry is None:
-        graph = Graph(False, tuple(nodes), _random_edges(nodes, 0.2, rng))
-        geometry, replaced = arrange(graph, rng, Look(BOLD, "kamada-kawai")), replaced + 1
-    most = max(map(graph.degree, nodes))
-    for naming, shown in (("numbers", nodes), ("letters", letters(len(nodes)))):
-        names = dict(zip(nodes, shown, strict=True))
-        answer = json.dumps({"max_degree": most, "nodes": [names[n] for n in nodes if graph.degree(n) == most]})
-        questions = [
-            _question(wording, "degree", wording.fill(f"{key}.question"), f"{key}.format", answer, f"{voice}/{naming}")
-            for voice in ("formal", "friendship")
-            for key in [f"vna.degree.{voice}"]
-        ]
-        yield Item(f"degree-{number:04}", "er", graph.renamed(names), _relettered(geometry, names), questions, replaced)
-        replaced = 0
-
-
-def balance(wording: Wording, number: int, rng: Random) -> Iterator[Item]:
-    likes = TRIADS[number % len(TRIADS)]
-    edges = tuple((a, "like" if i in likes else "dislike", b) for i, (a, b) in enumerate(combinations("ABC", 2)))
-    graph = Graph(False, ("A", "B", "C"), edges)
-    colours = ["blue" if relation == "like" else "red" for _, relation, _ in edges]
-    geometry = arrange(graph, rng, Look(SIGNED, "scattered", spread=2.4, edge_texts=[""] * 3, edge_colours=colours))
-    questions = _with_and_without_definition(wording, "balance", "Yes" if len(likes) % 2 else "No")
-    yield Item(f"balance-{number:04}", f"triad_{len(likes)}", graph, geometry, questions)
-
-
-def components(wording: Wording, number: int, rng: Random) -> Iterator[Item]:
-    nodes: list[str] = []
-    edges: tuple[Edge, ...] = ()
-    while not nodes:
-        for _ in range(4):
-            block = [str(len(nodes) + i + 1) for i in range(rng.randint(0, 30))]
-            nodes, edges = nodes + block, edges + _random_edges(block, 0.3, rng)
-    graph = Graph(False, tuple(nodes), edges)
-    groups = graph.components()
-    look = Look(DOTS, spread=0.62, node_texts=dict.fromkeys(nodes, ""))
-    parts = [arrange(Graph(False, tuple(g), tuple(e for e in edges if e[0] in g)), rng, look) for g in groups]
-    geometry = packed([part for part in parts if part], rng) if all(parts) else None
-    answer = json.dumps({"components": len(groups), "isolates": sum(len(group) == 1 for group in groups)})
-    yield Item(
-        f"components-{number:04}",
-        "er_union",
-        graph,
-        geometry,
-        _with_and_without_definition(wording, "components", answer),
-    )
-
-
-TASKS = {"degree": degree, "balance": balance, "components": components}
-
-
-def plan(recipe: Recipe) -> list[tuple[str, int]]:
-    return [(task, number) for task in TASKS for number in range(recipe.graphs or PAPER_GRAPHS[task])]
-
-
-def make(recipe: Recipe, job: tuple[str, int]) -> list[Item]:
-    return list(TASKS[job[0]](recipe.wording, job[1], seeded(recipe.seed, "vna", *job)))
-
+HERE = Path(__file__).parent
 
 SUITE = Suite(
-    "vna",
-    "VNA",
-    [
-        Config("vna_degree", "vna", "degree", "Maximum degree", "network analysis", "max_degree"),
-        Config("vna_balance", "vna", "balance", "Structural balance", "network analysis", "balance"),
-        Config("vna_components", "vna", "components", "Components and isolates", "network analysis", "components"),
-    ],
-    plan,
-    make,
+    name="vna",
+    title="VNA",
+    plan=plan,
+    make=make,
+    tasks=list(TASKS.values()),
+    wording=HERE / "wording.yaml",
+    frame=frame,
+    legend=LEGEND,
     bytes_per_job=150_000,
-    groups={"vna_all": lambda config: True},
+    card=HERE / "card.md",
+    tables=TABLES,
+    order=2,
 )

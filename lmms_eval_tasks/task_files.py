@@ -1,0 +1,49 @@
+"""The lmms-eval task and group files that follow from a suite's declaration."""
+
+from vgcure_dataset import Suite
+
+TASK_VERSION = 1  # raised when scores stop being comparable
+
+_NOTICE = "# Written by build_scripts/write_tasks.py; do not edit.\n"
+_TASK = """\
+task: {task.eval_task}
+dataset_path: !function lmms_eval_tasks.settings.dataset_path__{task.config}
+dataset_name: {task.config}
+test_split: test
+output_type: generate_until
+doc_to_visual: !function lmms_eval_tasks.settings.doc_to_visual__{task.config}
+doc_to_text: !function lmms_eval_tasks.settings.doc_to_text__{task.config}
+doc_to_target: answer
+process_results: !function lmms_eval_tasks.settings.process_results__{task.config}
+reasoning_tags: none  # our readers drop reasoning, and the log keeps it
+cluster_key: graph_id
+generation_kwargs:
+  max_new_tokens: !function lmms_eval_tasks.settings.max_new_tokens__{task.config}
+  temperature: 0
+  do_sample: false
+  until: ["<|endoftext|>"]  # the default, a blank line, would cut a reply before its answer
+metadata: !function lmms_eval_tasks.settings.metadata__{task.config}
+metric_list: !function lmms_eval_tasks.settings.metric_list__{task.config}
+"""
+_GROUP = """\
+group: {name}
+task:
+{tasks}
+aggregate_metric_list:
+  - metric: primary
+    aggregation: mean
+    weight_by_size: false
+metadata:
+  version: {version}
+"""
+
+
+def task_files(suite: Suite) -> dict[str, str]:
+    """The content of each of a suite's files, by its path in a task folder."""
+    if suite.split != "test":
+        return {}
+    written = {task.eval_task: _TASK.format(task=task) for task in suite.tasks}
+    for name, picks in suite.groups.items():
+        tasks = "\n".join(f"  - {task.eval_task}" for task in suite.picked(picks))
+        written[name] = _GROUP.format(name=name, tasks=tasks, version=TASK_VERSION)
+    return {f"{suite.name}/{name}.yaml": _NOTICE + text for name, text in written.items()}

@@ -1,0 +1,97 @@
+"""A run's scores as plain data."""
+
+from collections.abc import Sequence
+
+from .. import registry
+from ..core.estimate import Estimate
+from ..core.metric import LOSSES
+from .comparisons import differences, variant_sets, worst_case
+from .scored import Mask, ScoredRun, TaskScores
+
+Json = dict[str, object]
+
+
+def groups(run: ScoredRun) -> dict[str, Estimate]:
+    """The score of each lmms-eval group that the run covers."""
+    return {
+        name: mean
+        for suite in registry.suites().values()
+        for name, picks in suite.groups.items()
+        if (mean := run.mean(suite.name, picks))
+    }
+
+
+def by_variant(scores: TaskScores) -> dict[str, Mask]:
+    masks = scores.split_by(lambda row: row["variant"])
+    return {str(variant): masks[variant] for variant in sorted(masks, key=str)}
+
+
+def counts(run: ScoredRun) -> dict[str, int]:
+    losses = {loss.name: int(sum(scores.terms(loss)[:, 0].sum() for scores in run.tasks.values())) for loss in LOSSES}
+    return {
+        "scored": sum(len(scores.items) for scores in run.tasks.values()),
+        **losses,
+        "missing": sum(run.run.missing.values()),
+        "duplicate": run.run.duplicates,
+        "unknown": len(run.run.unknown),
+        "skipped": run.skipped,
+    }
+
+
+def _values(scores: TaskScores, mask: Mask | None = None) -> Json:
+    values = {metric.name: scores.value(metric, mask) for metric in (*scores.metrics, *LOSSES)}
+    return {
+        "n": len(scores.items) if mask is None else int(mask.sum()),
+        **{name: value for name, value in values.items() if value is not None},
+        "primary": values[scores.metrics[0].name],
+    }
+
+
+def _intervals(scores: TaskScores) -> Json:
+    return {metric.name: estimate.interval for metric in scores.metrics if (estimate := scores.estimate(metric))}
+
+
+def _with_interval(estimate: Estimate) -> Json:
+    return {"primary": estimate.value, "interval": estimate.interval}
+
+
+def _run_as_json(run: ScoredRun) -> Json:
+    variants = {config: by_variant(scores) for config, scores in run.tasks.items()}
+    return {
+        "configs": {config: _values(scores) for config, scores in run.tasks.items()},
+        "name": run.name,
+        "protocol": run.protocol,
+        "input": run.run.condition.input,
+        "look": run.run.look,
+        "intervals": {config: _intervals(scores) for config, scores in run.tasks.items()},
+        "groups": {name: _with_interval(estimate) for name, estimate in groups(run).items()},
+        "variants": {
+            config: {variant: _values(run.tasks[config], mask) for variant, mask in masks.items()}
+            for config, masks in variants.items()
+            if not registry.suites()[run.tasks[config].task.suite].picture_config
+        },
+        "counts": counts(run),
+        "missing": {config: count for config, count in run.run.missing.items() if count},
+        "unknown_ids": run.run.unknown,
+        "notes": run.run.notes,
+    }
+
+
+def as_json(runs: Sequence[ScoredRun]) -> Json:
+    """The first run's scores. With several, ``runs`` has each one's, and its ``differences`` from the first."""
+    each = [_run_as_json(run) for run in runs]
+    if len(runs) == 1:
+        return each[0]
+    for run, entry in zip(runs[1:], each[1:], strict=True):
+        entry["differences"] = {config: _with_interval(e) for config, e in differences(runs[0], run).items()}
+    worst = [
+        {
+            "runs": [run.name for run in group],
+            "configs": {
+                config: {"worst_variant": case.variant.value, "worst_reply": case.reply.value}
+                for config, case in worst_case(group).items()
+            },
+        }
+        for group in variant_sets(runs)
+    ]
+    return each[0] | {"runs": each, "worst_case": worst}

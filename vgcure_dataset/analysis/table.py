@@ -1,0 +1,48 @@
+"""A table of results, as cells that any format can print."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from ..core import Metric
+from ..core.estimate import Estimate, Interval
+
+
+class Cell(NamedTuple):
+    value: float
+    interval: Interval | None = None
+    kind: str = "percent"  # or "change" (of a percentage), "number", "count"
+
+
+class Column(NamedTuple):
+    group: str  # the upper heading, such as the task
+    label: str
+    key: str  # its name in CSV
+
+
+class Line(NamedTuple):
+    name: str
+    cells: Sequence[Cell | None]
+    kind: str = "run"  # or "chance", or "published"
+
+
+@dataclass
+class Table:
+    title: str
+    columns: list[Column]
+    lines: list[Line]
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        """Each upper heading, and the number of columns under it."""
+        return [(name, len(list(members))) for name, members in groupby(column.group for column in self.columns)]
+
+
+def cell_of(estimate: Estimate | None, kind: str = "percent") -> Cell | None:
+    return Cell(estimate.value, estimate.interval, kind) if estimate else None
+
+
+def kind_of(metric: Metric) -> str:
+    return "percent" if metric.fraction else "number"

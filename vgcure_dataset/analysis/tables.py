@@ -1,0 +1,142 @@
+"""The tables that suites declare, filled in for some runs, and those that every run has."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from .. import registry
+from ..core import Metric, Suite, Task
+from ..core.estimate import Estimate, mean_of
+from ..core.views import MeansTable, Published, TaskTable
+from . import baselines, comparisons, summary
+from .scored import ScoredRun, present, protocols
+from .table import Cell, Column, Line, Table, cell_of, kind_of
+
+Shown = Sequence[tuple[Task, Metric]]
+Estimates = Mapping[str, Mapping[str, Estimate]]  # by line, then by column
+
+
+def _heading(task: Task) -> str:
+    return task.code.replace("_", " ")
+
+
+def _run_lines(run: ScoredRun, shown: Shown, by_variant: bool) -> Iterator[Line]:
+    def cells(variant: str | None) -> list[Cell | None]:
+        where = None if variant is None else lambda row: row["variant"] == variant
+        return [cell_of(run.estimate(task.config, metric, where), kind_of(metric)) for task, metric in shown]
+
+    answered = [run.tasks[task.config] for task, _ in shown if task.config in run.tasks]
+    if answered:
+        yield Line(run.name, cells(None))
+    if by_variant:
+        for variant in sorted({variant for scores in answered for variant in summary.by_variant(scores)}):
+            yield Line(f"{run.name}: {variant.replace('_', ' ')}", cells(variant))
+
+
+def _chance_line(runs: Sequence[ScoredRun], tasks: Sequence[Task]) -> Line:
+    cells = []
+    for task in tasks:
+        answered = (run.tasks[task.config] for run in runs if task.config in run.tasks)
+        fullest = max(answered, key=lambda scores: len(scores.items))
+        for metric, level in zip(fullest.metrics, baselines.chance(fullest), strict=True):
+            cells.append(None if level is None else Cell(level, None, kind_of(metric)))
+    return Line("Chance", cells, "chance")
+
+
+def _published_lines(published: Published, shown: Shown) -> Iterator[Line]:
+    for model, configs in published.figures.items():
+        values = [(configs.get(task.config, {}).get(metric.name), metric) for task, metric in shown]
+        cells = [None if value is None else Cell(value, None, kind_of(metric)) for value, metric in values]
+        if any(cells):
+            yield Line(f"{model} (published)", cells, "published")
+
+
+def _task_table(suite: Suite, view: TaskTable, runs: Sequence[ScoredRun], with_published: bool) -> Table:
+    """Runs down, and each task's metrics across, with chance below."""
+    tasks = present(runs, suite.name, view.picks)
+    shown = [(task, metric) for task in tasks for metric in task.metrics_under(runs[0].protocol)]
+    columns = [Column(_heading(task), metric.label, f"{task.config} {metric.name}") for task, metric in shown]
+    table = Table(view.title, columns, [line for run in runs for line in _run_lines(run, shown, view.by_variant)])
+    if not tasks:
+        return table
+    table.lines.append(_chance_line(runs, tasks))
+    published = view.published(runs) if with_published and view.published else None
+    if published and (lines := list(_published_lines(published, shown))):
+        table.lines += lines
+        table.notes.append(published.note)
+    return table
+
+
+def _means(title: str, rows: Estimates) -> Table:
+    names = list(dict.fromkeys(name for row in rows.values() for name in row))
+    lines = [Line(run, [cell_of(row.get(name)) for name in names]) for run, row in rows.items() if row]
+    return Table(title, [Column("", name, name) for name in names], lines)
+
+
+def _suite_tables(runs: Sequence[ScoredRun], with_published: bool) -> Iterator[Table]:
+    for suite in sorted(registry.suites().values(), key=lambda suite: suite.split == "train"):
+        for view in suite.tables:
+            if isinstance(view, MeansTable):
+                yield _means(view.title, {run.name: view.columns(run) for run in runs})
+            else:
+                yield _task_table(suite, view, runs, with_published)
+
+
+def _by_task(title: str, runs: Sequence[ScoredRun], rows: Estimates, kind: str) -> Iterator[Table]:
+    """One value a task and their mean, in a table for each part of each suite."""
+    for suite in registry.suites().values():
+        for part in suite.parts:
+            tasks = [t for t in present(runs, suite.name, part.picks) if any(t.config in row for row in rows.values())]
+            lines = []
+            for name, row in rows.items():
+                found = [row.get(task.config) for task in tasks]
+                if any(found):
+                    mean = mean_of([estimate for estimate in found if estimate])
+                    lines.append(Line(name, [cell_of(estimate, kind) for estimate in (*found, mean)]))
+            columns = [
+                Column(_heading(task), task.metrics_under(runs[0].protocol)[0].label, f"{task.config} primary")
+                for task in tasks
+            ]
+            yield Table(f"{part.title}: {title}", [*columns, Column("Mean", "", f"{part.title} mean")], lines)
+
+
+def _comparisons(runs: Sequence[ScoredRun]) -> Iterator[Table]:
+    changes = {f"{run.name} minus {runs[0].name}": comparisons.differences(runs[0], run) for run in runs[1:]}
+    yield from _by_task("paired differences, on the rows that both runs have", runs, changes, "change")
+    for group in comparisons.variant_sets(runs):
+        worst, model = comparisons.worst_case(group), group[0].run.model
+        rows = {
+            f"{model}: worst variant": {config: case.variant for config, case in worst.items()},
+            f"{model}: worst reply to each row": {config: case.reply for config, case in worst.items()},
+        }
+        title = f"worst case across {len(group)} variants, on the rows that all have"
+        yield from _by_task(title, runs, rows, "percent")
+
+
+def _row_counts(runs: Sequence[ScoredRun]) -> Table:
+    counts = [summary.counts(run) for run in runs]
+    names = [name for name in counts[0] if name != "skipped" or any(count[name] for count in counts)]
+    lines = [
+        Line(run.name, [Cell(count[name], None, "count") for name in names])
+        for run, count in zip(runs, counts, strict=True)
+    ]
+    notes = [
+        "Scores are percentages, with 95% intervals clustered by graph. Unreadable and failed rows score as wrong; "
+        "missing and unknown rows are not scored; of duplicates, the last counts.",
+        *(f"{run.name}: {note}" for run in runs for note in run.run.notes),
+        *(f"{run.name}: unknown ids include {', '.join(run.run.unknown[:3])}" for run in runs if run.run.unknown),
+    ]
+    notes += [
+        f"{run.name} shares no rows with {runs[0].name}, so they are not paired."
+        for run in runs[1:]
+        if run.run.rows.keys().isdisjoint(runs[0].run.rows)
+    ]
+    return Table("Rows", [Column("", name, f"{name} rows") for name in names], lines, notes)
+
+
+def all_tables(runs: Sequence[ScoredRun], with_published: bool = False) -> list[Table]:
+    groups = _means("Groups: mean of their tasks' primary metrics", {run.name: summary.groups(run) for run in runs})
+    tables = [table for table in (*_suite_tables(runs, with_published), groups, *_comparisons(runs)) if table.lines]
+    if tables and (warning := protocols()[runs[0].protocol]):
+        for table in tables:
+            table.title += f" [{runs[0].protocol} protocol]"
+        tables[0].notes.insert(0, warning)
+    return [*tables, _row_counts(runs)]

@@ -1,0 +1,29 @@
+"""The answer types: one module for each, with its reader, its grading and its metrics."""
+
+from .colours import Colours
+from .components import Components
+from .count import Count
+from .cycle import Cycle
+from .description import Description
+from .max_degree import MaxDegree
+from .names import Names, Nodes, Relations
+from .paths import Paths
+from .triples import Triples
+from .verdict import Balance, Truth, YesNo
+
+__all__ = [
+    "Balance",
+    "Colours",
+    "Components",
+    "Count",
+    "Cycle",
+    "Description",
+    "MaxDegree",
+    "Names",
+    "Nodes",
+    "Paths",
+    "Relations",
+    "Triples",
+    "Truth",
+    "YesNo",
+]

@@ -1,0 +1,44 @@
+"""A directed cycle through a given node, or No."""
+
+from itertools import pairwise
+from typing import cast
+
+from ..core import Grade, Row
+from ..core.lists import read_list
+from ..core.row import drawn
+from .paths import Routes
+from .reading.paths import Found, read_paths
+from .reading.vocabulary import encoded, node_names
+
+
+def _closed(ring: list[str]) -> list[str]:
+    return ring if ring[0] == ring[-1] else [*ring, ring[0]]
+
+
+class Cycle(Routes):
+    """Any cycle that follows the arrows through the gold answer's first node, from any starting point."""
+
+    name = "cycle"
+
+    def gold(self, row: Row) -> Found:
+        # One ring, where a reply may list several.
+        return cast(Found, [] if row["answer"] == "No" else read_list(row["answer"]))
+
+    def read(self, reply: str, row: Row) -> Found | None:
+        vocabulary = node_names(row)
+        return read_paths(encoded(reply, vocabulary), vocabulary)
+
+    def walks(self, parsed: list[list[str]]) -> list[list[str]]:
+        return list(map(_closed, parsed))
+
+    def grade(self, parsed: Found | None, gold: Found, row: Row) -> Grade:
+        if not gold or not parsed or parsed == "yes":
+            return Grade(float(parsed == [] and not gold))
+        ring, graph = cast(list[str], gold), drawn(row)
+        arcs = {(source, target) for source, _, target in graph["edges"]} if graph else set(pairwise(_closed(ring)))
+
+        def is_valid(walk: list[str]) -> bool:
+            repeats_no_node = len(set(walk)) == len(walk) - 1
+            return ring[0] in walk and repeats_no_node and set(pairwise(walk)) <= arcs
+
+        return Grade(float(all(map(is_valid, self.walks(parsed)))))

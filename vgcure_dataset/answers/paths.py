@@ -1,0 +1,90 @@
+"""Whether there is a path, and all of the paths."""
+
+from collections.abc import Sequence
+
+from ..core import AnswerType, Grade, Metric, Row, Score, lists, reasons
+from ..core.metric import mean_part
+from ..core.row import drawn
+from .reading.paths import Found, read_paths
+from .reading.vocabulary import encoded, node_names
+from .sets import set_f1
+
+
+def both_say_no(score: Score) -> bool:
+    return score.parsed == [] and score.gold == []
+
+
+def _path_terms(score: Score, row: Row) -> Sequence[float]:
+    return (0, 0) if both_say_no(score) else (score.value, 1)
+
+
+def _is_directed(row: Row) -> bool:
+    graph = drawn(row)
+    directed = row.get("directed", graph["directed"] if graph else None)
+    return " between " not in (row.get("question") or "") if directed is None else directed
+
+
+def _distinct(paths: Sequence[Sequence[str]], directed: bool) -> set[tuple[str, ...]]:
+    """An undirected path counts in either direction."""
+    return {tuple(path) if directed else min(tuple(path), tuple(path[::-1])) for path in paths}
+
+
+LABEL_ACCURACY = mean_part("label_acc", "Label Acc", "label")
+
+
+class Routes(AnswerType[Found]):
+    """What answers share that are No (``[]``), a bare ``"yes"``, or lists of nodes to walk along."""
+
+    def describe(self, parsed: Found) -> object:
+        return "Yes, with none listed" if parsed == "yes" else parsed or "No"
+
+    def walks(self, parsed: list[list[str]]) -> list[list[str]]:
+        return parsed
+
+    def explain(self, parsed: Found, gold: Found, row: Row) -> str:
+        graph = drawn(row)
+        if graph and parsed != "yes":
+            walks = self.walks(parsed)
+            names = (name for walk in walks for name in walk)
+            if found := reasons.unknown_name(names, graph) or reasons.wrong_step(walks, graph):
+                return found
+        if bool(parsed) != bool(gold):
+            return "a path claimed that is not there" if parsed else "a path missed"
+        return reasons.INCOMPLETE if parsed == "yes" or all(path in gold for path in parsed) else reasons.OTHER
+
+
+class Paths(Routes):
+    """No, or Yes and every path. Each whole path earns credit."""
+
+    name = "paths"
+    # With no path to find and none claimed, nothing was missed.
+    metrics = (Metric("path_em_f1", "EM F1", _path_terms, when_empty=1.0), LABEL_ACCURACY)
+    blind_limit = 0.75
+
+    def gold(self, row: Row) -> Found:
+        return lists.read_paths(row["answer"])
+
+    def read(self, reply: str, row: Row) -> Found | None:
+        vocabulary = node_names(row)
+        try:
+            exact = lists.read_paths(reply) if reply.startswith("Yes. [[") and not vocabulary.numbered else None
+            if exact and lists.write_paths(exact) == reply and all(n in vocabulary.listed for p in exact for n in p):
+                return [list(path) for path in dict.fromkeys(map(tuple, exact))]
+        except (ValueError, TypeError, RecursionError):
+            pass
+        return read_paths(encoded(reply, vocabulary), vocabulary)
+
+    def grade(self, parsed: Found | None, gold: Found, row: Row) -> Grade:
+        directed = _is_directed(row)
+        given, wanted = (_distinct(paths if isinstance(paths, list) else [], directed) for paths in (parsed, gold))
+        label_is_right = parsed is not None and bool(parsed) == bool(gold)
+        shared = len(given & wanted)
+        parts = {
+            "label": float(label_is_right),
+            "precision": shared / max(1, len(given)),
+            "recall": shared / max(1, len(wanted)),
+        }
+        return Grade(set_f1(given, wanted) if label_is_right else 0.0, parts)
+
+    def label(self, answer: str) -> str:
+        return answer.partition(".")[0]

@@ -1,0 +1,1 @@
+"""Reading replies. A reader may see the question, but never the gold answer."""

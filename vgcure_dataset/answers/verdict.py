@@ -1,0 +1,61 @@
+"""One of two labels: true or false, yes or no, balanced or not."""
+
+from ..core import AnswerType, Metric, Row, Score
+from ..core.metric import ACCURACY, Sums, accuracy_where, ratio
+from .reading.replies import without_markup
+from .reading.verdicts import read_balance, read_truth
+
+
+def _f1_terms(score: Score, row: Row) -> list[float]:
+    """For each label: right answers, then claims with that label plus replies that gave it."""
+    terms: list[float] = []
+    for label in (True, False):
+        wanted, given = score.gold is label, score.parsed is label
+        terms += [wanted and given, wanted + given]
+    return terms
+
+
+def _macro_f1(sums: Sums) -> Sums:
+    """The mean F1 of the labels that occur, among the claims or the replies."""
+    right, occurrences = sums[..., ::2], sums[..., 1::2]
+    return ratio(ratio(2 * right, occurrences, 0).sum(-1), (occurrences > 0).sum(-1))
+
+
+MACRO_F1 = Metric("macro_f1", "F1", _f1_terms, _macro_f1)
+
+
+class YesNo(AnswerType[bool]):
+    """Yes or No to a question."""
+
+    name = "yesno"
+    chance = 0.5
+
+    def gold(self, row: Row) -> bool:
+        return str(row["answer"]) in ("True", "Yes")
+
+    def read(self, reply: str, row: Row) -> bool | None:
+        return read_truth(without_markup(reply))
+
+
+class Truth(YesNo):
+    """True or False of a claim."""
+
+    name = "truth"
+    metrics = (MACRO_F1, ACCURACY)
+
+    def explain(self, parsed: bool, gold: bool, row: Row) -> str:
+        return "a false claim accepted" if parsed else "a true claim rejected"
+
+
+class Balance(YesNo):
+    """Whether a signed triad is balanced."""
+
+    name = "balance"
+    metrics = (
+        ACCURACY,
+        accuracy_where("acc_balanced", "Balanced", lambda score, row: score.gold),
+        accuracy_where("acc_unbalanced", "Unbalanced", lambda score, row: not score.gold),
+    )
+
+    def read(self, reply: str, row: Row) -> bool | None:
+        return read_balance(without_markup(reply))

@@ -1,0 +1,29 @@
+"""The typed values that suites are written in, and that the machinery runs."""
+
+from .answer import AnswerType, Grade
+from .condition import Condition
+from .metric import Metric
+from .recipe import Options, Recipe
+from .row import Row
+from .score import Answer, Score
+from .stored import Stored
+from .suite import Item, Suite
+from .task import Ask, Question, Task
+
+__all__ = [
+    "Answer",
+    "AnswerType",
+    "Ask",
+    "Condition",
+    "Grade",
+    "Item",
+    "Metric",
+    "Options",
+    "Question",
+    "Recipe",
+    "Row",
+    "Score",
+    "Stored",
+    "Suite",
+    "Task",
+]

@@ -1,0 +1,72 @@
+"""What an answer type must say: how a reply is read, how it is graded, and what it can be had for blind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from . import reasons
+from .metric import ACCURACY, Metric
+from .row import Row
+from .score import Answer, Score
+
+T = TypeVar("T", bound=Answer)
+
+
+class Grade(NamedTuple):
+    """``Score.value`` and ``Score.parts``."""
+
+    value: float
+    parts: Mapping[str, float] = MappingProxyType({})
+
+
+class AnswerType(ABC, Generic[T]):
+    """One form of answer. A subclass is all that a new form needs; a task that uses it makes it known.
+
+    Attributes:
+        name: The value of the ``answer_type`` column.
+        metrics: What a task of this type reports, the primary metric first.
+        chance: The score of a blind guess, if there are just two labels. Otherwise it is measured.
+        blind_limit: The most that one fixed reply may score in a sound build.
+    """
+
+    name: ClassVar[str]
+    metrics: ClassVar[tuple[Metric, ...]] = (ACCURACY,)
+    chance: ClassVar[float | None] = None
+    blind_limit: ClassVar[float] = 0.5
+
+    @abstractmethod
+    def gold(self, row: Row) -> T:
+        """The row's own answer, read exactly."""
+
+    @abstractmethod
+    def read(self, reply: str, row: Row) -> T | None:
+        """What a reply answers, or None. It may look at the row's question and graph, but never at its answer."""
+
+    def grade(self, parsed: T | None, gold: T, row: Row) -> Grade:
+        """How good an answer is. ``parsed`` is None if the reply gave none."""
+        return Grade(float(parsed == gold))
+
+    def explain(self, parsed: T, gold: T, row: Row) -> str:
+        """Why an answer that scored under 1 is wrong."""
+        return reasons.OTHER
+
+    def describe(self, parsed: T) -> object:
+        """An answer as a failure card shows it."""
+        return parsed
+
+    def label(self, answer: str) -> str:
+        """The part of a gold answer that a blind reply might repeat."""
+        return answer
+
+    def without_task(self) -> Self:
+        """This type as it reads a row that does not say which task it is from."""
+        return self
+
+    def score(self, parsed: T | None, row: Row) -> Score:
+        gold = self.gold(row)
+        value, parts = self.grade(parsed, gold, row)
+        return Score(value, parsed, gold=gold, parts=dict(parts))
+
+
+AnyAnswerType = AnswerType[Any]

@@ -1,0 +1,66 @@
+"""What a model is given: the picture, the graph as text, both, or neither."""
+
+import os
+from dataclasses import dataclass
+from typing import Self
+
+from ..errors import VGCureError
+from ..graphs.graph import Graph
+from .lists import write_list
+from .row import Row
+from .suite import Suite
+from .task import Task
+from .wording import Wording
+
+INPUTS = ("image", "text", "both", "none")
+
+
+def _setting(variable: str, choices: tuple[str, ...]) -> str:
+    value = (os.environ.get(variable) or choices[0]).strip().lower()
+    if value not in choices:
+        raise VGCureError(f"{variable} is {os.environ[variable]!r}; set it to one of {', '.join(choices)}.")
+    return value
+
+
+def _written_out(graph: Graph, wording: Wording) -> list[str]:
+    tip = ">" if graph.directed else ""
+    edges = [f"{a} -[{relation}]-{tip} {b}" if relation else f"{a} -- {b}" for a, relation, b in graph.edges]
+    # Sorted, as the stored order of a sampled graph starts from its centre.
+    nodes = wording.fill("text.nodes", nodes=write_list(sorted(graph.nodes, key=lambda node: (len(node), node))))
+    return [nodes, wording.fill("text.edges" if edges else "text.no_edges"), *edges]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """How rows are put to a model. It is chosen at run time, and recorded in the run's logs.
+
+    Attributes:
+        input: ``image``, ``text``, ``both``, or ``none``, which keeps the prompt and leaves out the picture.
+    """
+
+    input: str = INPUTS[0]
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        return cls(_setting("VGCURE_INPUT", INPUTS))
+
+    @property
+    def shows_picture(self) -> bool:
+        return self.input in ("image", "both")
+
+    @property
+    def shows_text(self) -> bool:
+        return self.input in ("text", "both")
+
+    def can_ask(self, task: Task) -> bool:
+        return task.in_text or self.input != "text"
+
+    def prompt_for(self, row: Row, task: Task, suite: Suite, wording: Wording) -> str:
+        """The text that the model is sent."""
+        if not self.shows_text:
+            return row["prompt"]
+        description = suite.frame(task, row, wording).description
+        notation = " ".join(map(wording.fill, suite.notation))
+        opening = [description, wording.fill("text.description")] if self.shows_picture else [notation]
+        graph = _written_out(Graph.from_json(row["graph"] or ""), wording)
+        return "\n".join([*opening, *graph, row["prompt"].removeprefix(description).lstrip("\n")])

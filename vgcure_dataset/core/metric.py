@@ -1,0 +1,95 @@
+"""Metrics, each a function of the sums of a few terms that every row contributes.
+
+So lmms-eval, ``vgcure score`` and the bootstrap, which weights those sums by graph, share one definition.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .row import Row
+from .score import Score
+
+Sums = NDArray[np.float64]  # terms along the last axis
+
+
+def ratio(top: Sums, bottom: Sums, empty: float = np.nan) -> Sums:
+    """``top / bottom``, and ``empty`` where nothing was counted."""
+    return np.where(bottom > 0, top / np.where(bottom > 0, bottom, 1), empty)
+
+
+def _mean(sums: Sums) -> Sums:
+    return ratio(sums[..., 0], sums[..., 1])
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A measure of a set of scored rows.
+
+    Attributes:
+        name: Its key in lmms-eval's results and in JSON.
+        label: Its heading in tables.
+        terms: What one scored row adds to the sums.
+        combine: The value from the sums. By default the terms are an amount and a weight, and the value their ratio.
+        higher_is_better: False for errors.
+        fraction: Whether it runs from 0 to 1, and so is shown in percent.
+        when_empty: Its value if no row counts towards it.
+    """
+
+    name: str
+    label: str
+    terms: Callable[[Score, Row], Sequence[float]]
+    combine: Callable[[Sums], Sums] = _mean
+    higher_is_better: bool = True
+    fraction: bool = True
+    when_empty: float | None = None
+
+    @property
+    def is_mean(self) -> bool:
+        return self.combine is _mean
+
+    def of_sums(self, sums: Sums) -> float | None:
+        value = float(self.combine(sums))
+        return self.when_empty if np.isnan(value) else value
+
+    def of(self, terms: Iterable[Sequence[float]]) -> float | None:
+        return self.of_sums(np.sum(list(terms), axis=0, dtype=float))
+
+
+def mean_score(name: str, label: str) -> Metric:
+    """The mean of ``Score.value``."""
+    return Metric(name, label, lambda score, row: (score.value, 1))
+
+
+def mean_part(name: str, label: str, part: str) -> Metric:
+    """The mean of one of ``Score.parts``."""
+    return Metric(name, label, lambda score, row: (score.parts[part], 1))
+
+
+def mean_error(name: str, label: str, part: str, power: int) -> Metric:
+    """The mean absolute (``power`` 1) or squared (2) value of one of ``Score.parts``."""
+    return Metric(
+        name, label, lambda score, row: (abs(score.parts[part]) ** power, 1), higher_is_better=False, fraction=False
+    )
+
+
+def accuracy_where(name: str, label: str, counts: Callable[[Score, Row], object]) -> Metric:
+    """The mean of ``Score.value`` over the rows that ``counts`` picks."""
+    return Metric(name, label, lambda score, row: (score.value, 1) if counts(score, row) else (0, 0))
+
+
+def _share(name: str, label: str, applies: Callable[[Score], bool]) -> Metric:
+    return Metric(name, label, lambda score, row: (float(applies(score)), 1), higher_is_better=False)
+
+
+def _is_unreadable(score: Score) -> bool:
+    # A count that is missing from a reply with two parts is imputed as 0, so it is reported here too.
+    return not score.failed and (score.parsed is None or bool(score.parts.get("partial")))
+
+
+ACCURACY = mean_score("accuracy", "Acc")
+UNREADABLE = _share("unreadable", "Unreadable", _is_unreadable)
+FAILED = _share("failed", "Failed", lambda score: score.failed)
+LOSSES = (UNREADABLE, FAILED)  # every task reports these beside its own metrics

@@ -1,0 +1,73 @@
+"""Everything that decides the content of one suite's build."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
+
+from ..errors import VGCureError
+from .wording import Wording
+
+MOST_GRAPHS = 100_000
+
+Recorded = Mapping[str, Any]  # a recipe as a dataset's card holds it
+
+
+@dataclass(frozen=True)
+class Options:
+    """A suite's own build options. A subclass adds a field, with a default, for each."""
+
+    @classmethod
+    def keywords(cls) -> list[str]:
+        """The keywords of ``build`` that the suite obeys."""
+        return [option.name for option in fields(cls)]
+
+    @classmethod
+    def parse(cls, **given: Any) -> Self:
+        """The options from those keywords that the user gave. Raises ``VGCureError`` on a bad one."""
+        return cls(**given)
+
+    def record(self) -> dict[str, object]:
+        """The options as the card records them: JSON values, with no path from this machine."""
+        return asdict(self)
+
+    @property
+    def growth(self) -> float:
+        """How many times the usual space a graph will need."""
+        return 1
+
+
+O = TypeVar("O", bound=Options, covariant=True)  # noqa: E741
+
+
+@dataclass(frozen=True)
+class Recipe(Generic[O]):
+    """What a suite is asked to build.
+
+    Attributes:
+        options: The suite's own options.
+        wording: The words of the prompts.
+        seed: To be part of every seed that the suite draws from.
+        graphs: The size that the user asked for; None for the suite's default.
+        sources: Where the files that ``Suite.sources`` names lie. It has no effect on content.
+        verbose: Whether to tell the user what is being done. It has no effect on content.
+    """
+
+    options: O
+    wording: Wording
+    seed: int = 0
+    graphs: int | None = None
+    sources: Path = Path()
+    verbose: bool = False
+
+    def __post_init__(self) -> None:
+        if self.graphs is not None and not 1 <= self.graphs <= MOST_GRAPHS:
+            raise VGCureError(f"--graphs is {self.graphs}; give a number from 1 to {MOST_GRAPHS:,}.")
+
+    def record(self) -> dict[str, object]:
+        return {
+            "seed": self.seed,
+            "graphs": self.graphs,
+            **self.options.record(),
+            "wording": dict(self.wording.replaced),
+        }

@@ -1,0 +1,27 @@
+"""The result of reading one reply."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+Names = Sequence[str]
+Answer = bool | int | str | Names | Sequence[Names] | Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Score:
+    """How one reply did.
+
+    Attributes:
+        value: From 0 to 1.
+        parsed: What the reply was read as: a verdict, a count, names, paths or triples, or a record of several
+            things. None if it gave no answer.
+        failed: Whether the request failed, so that there was no reply to read.
+        gold: The row's answer, in the same form as ``parsed``.
+        parts: Measures besides ``value``, for the answer type's metrics.
+    """
+
+    value: float
+    parsed: Answer | None
+    failed: bool = False
+    gold: Answer | None = None
+    parts: Mapping[str, float] = field(default_factory=dict)

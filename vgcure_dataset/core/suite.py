@@ -1,0 +1,138 @@
+"""A suite: which graphs to draw, and what to ask about them. Everything else is shared."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..drawing.geometry import Geometry
+from ..graphs.graph import Graph
+from .recipe import Options, Recipe, Recorded
+from .release import Importer
+from .row import Row
+from .task import Deferred, Question, Task
+from .views import Breakdown, MeansTable, Part, Picks, TaskTable, every_task
+from .wording import Frame, Wording
+
+_NAME = re.compile(r"[a-z][a-z0-9_]*")
+_CONFIG = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+
+
+@dataclass(frozen=True)
+class Item:
+    """One picture.
+
+    Attributes:
+        graph_id: Its name within the suite. Intervals are clustered on it.
+        structure: The generator or source of its graph.
+        graph: What it shows.
+        geometry: Where each mark is. None if it could not be drawn legibly; then it is left out, and counted.
+        questions: Those that ``make`` wrote. The tasks' ``ask`` functions add theirs.
+        replaced: How many graphs were passed over because they could not be drawn legibly.
+        graph_b: The second graph, if it shows two.
+        identity: What row ids are made from, if not the graph itself.
+        font: A font file to use in place of the style's.
+    """
+
+    graph_id: str
+    structure: str
+    graph: Graph
+    geometry: Geometry | None
+    questions: Sequence[Question | Deferred] = ()
+    replaced: int = 0
+    graph_b: Graph | None = None
+    identity: str = ""
+    font: str | None = None
+
+
+class BlindScope(NamedTuple):
+    """Which of a config's rows are guessed without their pictures, and whether a good guess is a fault."""
+
+    rows: Sequence[Row]
+    judged: bool = True
+    detail: str = ""
+
+
+def usual_frame(task: Task, row: Row, wording: Wording) -> Frame:
+    """The suite's ``description``, and its entry ``CODE.format``."""
+    return Frame(wording.fill(f"{task.suite}.description"), reply=wording.fill(f"{task.suite}.{task.code}.format"))
+
+
+@dataclass(frozen=True)
+class Suite:
+    """A benchmark or a training set. Name one under the entry point group ``vgcure.suites`` to add it.
+
+    Only the first six attributes are needed; docs/suites.md has an example.
+
+    Attributes:
+        name: What ``vgcure build`` calls it, in lower case.
+        title: Its name for people.
+        plan: Lists small picklable jobs in row order.
+        make: Does one job, in a worker process. Its randomness must come from the recipe's seed and the job.
+        tasks: Its kinds of question.
+        wording: A YAML file of its prompts' words, all under the key ``name``.
+        options: Its own build options.
+        sources: The names of the downloads that a recipe needs.
+        split: ``test``, or ``train`` for a suite that has no lmms-eval tasks.
+        frame: The words round a question, given its task and its row's ``variant`` and ``directed``.
+        notation: The wording entries that explain a graph that is written out in place of its picture.
+        picture_config: Whether its pictures and their geometry are stored once, in the config ``graphs``.
+        legend: The relation that each colour of unlabelled line stands for.
+        bytes_per_job: A generous guess, for the check of free space.
+        blind_scope: Narrows the check that its questions cannot be answered blind, for a recorded recipe.
+        card: A Jinja file with its blocks of the dataset card.
+        groups: lmms-eval groups besides ``NAME_all``.
+        protocols: Other arithmetics for ``--protocol``, each with the warning that its tables must carry.
+        tables: How its scores are shown. The default is one table of every task.
+        parts: How runs are compared. The default is one table of every task.
+        figures: Its charts in the report.
+        importer: Reads its authors' release.
+        order: Where it stands among the suites of its package.
+    """
+
+    name: str
+    title: str
+    plan: Callable[[Recipe[Any]], Sequence[Any]]
+    make: Callable[[Recipe[Any], Any], Sequence[Item]]
+    tasks: Sequence[Task]
+    wording: Path
+    options: type[Options] = Options
+    sources: Callable[[Recipe[Any]], Sequence[str]] = lambda recipe: ()
+    split: str = "test"
+    frame: Callable[[Task, Row, Wording], Frame] = usual_frame
+    notation: Sequence[str] = ("text.description",)
+    picture_config: bool = False
+    legend: Mapping[str, str] = field(default_factory=dict)
+    bytes_per_job: int = 50_000
+    blind_scope: Callable[[Task, Recorded, Sequence[Row]], BlindScope] = lambda task, recipe, rows: BlindScope(rows)
+    card: Path | None = None
+    groups: Mapping[str, Picks] = field(default_factory=dict)
+    protocols: Mapping[str, str] = field(default_factory=dict)
+    tables: Sequence[TaskTable | MeansTable] = ()
+    parts: Sequence[Part] = ()
+    figures: Sequence[Breakdown] = ()
+    importer: Importer | None = None
+    order: int = 0
+
+    def __post_init__(self) -> None:
+        if not _NAME.fullmatch(self.name) or self.name == "all":
+            raise ValueError(f"a suite's name is lower-case letters, digits and _, and not 'all'; got {self.name!r}")
+        filled = {
+            "tasks": tuple(map(self._adopted, self.tasks)),
+            "groups": {**self.groups, f"{self.name}_all": every_task} if self.split == "test" else {},
+            "tables": self.tables or [TaskTable(self.title)],
+            "parts": self.parts or [Part(self.title)],
+        }
+        for name, value in filled.items():
+            object.__setattr__(self, name, value)
+
+    def _adopted(self, task: Task) -> Task:
+        config = task.config or f"{self.name}_{task.code}"
+        if not _CONFIG.fullmatch(config):
+            raise ValueError(f"a config's name is letters, digits and _; got {config!r}")
+        title = task.title or task.code.replace("_", " ").capitalize()
+        return replace(task, suite=self.name, config=config, title=title, category=task.category or self.name)
+
+    def picked(self, picks: Picks) -> list[Task]:
+        return list(filter(picks, self.tasks))

@@ -1,0 +1,98 @@
+"""How a suite wants its scores shown. The machinery computes and prints them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from .estimate import Estimate
+from .metric import Metric
+from .row import Row
+from .task import Task
+
+Picks = Callable[[Task], bool]
+
+
+def every_task(task: Task) -> bool:
+    return True
+
+
+class Scores(Protocol):
+    """One run's scores, as a suite may ask for them."""
+
+    @property
+    def protocol(self) -> str: ...
+
+    @property
+    def on_release(self) -> bool:
+        """Whether the rows are the paper's authors' own."""
+
+    @property
+    def saw_picture_only(self) -> bool: ...
+
+    def rows(self, suite: str) -> Iterable[Row]:
+        """The rows of a suite that were answered."""
+
+    def estimate(
+        self, config: str, metric: Metric | None = None, where: Callable[[Row], bool] | None = None
+    ) -> Estimate | None:
+        """A config's ``metric`` (default: its primary) on the rows that ``where`` picks; None if there are none."""
+
+    def mean(self, suite: str, picks: Picks) -> Estimate | None:
+        """The unweighted mean of some tasks' primary metrics; None if the run lacks one that it could be asked."""
+
+
+class Published(NamedTuple):
+    """A paper's figures, as fractions where ours are, by model, config and metric; and how to read them."""
+
+    figures: Mapping[str, Mapping[str, Mapping[str, float]]]
+    note: str
+
+
+@dataclass(frozen=True)
+class TaskTable:
+    """Runs down, and the metrics of the tasks that ``picks`` across.
+
+    Attributes:
+        title: Its heading.
+        picks: Which of the suite's tasks it has.
+        by_variant: Whether each run also has a line for each ``variant``.
+        published: The paper's figures that can be read beside these runs, if any.
+    """
+
+    title: str
+    picks: Picks = every_task
+    by_variant: bool = False
+    published: Callable[[Sequence[Scores]], Published | None] | None = None
+
+
+@dataclass(frozen=True)
+class MeansTable:
+    """Runs down, and across whatever figures ``columns`` works out for each."""
+
+    title: str
+    columns: Callable[[Scores], Mapping[str, Estimate]]
+
+
+@dataclass(frozen=True)
+class Part:
+    """Tasks whose primary metrics are compared between runs in one table, with their mean."""
+
+    title: str
+    picks: Picks = every_task
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """Figures of some tasks' scores by graph structure and by graph size.
+
+    Attributes:
+        name: What the figures' file names start with.
+        title: What their titles start with.
+        picks: Which of the suite's tasks have a panel.
+        structures: The order of the structures; any others follow.
+    """
+
+    name: str
+    title: str
+    picks: Picks = every_task
+    structures: Sequence[str] = ()

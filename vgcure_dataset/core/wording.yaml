@@ -1,0 +1,11 @@
+# The words that every suite shares. docs/building.md says how to replace entries.
+
+# What VGCURE_INPUT=text puts in place of a description, and VGCURE_INPUT=both adds to it.
+text:
+  description: >-
+    A graph is written out here. "X -[R]-> Y" is an arrow from X to Y with relation R, and "X -[R]- Y" is
+    an edge without a direction. "X -- Y" is an edge with no direction or relation.
+  reading: An arrow from X to Y with relation R reads "Y is R of X".
+  nodes: "Nodes: {nodes}"
+  edges: "Edges:"
+  no_edges: "Edges: none"

@@ -1,1 +1,0 @@
-"""Reading replies and scoring them. A parser may see the question, but never the gold answer."""

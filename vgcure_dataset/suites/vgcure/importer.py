@@ -1,0 +1,96 @@
+"""The VGCure authors' release, as rows with our configs and columns."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from pathlib import Path
+
+from ...core import Question, Row
+from ...core.release import Importer, Prediction, Release, ReleasedPicture
+from ...core.row import row_id
+from ...core.wording import Wording
+from ...errors import VGCureError, first_line
+from ...seeds import seeded
+from ...tabular import read_text
+from .forms import opening
+from .options import STRUCTURES
+from .release_format import Record, Sample, is_record
+from .tasks import TASKS
+
+_ANSWER_TYPES = {task.config: task.answer.name for task in TASKS}
+
+
+def _read_records(folder: Path) -> list[Record]:
+    """One record for each picture."""
+    records: dict[str, Record] = {}
+    for path in sorted(folder.glob("test_samples/*/*_graphs_test.json")):
+        for number, line in enumerate(read_text(path, 200_000_000).split("\n"), 1):
+            try:
+                record = Record(json.loads(line)) if line.strip() else None
+            except ValueError as error:
+                raise VGCureError(
+                    f"Cannot read line {number} of {path} ({first_line(error)}); get the release again."
+                ) from error
+            if record and record.graph_id in records:
+                records[record.graph_id].samples += record.samples
+            elif record:
+                records[record.graph_id] = record
+    if not records or not all(record.sizes for record in records.values()):
+        raise VGCureError(f"{folder} lacks the release's questions; give the folder that holds all of test_samples/.")
+    return list(records.values())
+
+
+def _interleaved(records: Iterable[Record]) -> list[Record]:
+    """Structures and directions in turn, as in our own builds."""
+    groups = defaultdict(list)
+    for record in records:
+        groups[record.structure, record.directed].append(record)
+    rank = {name: i for i, name in enumerate(STRUCTURES)}
+    places = {
+        record: (Fraction(i, len(group)), rank.get(record.structure, len(rank)), not record.directed)
+        for group in groups.values()
+        for i, record in enumerate(group)
+    }
+    return sorted(places, key=places.__getitem__)
+
+
+def _columns(record: Record) -> Row:
+    return {"graph_id": record.graph_id, "structure": record.structure, "directed": record.directed, **record.sizes}
+
+
+def _question(sample: Sample, wording: Wording) -> Question:
+    prompt = f"{opening(wording, sample.format).around(sample.question)}\n{sample.instruction}"
+    return Question(sample.config, sample.question, prompt, sample.answer, "", sample.key, sample.contradicted)
+
+
+def _read(folder: Path, wording: Wording) -> Release:
+    pictures = []
+    for record in _interleaved(_read_records(folder)):
+        shuffled = seeded(record.graph_id).sample(record.samples, len(record.samples))
+        questions = [_question(sample, wording) for sample in shuffled]
+        pictures.append(ReleasedPicture(folder / "images" / record.image, record.image, _columns(record), questions))
+    return Release(pictures, grey=True)
+
+
+def _predictions(value: Mapping[str, object]) -> list[Prediction] | None:
+    if not is_record(value):
+        return None
+    record = Record(value)
+    picture = _columns(record)
+    found = []
+    for sample in record.samples:
+        row: Row = {
+            "id": row_id(sample.config, record.graph_id, record.image, sample.key),
+            "question": sample.question,
+            "answer": sample.answer,
+            "answer_type": _ANSWER_TYPES[sample.config],
+            "variant": "",
+            "contradicted": sample.contradicted,
+            **picture,
+        }
+        found.append(Prediction(row, sample.entry.get("prediction"), "prediction" in sample.entry))
+    return found
+
+
+IMPORTER = Importer("VGCure release", "test_samples/ and images/", "test_samples", _read, _predictions)
