@@ -5,13 +5,14 @@ from functools import partial
 from typing import Any
 
 from vgcure_dataset import Condition, Metric, Row, Task, registry, score
+from vgcure_dataset.analysis.endings import Usage
 from vgcure_dataset.analysis.logs import LOG_KEY, Stamp, log_entry
 from vgcure_dataset.core.metric import LOSSES
 from vgcure_dataset.core.wording import Wording
 
 PRIMARY = "primary"
 
-Item = Mapping[str, Any]  # what one row gives to one metric
+Item = dict[str, Any]  # what one row gives to one metric
 
 
 def _reported(task: Task) -> dict[str, Metric]:
@@ -28,20 +29,23 @@ def doc_to_text(condition: Condition, wording: Wording, config: str, doc: Row) -
     return condition.prompt_for(doc, task, registry.suites()[task.suite], wording)
 
 
-def process_results(stamp: Stamp, doc: Row, results: Sequence[str]) -> dict[str, Item]:
-    result = score(doc, results[0])
+def process_results(stamp: Stamp, doc: Row, results: Sequence[str], usages: Sequence[Usage] = ()) -> dict[str, Item]:
+    """A row's terms of each metric. Under --repeats it has several replies, which count equally."""
+    usages = usages or [Usage()] * len(results)
+    scores = [score(doc, text, usage.cut_off) for text, usage in zip(results, usages, strict=True)]
     items: dict[str, Item] = {}
     for name, metric in _reported(registry.tasks()[stamp.config]).items():
-        terms = metric.terms(result, doc)
+        terms = [sum(column) for column in zip(*(metric.terms(result, doc) for result in scores), strict=True)]
         if not metric.is_mean:
             # With a "score" key, lmms-eval would print a mean's standard error beside it.
             items[name] = {"terms": terms}
         elif terms[1]:
-            items[name] = {"score": terms[0], "graph_id": doc["graph_id"]}
+            items[name] = {"score": terms[0] / terms[1], "graph_id": doc["graph_id"]}
+            items[name] |= {"terms": terms} if len(scores) > 1 else {}
         elif metric.when_empty is not None:
             items[name] = {}
     # The samples log keeps no dataset columns, but it does keep a key that is not a metric.
-    return items | {LOG_KEY: log_entry(stamp, doc, result)}
+    return items | {LOG_KEY: log_entry(stamp, doc, scores, usages)}
 
 
 def _terms(item: Item) -> Sequence[float]:

@@ -15,25 +15,13 @@ from vgcure_dataset import Condition, Task, VGCureError, registry
 from vgcure_dataset.analysis.logs import Stamp
 from vgcure_dataset.store.dataset import Dataset, default_location
 
-from . import hooks
-from .task_files import TASK_VERSION
+from . import (
+    adapter,  # noqa: F401 (it must be in place before any of our tasks is made)
+    hooks,
+)
+from .task_files import CONFIG_KEY, TASK_VERSION
 
-# New tokens for each answer type: room for the answer in a short sentence.
-BUDGETS = {
-    "count": 32,
-    "truth": 32,
-    "yesno": 32,
-    "colours": 48,
-    "relations": 48,
-    "nodes": 64,
-    "balance": 64,
-    "components": 64,
-    "max_degree": 96,
-    "names": 128,
-    "cycle": 128,
-    "paths": 256,
-    "triples": 256,
-}
+BUDGET = 1024  # new tokens, as in the VGCure paper
 LARGEST_BUDGET = 2048
 
 
@@ -83,20 +71,24 @@ def runnable(names: list[str]) -> list[str]:
 
 def _stamp(task: Task) -> Stamp:
     record, condition = _dataset().record(task.config), Condition.from_environment()
-    return Stamp(record.fingerprint, record.basis, record.look, condition.input, task.config, _dataset().location)
+    return Stamp(
+        record.fingerprint, record.basis, record.look, condition.input, task.config, _dataset().location, TASK_VERSION
+    )
 
 
 def _metadata(task: Task) -> dict[str, object]:
     """--use_cache keys on a task's config but not on its pictures, so the config has to name them."""
     stamp = _stamp(task)._asdict()
-    return {"version": TASK_VERSION} | {name: stamp[name] for name in ("fingerprint", "basis", "look", "input")}
+    return {"version": TASK_VERSION, CONFIG_KEY: task.config} | {
+        name: stamp[name] for name in ("fingerprint", "basis", "look", "input")
+    }
 
 
 def _budget(task: Task) -> int:
-    """The answer type's budget, raised to fit the longest gold answer. A character is at most about a token."""
+    """The usual budget, raised if a gold answer of ours might not fit. A character is at most about a token."""
     answers = (batch["answer"].to_pylist() for batch in _dataset().batches(task.config, ["answer"]))
     longest = max(len(answer.encode()) for batch in answers for answer in batch)
-    return min(LARGEST_BUDGET, max(BUDGETS.get(task.answer.name, 256), longest + 16))
+    return BUDGET if _dataset().record(task.config).imported else min(LARGEST_BUDGET, max(BUDGET, longest + 16))
 
 
 _SETTINGS: dict[str, Callable[[Task], object]] = {

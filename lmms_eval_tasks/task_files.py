@@ -1,8 +1,10 @@
 """The lmms-eval task and group files that follow from a suite's declaration."""
 
 from vgcure_dataset import Suite
+from vgcure_dataset.core.metric import LOSSES
 
-TASK_VERSION = 1  # raised when scores stop being comparable
+TASK_VERSION = 2  # raised when scores stop being comparable
+CONFIG_KEY = "vgcure_config"  # in the metadata of each of our tasks, and of no other
 
 _NOTICE = "# Written by build_scripts/write_tasks.py; do not edit.\n"
 _TASK = """\
@@ -21,6 +23,7 @@ generation_kwargs:
   max_new_tokens: !function lmms_eval_tasks.settings.max_new_tokens__{task.config}
   temperature: 0
   do_sample: false
+  repetition_penalty: 1.0  # some checkpoints set one, which would count against names in the question
   until: ["<|endoftext|>"]  # the default, a blank line, would cut a reply before its answer
 metadata: !function lmms_eval_tasks.settings.metadata__{task.config}
 metric_list: !function lmms_eval_tasks.settings.metric_list__{task.config}
@@ -33,6 +36,7 @@ aggregate_metric_list:
   - metric: primary
     aggregation: mean
     weight_by_size: false
+{losses}
 metadata:
   version: {version}
 """
@@ -43,7 +47,8 @@ def task_files(suite: Suite) -> dict[str, str]:
     if suite.split != "test":
         return {}
     written = {task.eval_task: _TASK.format(task=task) for task in suite.tasks}
+    losses = "\n".join(f"  - {{metric: {loss.name}, aggregation: mean, weight_by_size: true}}" for loss in LOSSES)
     for name, picks in suite.groups.items():
         tasks = "\n".join(f"  - {task.eval_task}" for task in suite.picked(picks))
-        written[name] = _GROUP.format(name=name, tasks=tasks, version=TASK_VERSION)
+        written[name] = _GROUP.format(name=name, tasks=tasks, losses=losses, version=TASK_VERSION)
     return {f"{suite.name}/{name}.yaml": _NOTICE + text for name, text in written.items()}

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 import tempfile
 
 import pytest
@@ -39,3 +40,45 @@ def small(tmp_path_factory):
 @pytest.fixture
 def scratch_copy(small, tmp_path):
     return shutil.copytree(small, tmp_path / "vgcure")
+
+
+@pytest.fixture(scope="session")
+def manager():
+    from lmms_eval.tasks import TaskManager
+
+    return TaskManager("ERROR")
+
+
+@pytest.fixture
+def evaluate(manager, small, monkeypatch):
+    """lmms-eval in this process, as its command starts slowly."""
+    from lmms_eval import evaluator
+
+    monkeypatch.setenv("VGCURE_DATASET", str(small))
+
+    def run(model, model_args, tasks, **options):
+        return evaluator.simple_evaluate(
+            model=model, model_args=model_args, tasks=tasks.split(","), task_manager=manager, **options
+        )
+
+    return run
+
+
+@pytest.fixture
+def lmms_eval(manager, small, monkeypatch, capsys):
+    """The lmms-eval command in this process. It logs to the folder ``out``, and this gives what it printed."""
+    from lmms_eval import __main__ as command
+
+    monkeypatch.setenv("VGCURE_DATASET", str(small))
+    monkeypatch.setattr(command, "TaskManager", lambda *arguments, **options: manager)
+
+    def run(model, model_args, tasks, *more, out="run"):
+        named = ["--model", model, "--model_args", model_args, "--tasks", tasks, "--output_path", out]
+        monkeypatch.setattr(
+            sys, "argv", ["lmms-eval", *named, "--log_samples", "--verbosity", "DEBUG", *map(str, more)]
+        )
+        capsys.readouterr()
+        command.cli_evaluate()
+        return capsys.readouterr().out
+
+    return run

@@ -125,3 +125,12 @@ def graphs(draw, most_nodes=8, most_edges=14):
     pairs = [(a, b) for a in nodes for b in nodes if (a != b if directed else a < b)]
     chosen = draw(st.lists(st.sampled_from(pairs), unique=True, min_size=size - 1, max_size=most_edges))
     return Graph(directed, tuple(nodes), tuple((a, draw(st.sampled_from(["R1", "R2", "R10"])), b) for a, b in chosen))
+
+
+def saved_results(folder):
+    return json.loads(next(Path(folder).rglob("*_results.json")).read_text())["results"]
+
+
+def replies(result):
+    """The replies of an evaluation in this process, by row id."""
+    return {line["vgcure"]["id"]: line["filtered_resps"][0] for lines in result["samples"].values() for line in lines}

@@ -22,7 +22,7 @@ def pictures(small):
 
 def assert_same_logits(generator, pictures, budgets=(5, 3, 4), tolerance=1e-4):
     shared = [[] for _ in TEXTS]
-    for questions, _, logits in generator.steps(*generator.prefill(TEXTS, pictures), budgets):
+    for questions, _, logits in generator.steps(*generator.prefill(TEXTS, pictures), list(map(Prompt, TEXTS, budgets))):
         for question, row in zip(questions, logits, strict=True):
             shared[question].append(row)
     for text, budget, rows in zip(TEXTS, budgets, shared, strict=True):
@@ -52,6 +52,22 @@ def test_a_repetition_penalty_is_applied_alike(pictures):
     without = generator.shared(prompts, pictures[:1])
     generator.model.generation_config.repetition_penalty = 3.0
     assert without != generator.shared(prompts, pictures[:1]) == generator.plain(prompts, pictures[:1])
+    as_our_tasks_ask = [Prompt(text, 12, repetition_penalty=1.0) for text in TEXTS]
+    assert (
+        without == generator.shared(as_our_tasks_ask, pictures[:1]) == generator.plain(as_our_tasks_ask, pictures[:1])
+    )
+
+
+@pytest.mark.parametrize("path", ["shared", "plain"])
+def test_a_reply_says_whether_it_was_cut_off(pictures, path):
+    generator = Generator(*tiny("qwen2_vl"), 40)
+    steps = generator.steps(*generator.prefill(TEXTS[:1], pictures[:1]), [Prompt(TEXTS[0], 4)])
+    tokens = [chosen[0] for _, chosen, _ in steps]
+    assert len(set(tokens)) == 4
+    generator.ends = tokens[-1:]
+    replies = getattr(generator, path)([Prompt(TEXTS[0], budget) for budget in (3, 4, 9)], pictures[:1])
+    endings = [(reply.usage.output_tokens, reply.usage.finish_reason) for reply in replies]
+    assert endings == [(3, "length"), (4, "stop"), (4, "stop")]
 
 
 def test_another_architecture_takes_the_plain_path(pictures):

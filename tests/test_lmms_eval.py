@@ -1,18 +1,23 @@
 """The plugin through lmms-eval itself. It starts slowly, so most tests call it in this process."""
 
-import base64
-import io
 import json
 import signal
 import sys
-from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 import pytest
-from helpers import build, python, question_rows, read_lines, refusal, serving, succeeds, two_ranks
-from lmms_eval import evaluator
-from lmms_eval.tasks import TaskManager
-from PIL import Image
+from api_stand_in import api, budget_of, completion, pixels, pngs_of, text_of
+from helpers import (
+    build,
+    python,
+    question_rows,
+    read_lines,
+    refusal,
+    replies,
+    saved_results,
+    succeeds,
+    two_ranks,
+)
 from tiny_models import saved
 
 from lmms_eval_tasks.models.generation import Generator
@@ -33,23 +38,6 @@ cli_evaluate()
 """
 
 
-@pytest.fixture(scope="module")
-def manager():
-    return TaskManager("ERROR")
-
-
-@pytest.fixture
-def evaluate(manager, small, monkeypatch):
-    monkeypatch.setenv("VGCURE_DATASET", str(small))
-
-    def run(model, model_args, tasks, **options):
-        return evaluator.simple_evaluate(
-            model=model, model_args=model_args, tasks=tasks.split(","), task_manager=manager, **options
-        )
-
-    return run
-
-
 @pytest.fixture
 def encoded(monkeypatch):
     """The pictures of each pass through the vision encoder."""
@@ -58,14 +46,6 @@ def encoded(monkeypatch):
         Generator, "prefill", lambda self, texts, shown: calls.append(shown) or real(self, texts, shown)
     )
     return calls
-
-
-def saved_results(folder):
-    return json.loads(next(Path(folder).rglob("*_results.json")).read_text())["results"]
-
-
-def replies(result):
-    return {line["vgcure"]["id"]: line["filtered_resps"][0] for lines in result["samples"].values() for line in lines}
 
 
 def test_the_oracle_is_perfect_and_rescoring_agrees(small):
@@ -109,32 +89,20 @@ def test_tasks_are_listed_without_a_dataset_and_running_them_says_what_to_do(man
 def test_the_stock_openai_backend_sends_what_the_condition_asks(evaluate, small, monkeypatch, condition):
     received = []
 
-    class Api(BaseHTTPRequestHandler):
-        def do_POST(self):
-            received.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][-1]["content"])
-            choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "7"}}
-            usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps({"choices": [choice], "usage": usage}).encode())
-
     monkeypatch.setenv("VGCURE_INPUT", condition)
-    with serving(Api) as address:
+    with api(lambda request: received.append(request) or completion("7")) as address:
         tasks = "vgcure_qa" if condition == "image" else "vgcure_nnu_qa"
-        result = evaluate("openai", f"model_version=m,base_url={address}/v1,api_key=none", tasks, limit=1)
+        result = evaluate("openai", f"model_version=m,base_url={address},api_key=none", tasks, limit=1)
     assert list(replies(result).values()) == ["7"] * (10 if condition == "image" else 1)
     assert result["samples"]["vgcure_nnu_qa"][0]["vgcure"]["input"] == condition
     assert result["configs"]["vgcure_nnu_qa"]["metadata"]["input"] == condition
     row = next(Dataset.open(small).rows("NNu_qa"))
-    *shown, last = next(parts for parts in received if row["question"] in parts[-1]["text"])
-    assert (last["text"] == row["prompt"]) == (condition in ("image", "none"))
-    assert ("{} -[{}]-> {}".format(*json.loads(row["graph"])["edges"][0]) in last["text"]) == (
-        condition in ("text", "both")
-    )
-    sent = [Image.open(io.BytesIO(base64.b64decode(part["image_url"]["url"].split(",")[1]))) for part in shown]
-    stored = Image.open(io.BytesIO(row["image"]["bytes"])).convert("RGB")
-    assert [picture.tobytes() for picture in sent] == [stored.tobytes()] * (condition in ("image", "both"))
+    request = next(request for request in received if row["question"] in text_of(request))
+    assert (text_of(request) == row["prompt"]) == (condition in ("image", "none"))
+    first_edge = "{} -[{}]-> {}".format(*json.loads(row["graph"])["edges"][0])
+    assert (first_edge in text_of(request)) == (condition in ("text", "both"))
+    assert list(map(pixels, pngs_of(request))) == [pixels(row["image"]["bytes"])] * (condition in ("image", "both"))
+    assert budget_of(request) == 1024
 
 
 def test_a_killed_run_resumes_and_nothing_else_hits_its_journal(evaluate, encoded, monkeypatch):

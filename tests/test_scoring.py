@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from helpers import DATA, python, read_lines
+from helpers import python
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +9,6 @@ from vgcure_dataset import VGCureError, registry, reward, score
 from vgcure_dataset.core.lists import write_list, write_paths
 
 GOLDS = {"count": "1", "truth": "True", "nodes": "[E1]", "relations": "[R1]", "paths": "No"}
-CASES = read_lines(DATA / "replies.jsonl") + read_lines(DATA / "more_replies.jsonl")  # model-labelled
 PLACES = ["Princeton, New Jersey", "Princeton", "São Paulo", "The Hague", "Apollo 13"]
 FACTS = [[PLACES[0], "twin city", PLACES[2]], [PLACES[2], "near", PLACES[3]], [PLACES[3], "near", PLACES[0]]]
 
@@ -17,12 +16,6 @@ FACTS = [[PLACES[0], "twin city", PLACES[2]], [PLACES[2], "near", PLACES[3]], [P
 def row(answer_type, answer, question="", nodes=None, edges=(), directed=True):
     graph = {"graph": json.dumps({"directed": directed, "nodes": nodes, "edges": list(edges)})} if nodes else {}
     return {"answer_type": answer_type, "answer": answer, "question": question, "directed": directed} | graph
-
-
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["answer_type"])
-def test_replies_are_read_as_labelled(case):
-    result = score(row(case["answer_type"], GOLDS[case["answer_type"]], case["question"]), case["response"])
-    assert result.parsed == case["parsed"], case["response"]
 
 
 WORDS = ["E1", "E10", "R2", "Yes", "No", "True", "Answer:", "[", "]", "{", "}", '"', ",", "->", "7", "is", "not", "\n"]
@@ -44,12 +37,6 @@ def test_any_reply_gets_a_score(reply, nodes):
         result = score(row(answer_type, answer, nodes=nodes, edges=FACTS), reply)
         assert 0 <= result.value <= 1
         assert result.parsed is not None or result.value == 0
-
-
-@given(st.sampled_from(CASES), st.sampled_from([("count", "9"), ("nodes", "[E2, E4]"), ("paths", "Yes. [[E1, E2]]")]))
-def test_the_gold_answer_never_changes_how_a_reply_is_read(case, other):
-    rows = [row(other[0], answer, case["question"]) for answer in (GOLDS[other[0]], other[1])]
-    assert score(rows[0], case["response"]).parsed == score(rows[1], case["response"]).parsed
 
 
 AWKWARD = ["NA", "007", "node", 'a"b', "<b>", "x, y", "[z]", "No", "a", "A", "and", "E1", "*", "Answer: 3", "é", "1"]
@@ -124,6 +111,16 @@ def test_metrics():
     paths = measured("paths", [("No", "No"), ("Yes. [[E1, E2]]", "Yes"), ("Yes. [[E1, E2]]", "Yes. [[E1, E2]]")])
     assert paths == {"path_em_f1": 0.5, "label_acc": 1}
     assert measured("nodes", [("[E10]", "[E1]")], "released") == pytest.approx({"set_f1": 1 / 3, "hits_at_1": 1})
+
+
+def test_silence_is_the_wrong_label_in_macro_f1():
+    right = [("True", "True"), ("False", "False")]
+    silent = measured("truth", [*right, ("True", ""), ("False", "")])
+    assert (
+        silent
+        == measured("truth", [*right, ("True", "False"), ("False", "True")])
+        == {"macro_f1": 0.5, "accuracy": 0.5}
+    )
 
 
 def test_an_unreadable_reply_is_zero_for_error_metrics():

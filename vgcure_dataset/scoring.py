@@ -1,15 +1,16 @@
 """One reply against one row."""
 
-from dataclasses import replace
 from functools import cache
 
 from . import registry
-from .answers.reading.replies import FAILED, without_reasoning
+from .answers.reading.reasoning import without_reasoning
 from .core.answer import AnyAnswerType
 from .core.row import Row, config_of
 from .core.score import Score
 from .core.task import Task
 from .errors import VGCureError
+
+_FAILURES = ("[LMMS_EVAL_REQUEST_FAILED", "[LMMS_EVAL_BUDGET_EXCEEDED")  # what lmms-eval logs in place of a reply
 
 
 @cache
@@ -30,13 +31,15 @@ def answer_type_of(row: Row) -> AnyAnswerType:
     return registry.answer_types()[name]
 
 
-def score(row: Row, reply: str | None) -> Score:
+def score(row: Row, reply: str | None, cut_off: bool = False) -> Score:
     """Read a model's reply, and score it against a dataset row.
 
     Args:
         row: A row of any question config. It needs ``answer_type``, ``answer`` and ``question``; ``id``,
             ``variant``, ``directed`` and ``graph`` make the reading more exact.
         reply: The model's text, or None if the request failed.
+        cut_off: Whether the model ran out of tokens. Then the reply counts only if it had already declared a whole
+            answer, or started with one.
 
     Returns:
         The score, and what the reply was read as. A reply that gives no answer scores 0.
@@ -49,10 +52,12 @@ def score(row: Row, reply: str | None) -> Score:
         >>> result = score(row, "E6 is joined to E2, E5 and E7.")
         >>> result.parsed, result.value
         (['E2', 'E5', 'E7'], 0.8)
+        >>> score(row, "[E2, E7", cut_off=True).parsed is None
+        True
     """
     kind = answer_type_of(row)
     if "answer" not in row:
         raise VGCureError("A row needs an answer and an answer_type; pass a dataset row.")
-    if reply is None or reply.lstrip().startswith(FAILED):
-        return replace(kind.score(None, row), failed=True)
-    return kind.score(kind.read(without_reasoning(reply), row), row)
+    if reply is None or reply.lstrip().startswith(_FAILURES):
+        return kind.score(None, row, failed=True)
+    return kind.score(kind.read(without_reasoning(reply), row, cut_off), row, cut_off=cut_off)

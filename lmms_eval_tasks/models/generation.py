@@ -10,6 +10,9 @@ import torch
 from loguru import logger
 from transformers import DynamicCache
 
+from vgcure_dataset.analysis.endings import FINISHED, OUT_OF_TOKENS, Usage
+from vgcure_dataset.analysis.logs import Attempt
+
 # Model types whose shared-prefix logits are tested against plain generation.
 SHARED_PREFIX_TYPES = ("idefics3", "smolvlm", "qwen2_vl", "qwen2_5_vl", "qwen3_vl", "internvl", "llava_onevision")
 # Settings that would change greedy decoding, and that only ``generate`` implements.
@@ -31,6 +34,7 @@ class Prompt:
     text: str
     max_new_tokens: int
     options: Mapping[str, Any] = field(default_factory=dict)  # for ``generate``; empty means greedy
+    repetition_penalty: float | None = None  # None leaves it to the checkpoint
 
 
 def why_plain(model: Any) -> str | None:
@@ -90,8 +94,14 @@ class Generator:
         )
         return inputs.to(self.model.device, self.model.dtype)
 
-    def _text(self, tokens: Sequence[int]) -> str:
-        return self.tokenizer.decode(tokens, skip_special_tokens=True).strip()
+    def _penalty(self, prompt: Prompt) -> float:
+        return prompt.repetition_penalty or self.model.generation_config.repetition_penalty or 1.0
+
+    def _reply(self, input_tokens: int, generated: Sequence[int]) -> Attempt:
+        said = list(takewhile(lambda token: token not in self.ends, generated))
+        finished = len(said) < len(generated)
+        usage = Usage(input_tokens, len(said) + finished, finish_reason=FINISHED if finished else OUT_OF_TOKENS)
+        return Attempt(self.tokenizer.decode(said, skip_special_tokens=True).strip(), usage)
 
     def _halve(self, error: BaseException, size: int) -> None:
         if not _out_of_memory(error) or size == 1:
@@ -100,9 +110,9 @@ class Generator:
         logger.warning(f"Out of memory; going on with batches of {self.batch_size}.")
 
     @torch.inference_mode()
-    def plain(self, prompts: Sequence[Prompt], pictures: Sequence[Any], together: bool = False) -> list[str]:
+    def plain(self, prompts: Sequence[Prompt], pictures: Sequence[Any], together: bool = False) -> list[Attempt]:
         """One ``generate`` call a question or, if ``together``, a batch of questions with equal settings."""
-        replies: list[str] = []
+        replies: list[Attempt] = []
         while len(replies) < len(prompts):
             first, *following = prompts[len(replies) : len(replies) + (self.batch_size if together else 1)]
             texts = [first.text]
@@ -110,12 +120,13 @@ class Generator:
             try:
                 inputs = self.inputs(texts, pictures)
                 options = {"do_sample": False, "num_beams": 1, "eos_token_id": self.ends, **first.options}
+                options["repetition_penalty"] = self._penalty(first)
                 output = self.model.generate(**inputs, max_new_tokens=first.max_new_tokens, **options)
             except (RuntimeError, MemoryError) as error:
                 self._halve(error, len(texts))
                 continue
             start = 0 if self.model.config.is_encoder_decoder else inputs["input_ids"].shape[1]
-            replies += [self._text(tokens[start:]) for tokens in output]
+            replies += map(self._reply, inputs["attention_mask"].sum(1).tolist(), output[:, start:].tolist())
         return replies
 
     @torch.inference_mode()
@@ -142,7 +153,7 @@ class Generator:
 
     @torch.inference_mode()
     def steps(
-        self, prefix: Prefix, suffixes: Sequence[list[int]], budgets: Sequence[int]
+        self, prefix: Prefix, suffixes: Sequence[list[int]], prompts: Sequence[Prompt]
     ) -> Iterator[tuple[list[int], list[int], Any]]:
         """Decode greedily, yielding the unfinished questions, their next tokens and their logits.
 
@@ -151,7 +162,6 @@ class Generator:
         """
         device, dtype = self.model.device, self.model.dtype
         cache = copy.deepcopy(prefix.cache)
-        penalty = self.model.generation_config.repetition_penalty or 1.0
         history: list[list[int]] = [[] for _ in suffixes]
         owners = torch.full((len(prefix.tokens),), -1, device=device)
         pending = dict(enumerate(suffixes))
@@ -177,7 +187,7 @@ class Generator:
             scores = logits.clone()
             for row, (i, tokens) in enumerate(pending.items()):
                 history[i] += tokens
-                if penalty != 1.0:
+                if (penalty := self._penalty(prompts[i])) != 1.0:
                     seen = torch.tensor(prefix.tokens + history[i], device=logits.device)
                     scores[row, seen] = torch.where(
                         logits[row, seen] < 0, logits[row, seen] * penalty, logits[row, seen] / penalty
@@ -187,28 +197,26 @@ class Generator:
             pending = {
                 i: [token]
                 for i, token in zip(pending, chosen, strict=True)
-                if token not in self.ends and len(history[i]) - len(suffixes[i]) + 1 < budgets[i]
+                if token not in self.ends and len(history[i]) - len(suffixes[i]) + 1 < prompts[i].max_new_tokens
             }
 
-    def shared(self, prompts: Sequence[Prompt], pictures: Sequence[Any]) -> list[str]:
+    def shared(self, prompts: Sequence[Prompt], pictures: Sequence[Any]) -> list[Attempt]:
         """Greedy replies from one pass over the picture and the prompts' common start."""
         prepared = self.prefill([prompt.text for prompt in prompts], pictures)
         if prepared is None:
             logger.warning("These prompts do not share a start that holds the picture; taking the plain path.")
             return self.plain(prompts, pictures)
         prefix, suffixes = prepared
-        replies: list[str] = []
+        replies: list[Attempt] = []
         while len(replies) < len(prompts):
             batch = slice(len(replies), len(replies) + self.batch_size)
             generated: list[list[int]] = [[] for _ in prompts[batch]]
             try:
-                for questions, tokens, _ in self.steps(
-                    prefix, suffixes[batch], [p.max_new_tokens for p in prompts[batch]]
-                ):
+                for questions, tokens, _ in self.steps(prefix, suffixes[batch], prompts[batch]):
                     for question, token in zip(questions, tokens, strict=True):
                         generated[question].append(token)
             except (RuntimeError, MemoryError) as error:
                 self._halve(error, len(generated))
                 continue
-            replies += map(self._text, generated)
+            replies += map(self._reply, [len(prefix.tokens) + len(own) for own in suffixes[batch]], generated)
         return replies

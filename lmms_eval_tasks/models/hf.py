@@ -10,19 +10,25 @@ from typing import Any, NamedTuple
 import torch
 import transformers
 from accelerate.utils import gather_object
+from lmms_eval.api.instance import GenerationResult
 from loguru import logger
 
 from vgcure_dataset import Condition, VGCureError
+from vgcure_dataset.analysis.endings import FINISHED
+from vgcure_dataset.analysis.logs import Attempt
 from vgcure_dataset.progress import progress
 from vgcure_dataset.seeds import digest
 
+from ..adapter import Counts
 from ..settings import one_line_errors
+from ..task_files import CONFIG_KEY
 from . import loading
 from .base import Backend
 from .generation import Generator, Prompt, why_plain
 from .journal import Journal, default_folder
 
 DEFAULT_BATCH = 40  # more than the questions about one VGCure picture
+DECODING = 2  # in the journal's identity
 
 
 class Job(NamedTuple):
@@ -42,13 +48,16 @@ def _prompt(text: str, settings: Mapping[str, Any]) -> Prompt:
         options = {name: value for name, value in options.items() if name not in ("temperature", "top_p", "top_k")}
     if options.get("num_beams") == 1:
         del options["num_beams"]
-    return Prompt(text, int(settings.get("max_new_tokens", 256)), options)
+    penalty = options.pop("repetition_penalty", None)
+    return Prompt(text, int(settings.get("max_new_tokens", 256)), options, penalty and float(penalty))
 
 
-def _until(reply: str, stops: str | Sequence[str] | None) -> str:
+def _until(reply: Attempt, stops: str | Sequence[str] | None) -> GenerationResult:
+    text, usage = reply.text or "", reply.usage
     for stop in [stops] if isinstance(stops, str) else stops or ():
-        reply = reply.split(stop)[0] if stop else reply
-    return reply
+        if stop and stop in text:
+            text, usage = text.split(stop)[0], usage._replace(finish_reason=FINISHED)
+    return GenerationResult(text, Counts(*usage))
 
 
 class VGCureHF(Backend):
@@ -102,6 +111,7 @@ class VGCureHF(Backend):
                     attn_implementation,
                     self.shared_prefix,
                     transformers.__version__,
+                    DECODING,
                 ],
                 options,
                 length=32,
@@ -118,7 +128,7 @@ class VGCureHF(Backend):
         for request in requests:
             text, settings, to_visual, index, task, split = request.args
             self.to_visual[task] = to_visual
-            if request.metadata.keys() >= {"fingerprint", "basis", "input"}:
+            if CONFIG_KEY in request.metadata:
                 # Hashing the stored PNGs spares decoding each picture once for every question.
                 picture = (
                     stored_hashes(task, split)[index] if Condition(request.metadata["input"]).shows_picture else ""
@@ -131,7 +141,7 @@ class VGCureHF(Backend):
                     else ""
                 )
             prompt = _prompt(text, settings)
-            key = digest(picture, text, prompt.max_new_tokens, prompt.options, length=32)
+            key = digest(picture, text, prompt.max_new_tokens, prompt.options, prompt.repetition_penalty, length=32)
             if prompt.options.get("do_sample"):  # each repeat, and each seed, is a draw of its own
                 drawn[key] += 1
                 key = digest(key, drawn[key], torch.initial_seed(), length=32)
@@ -146,13 +156,13 @@ class VGCureHF(Backend):
             )
         return [visual.convert("RGB") for visual in visuals]
 
-    def _answer(self, jobs: Sequence[Job]) -> list[str]:
+    def _answer(self, jobs: Sequence[Job]) -> list[Attempt]:
         prompts, pictures = [job.prompt for job in jobs], self._pictures(jobs[0].row)
         if self.shared_prefix and not any(prompt.options for prompt in prompts):
             return self.generator.shared(prompts, pictures)
         return self.generator.plain(prompts, pictures, together=self.batch_given)
 
-    def generate_until(self, requests: list[Any]) -> list[str]:
+    def generate_until(self, requests: list[Any]) -> list[GenerationResult]:
         self.to_visual: dict[str, Any] = {}
         mine = list(self._jobs(requests))
         # lmms-eval deals rows to ranks in turn, so every rank would encode every picture: deal pictures instead.
@@ -175,7 +185,7 @@ class VGCureHF(Backend):
         groups = [*by_picture.values(), *(unseen[at : at + size] for at in range(0, len(unseen), size))]
         groups = groups[self.rank :: self.world_size] if pooled else groups
 
-        fresh: dict[str, str] = {}
+        fresh: dict[str, Attempt] = {}
         with progress("Questions", sum(map(len, groups)), show=self.rank == 0) as advance:
             for group in groups:
                 replies = dict(zip((job.key for job in group), self._answer(group), strict=True))

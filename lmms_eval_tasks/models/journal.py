@@ -7,6 +7,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from vgcure_dataset.analysis.endings import Usage
+from vgcure_dataset.analysis.logs import Attempt
+
 
 def default_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "vgcure" / "journal"
@@ -16,16 +19,17 @@ class Journal:
     """One line for each picture's replies. Each process appends to its own file, and reads them all."""
 
     def __init__(self, folder: Path | None) -> None:
-        self.replies: dict[str, str] = {}
+        self.replies: dict[str, Attempt] = {}
         self._file = folder / f"{uuid.uuid4().hex}.jsonl" if folder else None
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
             for path in sorted(folder.glob("*.jsonl")):
                 for line in path.read_bytes().splitlines():
                     with suppress(ValueError, TypeError):  # a kill can cut the last line short
-                        self.replies.update(json.loads(line))
+                        saved = json.loads(line)
+                        self.replies |= {key: Attempt(text, Usage(*usage)) for key, (text, usage) in saved.items()}
 
-    def add(self, replies: Mapping[str, str]) -> None:
+    def add(self, replies: Mapping[str, Attempt]) -> None:
         self.replies.update(replies)
         if self._file:
             with self._file.open("a", encoding="utf-8") as file:

@@ -1,10 +1,8 @@
 """Which files belong to one run: logs by folder and settings, prediction files by folder until they overlap."""
 
-import json
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 from .. import registry
@@ -39,13 +37,9 @@ class FileGroup:
         return Path(model).name + (f" + {Path(arguments['adapter']).name}" if "adapter" in arguments else "")
 
 
-def _settings_in(results: Path) -> Settings:
-    """The model settings in the results file that lmms-eval wrote beside its samples logs."""
-    try:
-        config = json.loads(results.read_bytes())["config"]
-        return {key: config.get(key) for key in ("model", "model_args", "gen_kwargs")}
-    except (OSError, ValueError, KeyError):
-        return {}
+def _settings_of(file: ReplyFile) -> Settings:
+    config = file.results.get("config")
+    return {key: config.get(key) for key in ("model", "model_args", "gen_kwargs")} if config else {}
 
 
 def _turn_of(ids: set[str], turns: list[set[str]]) -> int:
@@ -58,7 +52,6 @@ def _turn_of(ids: set[str], turns: list[set[str]]) -> int:
 
 
 def grouped(paths: Sequence[Path]) -> list[FileGroup]:
-    settings_in = cache(_settings_in)
     groups: dict[Hashable, FileGroup] = {}
     turns: dict[Hashable, list[set[str]]] = {}
     for number, path in enumerate(paths):
@@ -67,7 +60,7 @@ def grouped(paths: Sequence[Path]) -> list[FileGroup]:
             settings: Settings = {}
             key: Hashable = (number, file.path)
             if file.replies and (stamp := file.replies[0].stamp):
-                settings = settings_in(file.path.with_name(f"{file.path.name.split('_samples_')[0]}_results.json"))
+                settings = _settings_of(file)
                 key = (argument, file.path.parent, digest(settings), stamp.input, stamp.dataset)
             elif file.kind == "predictions":
                 # A release's files lie in one folder for each category of task.

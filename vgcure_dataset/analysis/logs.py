@@ -1,12 +1,13 @@
 """What our tasks add to each line of an lmms-eval samples log, so that it can be rescored alone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 from ..core import Row, Score
+from .endings import Usage, with_ending
 
 LOG_KEY = "vgcure"
-LOG_VERSION = 1
+LOG_VERSION = 2
 COLUMNS = (
     "id",
     "question",
@@ -25,7 +26,7 @@ COLUMNS = (
 
 
 class Stamp(NamedTuple):
-    """Which build, config and condition a logged row came from."""
+    """Which build, config and condition a logged row came from. The defaults are for format 1 logs."""
 
     fingerprint: str
     basis: str
@@ -33,12 +34,51 @@ class Stamp(NamedTuple):
     input: str
     config: str
     dataset: str
+    task_version: int = 1
 
 
-def log_entry(stamp: Stamp, row: Row, score: Score) -> dict[str, object]:
-    columns = {name: value for name, value in row.items() if name in COLUMNS}
-    return {"version": LOG_VERSION, **stamp._asdict(), **columns, "parsed": score.parsed}
+class Attempt(NamedTuple):
+    """One reply to a row. A row has several under --repeats."""
+
+    text: str | None  # None if the request failed
+    usage: Usage = Usage()
+
+
+def log_entry(stamp: Stamp, row: Row, scores: Sequence[Score], usages: Sequence[Usage]) -> dict[str, object]:
+    entry = {"version": LOG_VERSION, **stamp._asdict()} | {
+        name: value for name, value in row.items() if name in COLUMNS
+    }
+    entry |= {"parsed": scores[0].parsed, "rule": scores[0].rule, "status": scores[0].status}
+    if len(usages) > 1:  # lmms-eval logs those of the first reply only
+        entry["token_counts"] = [usage.known() for usage in usages]
+    return entry
 
 
 def read_entry(entry: Mapping[str, Any]) -> tuple[Stamp, Row]:
-    return Stamp(*(entry[name] for name in Stamp._fields)), cast(Row, {name: entry[name] for name in COLUMNS})
+    stamp = Stamp(**{name: entry[name] for name in Stamp._fields if name in entry})
+    return stamp, cast(Row, {name: entry[name] for name in COLUMNS})
+
+
+def _was_null(text: str, usage: Usage, entry: Mapping[str, Any]) -> bool:
+    """Whether "None" stands for a null reply, which lmms-eval logs as that text, and is not the model's word."""
+    if text != "None" or usage.finish_reason or entry["parsed"] == []:
+        return False
+    return entry["version"] == 1 if not usage.output_tokens else usage.output_tokens > len("None")
+
+
+def _flat(value: Any) -> list[Any]:
+    return [item for part in value for item in _flat(part)] if isinstance(value, list) else [value]
+
+
+def logged_attempts(line: Mapping[str, Any], row: Row, budget: int | None) -> tuple[Attempt, ...]:
+    """The replies in one line of a log."""
+    entry, texts = line[LOG_KEY], _flat(line["filtered_resps"])
+    if entry["version"] == 1 and len(_flat(line.get("resps"))) > 1:  # --repeats kept the others apart
+        texts = _flat(line["resps"])
+    counts = _flat(entry.get("token_counts") or line.get("token_counts"))
+    attempts = []
+    for turn, text in enumerate(texts):
+        usage = Usage.of(counts[turn] if turn < len(counts) else None)
+        reply = None if text is None or _was_null(text, usage, entry) else text
+        attempts.append(Attempt(reply or "", with_ending(usage, reply, budget, row)))
+    return tuple(attempts)

@@ -13,7 +13,7 @@ def reason(task: Task, row: Row, score: Score, wording: Wording) -> str:
     if score.failed:
         return reasons.FAILED
     if score.parsed is None:
-        return reasons.NO_ANSWER
+        return reasons.CUT_OFF if score.cut_off else reasons.NO_ANSWER
     general = task.answer_to(row).explain(score.parsed, score.gold, row)
     if general == reasons.NOT_SHOWN or not task.explain or not row.get("graph"):
         return general

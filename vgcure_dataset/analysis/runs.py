@@ -32,6 +32,7 @@ class Run:
     on_release: bool = False  # whether the rows are the authors' own
     condition: Condition = field(default_factory=Condition)
     look: str = ""
+    versions: dict[str, int] = field(default_factory=dict)  # of each task, by config, if it was logged
     duplicates: int = 0
     unknown: list[str] = field(default_factory=list)
     missing: dict[str, int] = field(default_factory=dict)  # by config, for those that the run has
@@ -67,6 +68,7 @@ def _from_log(run: Run, named: Sequence[Dataset]) -> None:
     if any(stamp.fingerprint != stamps[_suite_of(stamp.config)].fingerprint for stamp in found):
         raise VGCureError(f"The logs of {run.name} come from two builds of the dataset; keep each build's logs apart.")
     run.logged, run.condition, run.look = True, Condition(found[0].input), max(stamp.look for stamp in found)
+    run.versions = {stamp.config: stamp.task_version for stamp in found}
     run.dataset = next((dataset for dataset in named if _built_by(dataset, stamps)), None)
     if run.dataset:
         return

@@ -18,21 +18,21 @@ from ..core.task import STANDARD
 from ..core.views import Picks
 from ..errors import VGCureError
 from ..scoring import score
+from .logs import Attempt
 from .runs import Run
-from .sources import Reply
 
 Mask = NDArray[np.bool_]
 
 
 class Scored(NamedTuple):
     row: Row
-    reply: Reply
+    reply: Attempt
     score: Score
 
 
 @dataclass
 class TaskScores:
-    """One run's scored replies to one task. A mask picks some of them."""
+    """One run's scored replies to one task, with each repeat as an item of its own. A mask picks some of them."""
 
     task: Task
     metrics: tuple[Metric, ...]
@@ -131,14 +131,17 @@ def score_runs(runs: Sequence[Run], protocol: str = STANDARD, skip_contradicted:
     bootstrap = Bootstrap(row["graph_id"] for run in runs for row, _ in run.rows.values())
     scored = []
     for run in runs:
-        found = defaultdict(list)
+        found, skipped = defaultdict(list), 0
         for name, (row, reply) in run.rows.items():
-            if not (skip_contradicted and row["contradicted"]):
-                found[config_of(name)].append(Scored(row, reply, score(row, reply.text)))
+            if skip_contradicted and row["contradicted"]:
+                skipped += 1
+                continue
+            for attempt in reply.attempts:
+                found[config_of(name)].append(Scored(row, attempt, score(row, attempt.text, attempt.usage.cut_off)))
         tasks = {
             config: TaskScores(task, task.metrics_under(protocol), found[config], bootstrap)
             for config, task in registry.tasks().items()
             if config in found
         }
-        scored.append(ScoredRun(run, protocol, tasks, len(run.rows) - sum(map(len, found.values()))))
+        scored.append(ScoredRun(run, protocol, tasks, skipped))
     return scored

@@ -1,8 +1,9 @@
 """Reading files of replies: lmms-eval samples logs, tables of ``id`` and ``response``, the authors' predictions."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,15 +12,17 @@ from .. import registry
 from ..core import Row
 from ..errors import VGCureError, first_line
 from ..tabular import CutOff, column_key, read_rows, read_text
-from .logs import LOG_KEY, LOG_VERSION, Stamp, read_entry
+from .endings import OUT_OF_TOKENS, Usage
+from .logs import LOG_KEY, LOG_VERSION, Attempt, Stamp, logged_attempts, read_entry
 
 MOST_BYTES = 2_000_000_000
 _RESPONSE_COLUMNS = ("response", "reply", "prediction", "output", "completion")
+_CUT_OFF_WORDS = {"true", "yes", "1", "1.0", OUT_OF_TOKENS, "max_tokens"}
 
 
 class Reply(NamedTuple):
     id: str
-    text: str | None  # None if the request failed
+    attempts: tuple[Attempt, ...]
     row: Row | None = None  # None if the dataset has to supply it
     stamp: Stamp | None = None  # if lmms-eval logged it
     answered: bool = True  # False for a row of the authors' files that has no prediction
@@ -31,6 +34,18 @@ class ReplyFile:
     kind: str = "table"  # or "log", or "predictions"
     replies: list[Reply] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def results(self) -> Mapping[str, Any]:
+        """The results file that lmms-eval wrote beside a samples log; empty if it is not there."""
+        try:
+            return json.loads(self.path.with_name(f"{self.path.name.split('_samples_')[0]}_results.json").read_bytes())
+        except (OSError, ValueError):
+            return {}
+
+    def budget(self, config: str) -> int | None:
+        settings = self.results.get("configs", {}).get(registry.tasks()[config].eval_task, {})
+        return settings.get("generation_kwargs", {}).get("max_new_tokens")
 
 
 def _json_values(text: str, file: ReplyFile) -> Iterator[tuple[int, Any]]:
@@ -62,18 +77,27 @@ def _logged(value: dict[str, Any], file: ReplyFile) -> Reply:
     stamp, row = read_entry(value[LOG_KEY])
     if stamp.config not in registry.tasks():
         raise VGCureError(f"{file.path} is a log of {stamp.config}, whose suite is not installed; install its package.")
-    text = value["filtered_resps"]
-    while isinstance(text, list):
-        text = text[0]
-    return Reply(row["id"], text, row, stamp)
+    return Reply(row["id"], logged_attempts(value, row, file.budget(stamp.config)), row, stamp)
 
 
 def _predicted(value: dict[str, Any]) -> list[Reply] | None:
     """The replies in a record that some paper's own script wrote; None if it is not one."""
     for importer in (suite.importer for suite in registry.suites().values() if suite.importer):
         if (found := importer.predictions(value)) is not None:
-            return [Reply(row["id"], _as_text(reply), row, answered=answered) for row, reply, answered in found]
+            return [
+                Reply(row["id"], (Attempt(_as_text(reply)),), row, answered=answered) for row, reply, answered in found
+            ]
     return None
+
+
+def _bare(fields: Mapping[str, Any]) -> Reply:
+    """A user's own record, by ``column_key``. ``cut_off`` or ``finish_reason`` may say that it ran out of tokens."""
+    response = next(fields[key] for key in _RESPONSE_COLUMNS if key in fields)
+    said = (str(fields.get(key)).strip().lower() for key in ("cutoff", "finishreason"))
+    is_cut_off = not _CUT_OFF_WORDS.isdisjoint(said)
+    text = _as_text(response)
+    attempt = Attempt(text or "", Usage(finish_reason=OUT_OF_TOKENS)) if is_cut_off else Attempt(text)
+    return Reply(str(fields["id"]).strip(), (attempt,))
 
 
 def _read_json(text: str, file: ReplyFile) -> None:
@@ -89,8 +113,7 @@ def _read_json(text: str, file: ReplyFile) -> None:
                 return  # the log of someone else's task
             else:
                 fields = {column_key(key): item for key, item in value.items()}
-                response = next(fields[key] for key in _RESPONSE_COLUMNS if key in fields)
-                file.replies.append(Reply(str(fields["id"]).strip(), _as_text(response)))
+                file.replies.append(_bare(fields))
         except (ValueError, LookupError, TypeError, AttributeError, StopIteration) as error:
             raise VGCureError(
                 f"Record {number} of {file.path} is not a reply; give each an id and a response, "
@@ -116,7 +139,7 @@ def _read_table(text: str, file: ReplyFile) -> None:
             if len(cells) <= max(id_at, response_at):
                 short = number
             elif list(map(column_key, cells)) != keys:
-                file.replies.append(Reply(cells[id_at].strip(), cells[response_at]))
+                file.replies.append(_bare(dict(zip(keys, cells, strict=False))))
     except CutOff as error:
         file.notes.append(f"The last row is cut off, and was left out. {error}")
     if short:

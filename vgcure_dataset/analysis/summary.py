@@ -6,6 +6,7 @@ from .. import registry
 from ..core.estimate import Estimate
 from ..core.metric import LOSSES
 from .comparisons import differences, variant_sets, worst_case
+from .losses import loss_warning
 from .scored import Mask, ScoredRun, TaskScores
 
 Json = dict[str, object]
@@ -36,6 +37,29 @@ def counts(run: ScoredRun) -> dict[str, int]:
         "unknown": len(run.run.unknown),
         "skipped": run.skipped,
     }
+
+
+def warnings(run: ScoredRun) -> list[str]:
+    """What a reader of the run's headline number must know."""
+    found = counts(run)
+    lost = loss_warning({loss.name: found[loss.name] / max(1, found["scored"]) for loss in LOSSES})
+    return [lost] if lost else []
+
+
+def all_warnings(runs: Sequence[ScoredRun]) -> list[str]:
+    return [f"Warning: {run.name}: {warning}" for run in runs for warning in warnings(run)] + _version_warnings(runs)
+
+
+def _version_warnings(runs: Sequence[ScoredRun]) -> list[str]:
+    for config in registry.tasks():
+        versions = {run.name: run.run.versions[config] for run in runs if config in run.run.versions}
+        if len(set(versions.values())) > 1:
+            each = ", ".join(f"{name} has version {version}" for name, version in versions.items())
+            return [
+                f"Warning: these runs are of different task versions, so their scores do not compare (in {config}, "
+                f"{each}); run the older ones again."
+            ]
+    return []
 
 
 def _values(scores: TaskScores, mask: Mask | None = None) -> Json:
@@ -74,6 +98,8 @@ def _run_as_json(run: ScoredRun) -> Json:
         "missing": {config: count for config, count in run.run.missing.items() if count},
         "unknown_ids": run.run.unknown,
         "notes": run.run.notes,
+        "versions": run.run.versions,
+        "warnings": warnings(run),
     }
 
 
@@ -94,4 +120,4 @@ def as_json(runs: Sequence[ScoredRun]) -> Json:
         }
         for group in variant_sets(runs)
     ]
-    return each[0] | {"runs": each, "worst_case": worst}
+    return each[0] | {"runs": each, "worst_case": worst, "warnings": all_warnings(runs)}

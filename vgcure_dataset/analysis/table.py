@@ -33,6 +33,11 @@ class Table:
     columns: list[Column]
     lines: list[Line]
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # shown first, and so as to be noticed
+
+    @property
+    def remarks(self) -> list[str]:
+        return [*self.warnings, *self.notes]
 
     @property
     def spans(self) -> list[tuple[str, int]]:

@@ -119,8 +119,9 @@ def _row_counts(runs: Sequence[ScoredRun]) -> Table:
         for run, count in zip(runs, counts, strict=True)
     ]
     notes = [
-        "Scores are percentages, with 95% intervals clustered by graph. Unreadable and failed rows score as wrong; "
-        "missing and unknown rows are not scored; of duplicates, the last counts.",
+        "Scores are percentages, with 95% intervals clustered by graph. Unreadable and failed replies score as wrong, "
+        "as do those cut off before an answer; missing and unknown rows are not scored; "
+        "of duplicates, the last counts.",
         *(f"{run.name}: {note}" for run in runs for note in run.run.notes),
         *(f"{run.name}: unknown ids include {', '.join(run.run.unknown[:3])}" for run in runs if run.run.unknown),
     ]
@@ -129,7 +130,7 @@ def _row_counts(runs: Sequence[ScoredRun]) -> Table:
         for run in runs[1:]
         if run.run.rows.keys().isdisjoint(runs[0].run.rows)
     ]
-    return Table("Rows", [Column("", name, f"{name} rows") for name in names], lines, notes)
+    return Table("Rows", [Column("", name.replace("_", " "), f"{name} rows") for name in names], lines, notes)
 
 
 def all_tables(runs: Sequence[ScoredRun], with_published: bool = False) -> list[Table]:
@@ -139,4 +140,6 @@ def all_tables(runs: Sequence[ScoredRun], with_published: bool = False) -> list[
         for table in tables:
             table.title += f" [{runs[0].protocol} protocol]"
         tables[0].notes.insert(0, warning)
+    for headline in (table for table in tables if table is groups or table is tables[0]):
+        headline.warnings += summary.all_warnings(runs)
     return [*tables, _row_counts(runs)]

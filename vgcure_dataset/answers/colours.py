@@ -3,10 +3,29 @@
 import re
 
 from ..core import Row, reasons
-from .names import NameList, listed
-from .reading.vocabulary import Vocabulary
+from .names import NameList
+from .reading.lists import ListReader
+from .reading.vocabulary import Vocabulary, node_names
 
 BASIC_COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white", "gray")
+_OTHER_NAMES = {"violet": "purple", "grey": "gray"}
+
+
+class ColourReader(ListReader):
+    def __init__(self, row: Row) -> None:
+        super().__init__(Vocabulary(names=BASIC_COLOURS))
+        quoted = re.findall(r'"(.+)"', row.get("question") or "")
+        self.names = [name for name in (*quoted, *node_names(row).listed) if name.lower() not in BASIC_COLOURS]
+
+    def prepare(self, text: str) -> str:
+        for name in sorted(self.names, key=len, reverse=True):  # "Red Sox" is not an answer
+            text = text.replace(name, "it") if re.search("|".join(BASIC_COLOURS), name, re.I) else text
+        text = re.sub(r"\b(?:light|dark|bright|pale|sky)[ -]?", "", text, flags=re.I)
+        text = re.sub(r"\b(?:violet|grey)\b", lambda word: _OTHER_NAMES[word[0].lower()], text, flags=re.I)
+        text = re.sub(r"\b(?:filled|colou?red|shaded|drawn|shown)(?: (?:with|in))?(?: an?)? ", "", text)
+        return super().prepare(
+            re.sub(r"\b(?:black|white) (?:text|outlines?|borders?|background|labels?|arrows?)", "", text)
+        )
 
 
 class Colours(NameList):
@@ -14,12 +33,8 @@ class Colours(NameList):
 
     name = "colours"
 
-    def read(self, reply: str, row: Row) -> list[str] | None:
-        reply = re.sub(r"\b(?:light|dark|bright|pale)[ -]?", "", reply, flags=re.I)
-        reply = re.sub(r"\bviolet\b", "purple", reply, flags=re.I)
-        for name in re.findall(r'"(.+)"', row.get("question") or ""):  # "Red Sox" is not an answer
-            reply = reply.replace(name, "it") if name.lower() not in BASIC_COLOURS else reply
-        return listed(reply, Vocabulary(names=BASIC_COLOURS), "")
+    def reader(self, row: Row) -> ListReader:
+        return ColourReader(row)
 
     def explain(self, parsed: list[str], gold: list[str], row: Row) -> str:
         return reasons.INCOMPLETE if set(parsed) <= set(gold) else reasons.OTHER

@@ -3,14 +3,21 @@
 import re
 from dataclasses import dataclass
 
-from ..core import AnswerType, Row, reasons
-from .reading.numbers import read_count
-from .reading.replies import without_markup
-from .reading.vocabulary import TOKEN, Vocabulary, node_names
+from ..core import Row, reasons
+from .reading.counts import CountReader, DegreeReader
+from .reading.reader import ReadByRules
+
+
+def _subject_of(question: str) -> str:
+    """What a question in the standard wording counts, for a row that does not say which task it is from."""
+    question = re.sub(r'"[^"]*"', "", question.lower())
+    if re.search(r"degree|start or end", question):
+        return "degree"
+    return "edges" if re.search(r"\b(?:edges|arrows)\b", question) else "nodes"
 
 
 @dataclass(frozen=True)
-class Count(AnswerType[int]):
+class Count(ReadByRules[int]):
     """A count, right only if it is exact.
 
     Attributes:
@@ -23,18 +30,9 @@ class Count(AnswerType[int]):
     def gold(self, row: Row) -> int:
         return int(row["answer"])
 
-    def read(self, reply: str, row: Row) -> int | None:
-        question, vocabulary = row.get("question") or "", node_names(row)
-        if not re.fullmatch(r"\W*\d+\W*", reply) and not vocabulary.numbered:
-            # "Apollo 13" is no count. A name that is only a number is told from a count by "of" or "node".
-            numeral = re.compile(r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten)\b", re.I)
-            wordy = [name for name in vocabulary.listed if not name.isdigit() and numeral.search(name)]
-            reply = re.sub(TOKEN, "it", Vocabulary("E", wordy or ["E1"]).encode(reply))
-            for name in re.findall(r"(?:of |\")(\d+)\b", question):
-                reply = re.sub(
-                    rf'(?i)(?:(?<=the degree of )|(?<=node ))"?{name}\b"?|^"?{name}"?(?= has\b)', "it", reply
-                )
-        return read_count(without_markup(reply), question, self.of)
+    def reader(self, row: Row) -> CountReader:
+        counted = self.of or _subject_of(row.get("question") or "")
+        return DegreeReader(counted, row) if counted == "degree" else CountReader(counted, row)
 
     def explain(self, parsed: int, gold: int, row: Row) -> str:
         return reasons.miscount(parsed - gold)

@@ -7,8 +7,8 @@ from ..core import Grade, Row
 from ..core.lists import read_list
 from ..core.row import drawn
 from .paths import Routes
-from .reading.paths import Found, read_paths
-from .reading.vocabulary import encoded, node_names
+from .reading.routes import Found, RouteReader
+from .reading.vocabulary import node_names
 
 
 def _closed(ring: list[str]) -> list[str]:
@@ -24,9 +24,8 @@ class Cycle(Routes):
         # One ring, where a reply may list several.
         return cast(Found, [] if row["answer"] == "No" else read_list(row["answer"]))
 
-    def read(self, reply: str, row: Row) -> Found | None:
-        vocabulary = node_names(row)
-        return read_paths(encoded(reply, vocabulary), vocabulary)
+    def reader(self, row: Row) -> RouteReader:
+        return RouteReader(node_names(row), row.get("question") or "", closed=True)
 
     def walks(self, parsed: list[list[str]]) -> list[list[str]]:
         return list(map(_closed, parsed))

@@ -1,15 +1,90 @@
 """The largest degree, and the nodes that have it."""
 
 import json
+import re
+from collections.abc import Sequence
 
-from ..core import AnswerType, Grade, Row, reasons
+from ..core import Grade, Row, reasons
 from ..core.metric import mean_error, mean_part
 from ..core.row import drawn
-from .reading.records import Record, read_max_degree
-from .reading.vocabulary import node_names
+from .reading.fields import Field
+from .reading.lists import ListReader
+from .reading.numerals import in_digits
+from .reading.prose import CUT, SUPPOSING, assertions, cue, plain
+from .reading.reader import ReadByRules, Reader, Rule
+from .reading.records import Record, part, record
+from .reading.vocabulary import Vocabulary, node_names
+
+_LARGEST = cue("max, maximum, maximal, largest, highest, most, greatest")
+# Names may be numbers, so a degree needs its cue: "degree of 4", "centrality is 4", "4 friends".
+_DEGREE = re.compile(
+    r"\b(?:degree|centrality|friends)(?: \([^()]{0,30}\)| in (?:the|this) \w+)?(?: of| is|:| =|,)?"
+    r" \(?(\d{1,9})\b(?![.,]\d| or)"
+    r"|\b(?<!or )(\d{1,9}) (?:friends?|edges?|connections?|neighbou?rs?)\b"
+)
+_IN_WORDS = re.compile(
+    r"(?i)\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten)(?= friends?| edges?| connections?)"
+)
 
 
-class MaxDegree(AnswerType[Record]):
+class MaxDegreeReader(Reader[Record]):
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.lists = ListReader(vocabulary)
+
+    def prepare(self, text: str) -> str:
+        return _IN_WORDS.sub(lambda word: in_digits(word[0]), plain(text))
+
+    def openings(self) -> Sequence[Rule[Record]]:
+        return (self.number_and_list,)
+
+    def statements(self) -> Sequence[Rule[Record]]:
+        return self.labelled_lines, self.stated_maximum
+
+    def _names(self, text: str) -> list[str] | None:
+        return part(lambda: self.lists.declared(text)) or None
+
+    def from_fields(self, fields: Sequence[Field]) -> Record | None:
+        """The number may stand alone in a list, as the VNA authors' prompts ask."""
+        degree = nodes = None
+        for field in fields:
+            number = re.fullmatch(r"[\[\s\"]*(\d{1,9})[\]\s\"]*", field.value)
+            if re.search(r"\b(?:nodes?|students?|names?|ids?)\b", field.key):
+                nodes = self._names(field.value)
+            elif number and re.search(r"max|degree|friends|largest", field.key):
+                degree = int(number[1])
+        is_whole = not any(CUT in field.value for field in fields)
+        return (record(max_degree=degree, nodes=nodes) if is_whole else None) or super().from_fields(fields)
+
+    def number_and_list(self, text: str) -> Record | None:
+        """As in "4, [A, C]", or the number alone."""
+        match = re.fullmatch(r"[\[(]?(\d{1,9})\]?(?:[\s,;]*(\[[^\]]*\]))?[.)\]]?", text)
+        return record(max_degree=int(match[1]), nodes=match[2] and self._names(match[2])) if match else None
+
+    def labelled_lines(self, text: str) -> Record | None:
+        """As in "Maximum degree: 5" and then "Nodes: 4"."""
+        lines = re.findall(r"(?m)^(?:- )?([^\d:\n]{1,60}): (.+)$", text)
+        found = self.from_fields([Field(key.lower(), value.rstrip(".")) for key, value in lines[-10:]])
+        return found if found and None not in found.values() else None
+
+    def stated_maximum(self, text: str) -> Record | None:
+        """What is said from the last mention of a maximum on. Anything before it may be about any node."""
+        said = [sentence for sentence in assertions(text) if not SUPPOSING.search(sentence)]
+        with_degree = [i for i, sentence in enumerate(said) if _LARGEST.search(sentence) and _DEGREE.search(sentence)]
+        start = max(with_degree, default=0)
+        while start > 0 and _LARGEST.search(said[start - 1]) and not said[start - 1].startswith("To "):
+            start -= 1
+        conclusion = "\n".join(said[start:])
+        degrees = {int(match[1] or match[2]) for match in _DEGREE.finditer(conclusion.lower())}
+        if len(degrees) > 1:
+            return None
+        about_nodes = re.sub(
+            r"(?i)\b(?:achieved|attained|held|shared|reached) (?:by|at)\b|\bbelongs to\b", "are", conclusion
+        )
+        about_nodes = re.sub(r" ha(?:s|ve)\b", " are", re.sub(_DEGREE.pattern, "it", about_nodes, flags=re.I))
+        return record(max_degree=degrees.pop() if degrees else None, nodes=self._names(about_nodes))
+
+
+class MaxDegree(ReadByRules[Record]):
     """``max_degree`` and ``nodes``. Half of the score is for each, and a missing number counts as 0."""
 
     name = "max_degree"
@@ -22,8 +97,8 @@ class MaxDegree(AnswerType[Record]):
     def gold(self, row: Row) -> Record:
         return json.loads(row["answer"])
 
-    def read(self, reply: str, row: Row) -> Record | None:
-        return read_max_degree(reply, node_names(row))
+    def reader(self, row: Row) -> MaxDegreeReader:
+        return MaxDegreeReader(node_names(row))
 
     def grade(self, parsed: Record | None, gold: Record, row: Row) -> Grade:
         degree = parsed["max_degree"] if parsed else None

@@ -1,27 +1,17 @@
 """A list of the names in a picture."""
 
-from ..core import AnswerType, Grade, Row, reasons
+from ..core import Grade, Row, reasons
 from ..core.lists import read_list
 from ..core.metric import mean_part, mean_score
 from ..core.row import drawn
 from ..errors import VGCureError
-from .reading.lists import read_names
-from .reading.vocabulary import Vocabulary, encoded, node_names, relations_in
+from .reading.lists import ListReader
+from .reading.reader import ReadByRules
+from .reading.vocabulary import Vocabulary, node_names, relation_names
 from .sets import set_f1
 
 
-def listed(reply: str, vocabulary: Vocabulary, question: str) -> list[str] | None:
-    """A reply that is exactly a list of known names is taken at its word, whatever the names hold."""
-    try:
-        exact = read_list(reply) if reply.startswith("[") and not vocabulary.numbered else None
-    except (ValueError, RecursionError):
-        exact = None
-    if exact and all(name in vocabulary.listed for name in exact):
-        return list(dict.fromkeys(exact))
-    return read_names(encoded(reply, vocabulary), vocabulary, question)
-
-
-class NameList(AnswerType[list[str]]):
+class NameList(ReadByRules[list[str]]):
     """A list of names. It is right only if it is the whole set, so listing every node earns nothing."""
 
     def vocabulary(self, row: Row) -> Vocabulary:
@@ -30,8 +20,8 @@ class NameList(AnswerType[list[str]]):
     def gold(self, row: Row) -> list[str]:
         return read_list(row["answer"])
 
-    def read(self, reply: str, row: Row) -> list[str] | None:
-        return listed(reply, self.vocabulary(row), row.get("question") or "")
+    def reader(self, row: Row) -> ListReader:
+        return ListReader(self.vocabulary(row), row.get("question") or "", relation_names(row))
 
     def grade(self, parsed: list[str] | None, gold: list[str], row: Row) -> Grade:
         return Grade(float(parsed is not None and set(parsed) == set(gold)))
@@ -71,4 +61,7 @@ class Relations(Nodes):
     name = "relations"
 
     def vocabulary(self, row: Row) -> Vocabulary:
-        return Vocabulary("R", relations_in(row))
+        return relation_names(row)
+
+    def reader(self, row: Row) -> ListReader:
+        return ListReader(relation_names(row), row.get("question") or "", node_names(row))

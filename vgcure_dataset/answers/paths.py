@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..core import AnswerType, Grade, Metric, Row, Score, lists, reasons
+from ..core import Grade, Metric, Row, Score, lists, reasons
 from ..core.metric import mean_part
 from ..core.row import drawn
-from .reading.paths import Found, read_paths
-from .reading.vocabulary import encoded, node_names
+from .reading.reader import ReadByRules
+from .reading.routes import Found, RouteReader
+from .reading.vocabulary import node_names
 from .sets import set_f1
 
 
@@ -32,7 +33,7 @@ def _distinct(paths: Sequence[Sequence[str]], directed: bool) -> set[tuple[str, 
 LABEL_ACCURACY = mean_part("label_acc", "Label Acc", "label")
 
 
-class Routes(AnswerType[Found]):
+class Routes(ReadByRules[Found]):
     """What answers share that are No (``[]``), a bare ``"yes"``, or lists of nodes to walk along."""
 
     def describe(self, parsed: Found) -> object:
@@ -64,15 +65,8 @@ class Paths(Routes):
     def gold(self, row: Row) -> Found:
         return lists.read_paths(row["answer"])
 
-    def read(self, reply: str, row: Row) -> Found | None:
-        vocabulary = node_names(row)
-        try:
-            exact = lists.read_paths(reply) if reply.startswith("Yes. [[") and not vocabulary.numbered else None
-            if exact and lists.write_paths(exact) == reply and all(n in vocabulary.listed for p in exact for n in p):
-                return [list(path) for path in dict.fromkeys(map(tuple, exact))]
-        except (ValueError, TypeError, RecursionError):
-            pass
-        return read_paths(encoded(reply, vocabulary), vocabulary)
+    def reader(self, row: Row) -> RouteReader:
+        return RouteReader(node_names(row), row.get("question") or "", shortest=not _is_directed(row))
 
     def grade(self, parsed: Found | None, gold: Found, row: Row) -> Grade:
         directed = _is_directed(row)

@@ -1,22 +1,69 @@
 """A list of ``[subject, relation, object]`` facts."""
 
 import json
+import re
+from collections.abc import Sequence
 
-from ..core import AnswerType, Grade, Row, reasons
+from ..core import Grade, Row, reasons
 from ..core.metric import ACCURACY, mean_part
 from ..core.row import drawn
-from .reading.records import read_triples, relation_key
-from .reading.vocabulary import Vocabulary, encoded, node_names, relations_in
+from .reading.fields import Field
+from .reading.prose import CUT, NEGATED
+from .reading.reader import ReadByRules, Reader, Rule
+from .reading.vocabulary import TOKEN, Vocabulary, node_names, normal, relation_names
 from .sets import set_f1
 
 Facts = list[list[str]]
 
+_ROLE = re.compile(r"""["']?\b(?:subject|head|source|relation|predicate|object|tail|target)["']? ?:""", re.I)
+_GROUP = r"[\[{(]([^\[\]{}()]*+)[\]})]"
+_BETWEEN = re.compile(r" ?(?:[-–—]{0,2}\[|\][-–—]{1,2}>?|[-–—]{1,2}>|→|\||--| [-–—] ) ?")  # "A -[r]-> B", "A | r | B"
+
 
 def _compared(facts: Facts) -> set[tuple[str, ...]]:
-    return {tuple(map(relation_key, fact)) for fact in facts}
+    """``birthPlace``, ``birth_place`` and ``Birth place`` are one relation."""
+    return {tuple(re.sub(r"\W", "", normal(name)) for name in fact) for fact in facts}
 
 
-class Triples(AnswerType[Facts]):
+class TripleReader(Reader[Facts]):
+    def __init__(self, row: Row) -> None:
+        self.vocabulary = Vocabulary(names=[*node_names(row).listed, *relation_names(row).listed] or ["?"])
+
+    def prepare(self, text: str) -> str:
+        return _ROLE.sub("", self.vocabulary.prepare(text))
+
+    def openings(self) -> Sequence[Rule[Facts]]:
+        return (self.leading_list,)
+
+    def statements(self) -> Sequence[Rule[Facts]]:
+        return (self.last_block_of_facts,)
+
+    def fits(self, field: Field) -> bool:
+        return field.value.startswith("[")
+
+    def _facts(self, listings: Sequence[str]) -> Facts:
+        facts = [self.vocabulary.items(listing) for listing in listings if re.search(TOKEN, listing)]
+        return [list(fact) for fact in dict.fromkeys(map(tuple, facts)) if len(fact) == 3]
+
+    def leading_list(self, text: str) -> Facts | None:
+        """A list of lists, or of objects."""
+        if re.fullmatch(r"\[\s*\]|none\.?", text, re.I):
+            return []
+        match = re.match(rf"\[\s*(?:{_GROUP}[\s,]*+)++(?:\]|[^\]{CUT}]*+$)", text)
+        return (self._facts(re.findall(_GROUP, match[0])) or None) if match else None
+
+    def last_block_of_facts(self, text: str) -> Facts | None:
+        """Facts in brackets or one to a line, in the last paragraph that has any."""
+        for paragraph in reversed(re.split(r"\n\n(?!- )", text)):
+            lines = [line for line in paragraph.split("\n") if not NEGATED.search(line)]
+            in_lines = [_BETWEEN.sub(",", re.sub(r"^- |^[^:]{0,80}: ", "", line)) for line in lines]
+            spaced = [re.sub(rf"(?<={TOKEN}) (?={TOKEN})", ",", line) for line in in_lines]
+            if facts := self._facts(re.findall(_GROUP, "\n".join(lines))) or self._facts(spaced):
+                return facts
+        return None
+
+
+class Triples(ReadByRules[Facts]):
     """Exactly a set of facts. Their F1 is reported too."""
 
     name = "triples"
@@ -25,9 +72,8 @@ class Triples(AnswerType[Facts]):
     def gold(self, row: Row) -> Facts:
         return json.loads(row["answer"])
 
-    def read(self, reply: str, row: Row) -> Facts | None:
-        vocabulary = Vocabulary(names=[*node_names(row).listed, *relations_in(row)] or ["?"])
-        return read_triples(encoded(reply, vocabulary), vocabulary)
+    def reader(self, row: Row) -> TripleReader:
+        return TripleReader(row)
 
     def grade(self, parsed: Facts | None, gold: Facts, row: Row) -> Grade:
         given, wanted = _compared(parsed or []), _compared(gold)

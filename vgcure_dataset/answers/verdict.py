@@ -1,16 +1,20 @@
 """One of two labels: true or false, yes or no, balanced or not."""
 
-from ..core import AnswerType, Metric, Row, Score
+from ..core import Metric, Row, Score
 from ..core.metric import ACCURACY, Sums, accuracy_where, ratio
-from .reading.replies import without_markup
-from .reading.verdicts import read_balance, read_truth
+from .reading.reader import ReadByRules
+from .reading.verdicts import BalanceReader, VerdictReader
 
 
 def _f1_terms(score: Score, row: Row) -> list[float]:
-    """For each label: right answers, then claims with that label plus replies that gave it."""
+    """For each label: right answers, then claims with that label plus replies that gave it.
+
+    A claim that got no answer counts as the wrong label. Otherwise silence would score more than a mistake.
+    """
+    verdict = (not score.gold) if score.parsed is None else score.parsed
     terms: list[float] = []
     for label in (True, False):
-        wanted, given = score.gold is label, score.parsed is label
+        wanted, given = score.gold is label, verdict is label
         terms += [wanted and given, wanted + given]
     return terms
 
@@ -24,7 +28,7 @@ def _macro_f1(sums: Sums) -> Sums:
 MACRO_F1 = Metric("macro_f1", "F1", _f1_terms, _macro_f1)
 
 
-class YesNo(AnswerType[bool]):
+class YesNo(ReadByRules[bool]):
     """Yes or No to a question."""
 
     name = "yesno"
@@ -33,8 +37,8 @@ class YesNo(AnswerType[bool]):
     def gold(self, row: Row) -> bool:
         return str(row["answer"]) in ("True", "Yes")
 
-    def read(self, reply: str, row: Row) -> bool | None:
-        return read_truth(without_markup(reply))
+    def reader(self, row: Row) -> VerdictReader:
+        return VerdictReader(row.get("question") or "")
 
 
 class Truth(YesNo):
@@ -57,5 +61,5 @@ class Balance(YesNo):
         accuracy_where("acc_unbalanced", "Unbalanced", lambda score, row: not score.gold),
     )
 
-    def read(self, reply: str, row: Row) -> bool | None:
-        return read_balance(without_markup(reply))
+    def reader(self, row: Row) -> VerdictReader:
+        return BalanceReader(row.get("question") or "")

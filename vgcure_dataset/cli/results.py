@@ -57,7 +57,7 @@ def score(
     for table in everything:
         for header, rows in formats.in_blocks(table, shutil.get_terminal_size((120, 24)).columns):
             print_table(table.title, header, rows)
-        print(*table.notes, sep="\n", end="\n\n" if table.notes else "")
+        print(*table.remarks, sep="\n", end="\n\n" if table.remarks else "")
 
 
 def report(

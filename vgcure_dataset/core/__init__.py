@@ -1,6 +1,6 @@
 """The typed values that suites are written in, and that the machinery runs."""
 
-from .answer import AnswerType, Grade
+from .answer import AnswerType, Grade, Reading
 from .condition import Condition
 from .metric import Metric
 from .recipe import Options, Recipe
@@ -20,6 +20,7 @@ __all__ = [
     "Metric",
     "Options",
     "Question",
+    "Reading",
     "Recipe",
     "Row",
     "Score",

@@ -20,6 +20,13 @@ class Grade(NamedTuple):
     parts: Mapping[str, float] = MappingProxyType({})
 
 
+class Reading(NamedTuple, Generic[T]):
+    """``Score.parsed`` and ``Score.rule``."""
+
+    answer: T
+    rule: str
+
+
 class AnswerType(ABC, Generic[T]):
     """One form of answer. A subclass is all that a new form needs; a task that uses it makes it known.
 
@@ -40,8 +47,11 @@ class AnswerType(ABC, Generic[T]):
         """The row's own answer, read exactly."""
 
     @abstractmethod
-    def read(self, reply: str, row: Row) -> T | None:
-        """What a reply answers, or None. It may look at the row's question and graph, but never at its answer."""
+    def read(self, reply: str, row: Row, cut_off: bool = False) -> Reading[T] | None:
+        """What a reply, without its reasoning, answers. If it was cut off, only a whole answer counts.
+
+        This may look at the row's question and graph, but never at its answer.
+        """
 
     def grade(self, parsed: T | None, gold: T, row: Row) -> Grade:
         """How good an answer is. ``parsed`` is None if the reply gave none."""
@@ -63,10 +73,11 @@ class AnswerType(ABC, Generic[T]):
         """This type as it reads a row that does not say which task it is from."""
         return self
 
-    def score(self, parsed: T | None, row: Row) -> Score:
+    def score(self, reading: Reading[T] | None, row: Row, failed: bool = False, cut_off: bool = False) -> Score:
+        parsed, rule = reading or (None, None)
         gold = self.gold(row)
         value, parts = self.grade(parsed, gold, row)
-        return Score(value, parsed, gold=gold, parts=dict(parts))
+        return Score(value, parsed, failed, gold, dict(parts), cut_off, rule)
 
 
 AnyAnswerType = AnswerType[Any]

@@ -80,16 +80,10 @@ def accuracy_where(name: str, label: str, counts: Callable[[Score, Row], object]
     return Metric(name, label, lambda score, row: (score.value, 1) if counts(score, row) else (0, 0))
 
 
-def _share(name: str, label: str, applies: Callable[[Score], bool]) -> Metric:
-    return Metric(name, label, lambda score, row: (float(applies(score)), 1), higher_is_better=False)
-
-
-def _is_unreadable(score: Score) -> bool:
-    # A count that is missing from a reply with two parts is imputed as 0, so it is reported here too.
-    return not score.failed and (score.parsed is None or bool(score.parts.get("partial")))
+def _share(status: str, label: str) -> Metric:
+    return Metric(status, label, lambda score, row: (float(score.status == status), 1), higher_is_better=False)
 
 
 ACCURACY = mean_score("accuracy", "Acc")
-UNREADABLE = _share("unreadable", "Unreadable", _is_unreadable)
-FAILED = _share("failed", "Failed", lambda score: score.failed)
-LOSSES = (UNREADABLE, FAILED)  # every task reports these beside its own metrics
+# The replies that were lost, by how. Every task reports these beside its own metrics.
+LOSSES = (_share("unreadable", "Unreadable"), _share("failed", "Failed"), _share("cut_off", "Cut off"))

@@ -18,6 +18,8 @@ class Score:
         failed: Whether the request failed, so that there was no reply to read.
         gold: The row's answer, in the same form as ``parsed``.
         parts: Measures besides ``value``, for the answer type's metrics.
+        cut_off: Whether the reply ran out of tokens. It still scores if it had already given a whole answer.
+        rule: The name of the rule that read the answer, such as ``declaration``; None if there was none.
     """
 
     value: float
@@ -25,3 +27,13 @@ class Score:
     failed: bool = False
     gold: Answer | None = None
     parts: Mapping[str, float] = field(default_factory=dict)
+    cut_off: bool = False
+    rule: str | None = None
+
+    @property
+    def status(self) -> str:
+        """``failed``, ``cut_off``, ``unreadable`` or ``answered``."""
+        if self.failed or self.cut_off:
+            return "failed" if self.failed else "cut_off"
+        # A count that is missing from a reply with two parts is imputed as 0, so it is reported too.
+        return "unreadable" if self.parsed is None or self.parts.get("partial") else "answered"

@@ -82,7 +82,7 @@ def as_csv(tables: Sequence[Table]) -> str:
                         for end, value in [("", cell.value), *ends]
                     }
             rows.append(row)
-        rows += [{"table": table.title, "note": text(note)} for note in table.notes]
+        rows += [{"table": table.title, "note": text(note)} for note in table.remarks]
     file = io.StringIO()
     writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
     writer.writeheader()
@@ -105,7 +105,7 @@ def as_markdown(tables: Sequence[Table]) -> str:
             [text(line.name), *(f"{value_text(cell)} {interval_text(cell)}".strip() for cell in line.cells)]
             for line in table.lines
         ]
-        parts += [f"### {text(table.title)}", _tabulated(header, rows, "pipe"), *map(text, table.notes)]
+        parts += [f"### {text(table.title)}", _tabulated(header, rows, "pipe"), *map(text, table.remarks)]
     return "\n\n".join(parts) + "\n"
 
 
@@ -134,7 +134,7 @@ def as_latex(tables: Sequence[Table]) -> str:
             r"\begin{table*}\centering\begin{adjustbox}{max width=\linewidth}",
             _latex_tabular(table),
             r"\end{adjustbox}",
-            rf"\caption{{{_latex_text(' '.join([table.title + '.', *table.notes]))}}}",
+            rf"\caption{{{_latex_text(' '.join([table.title + '.', *table.remarks]))}}}",
             "\\end{table*}\n",
         ]
     return "\n".join(lines)

@@ -42,7 +42,9 @@ def _reasons_table(runs: Sequence[ScoredRun], failures: Sequence[dict[str, list[
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= LONGEST_REPLY else f"{text[:LONGEST_REPLY]} [...]"
+    """A long reply's answer is as often at its end as at its start."""
+    half = LONGEST_REPLY // 2
+    return text if len(text) <= LONGEST_REPLY else f"{text[:half]} [...] {text[-half:]}"
 
 
 def _read_as(item: Scored) -> str:
@@ -74,6 +76,7 @@ def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> l
             "task": registry.tasks()[config_of(item.row["id"])].title,
             "picture": pictures.get(item.row["id"]),
             "reply": _shortened(item.reply.text or ""),
+            "rule": item.score.rule,
             "parsed": _shortened(_read_as(item)),
         }
         for why, item in chosen

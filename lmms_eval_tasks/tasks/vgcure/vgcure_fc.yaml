@@ -17,5 +17,8 @@ aggregate_metric_list:
   - metric: primary
     aggregation: mean
     weight_by_size: false
+  - {metric: unreadable, aggregation: mean, weight_by_size: true}
+  - {metric: failed, aggregation: mean, weight_by_size: true}
+  - {metric: cut_off, aggregation: mean, weight_by_size: true}
 metadata:
-  version: 1
+  version: 2

@@ -14,6 +14,7 @@ generation_kwargs:
   max_new_tokens: !function lmms_eval_tasks.settings.max_new_tokens__vkgqa_superlative
   temperature: 0
   do_sample: false
+  repetition_penalty: 1.0  # some checkpoints set one, which would count against names in the question
   until: ["<|endoftext|>"]  # the default, a blank line, would cut a reply before its answer
 metadata: !function lmms_eval_tasks.settings.metadata__vkgqa_superlative
 metric_list: !function lmms_eval_tasks.settings.metric_list__vkgqa_superlative

@@ -1,150 +1,155 @@
-"""Reading a list of names from encoded text (see ``vocabulary``)."""
+"""Reading a list of names."""
 
 import re
+from collections.abc import Sequence
+from functools import cached_property
 
-from .replies import CONCLUDING, REFUSAL, read_declared, sentences
+from ...core.lists import read_list
+from .fields import Field
+from .offers import ARROW, LISTS, RUN, Offer, Offers, without_asides
+from .prose import CUT, SUPPOSING, cue, statements
+from .reader import Reader, Rule, Undecided
 from .vocabulary import TOKEN, Vocabulary
 
-_ASIDE = r"(?: ?\([^()]{0,60}\))?"
-_ITEM = rf"(?:(?:node|relation) )?[\"']?{TOKEN}[\"']?{_ASIDE}"
-_RUN = rf"{_ITEM}(?:(?: ?[,;&] ?| )(?:and )?{_ITEM})*"
-_PREDICATE = re.compile(
-    rf"(?:\b(?:is|are|be|includes?|namely|gives?)|[:=]) ?(?:only |just |the |nodes |relations )*({_RUN})"
-    r"(?= ?(?:$|[.!;:]|, ?(?!⟦| ⟦| ?and ⟦)| (?:and|so|but|because|since|which|as|via|only)\b(?! ⟦)))",
+LAST_OFFERS = 30  # that are weighed
+
+_FIRST_PARAGRAPH_END = re.compile(rf"\n\n|\n(?!- |{TOKEN}|{CUT})|\.\s(?!{TOKEN}\s*(?:$|\n))")
+_INVENTED = r"[\"']?[A-Z]\w{0,30}(?: [A-Z0-9]\w{0,30}){0,3}[\"']?"  # an item that looks like a name
+_EITHER = re.compile(rf"{TOKEN}\W?,? (?:or|(?:and |or )?(?:maybe|possibly|perhaps)) \W?{TOKEN}")
+_NOTHING = re.compile(
+    r"^\W{0,9}(?:none|nothing|empty(?: list| set)?|∅)\W{0,9}(?:$|[.\n]| of\b)|\b(?:is|are) (?:none|empty)\b"
+    r"|(?:\bno|(?:not|n't) have any) (?:such |other |common |out-|outgoing )*+"
+    r"(?:nodes?|neighbou?rs?|relations?|entities|films?)\b(?! (?:label|named|called))",
     re.I,
 )
-_SUBJECT = re.compile(
-    rf"(?:^|\n|[,;:] |\b(?:and|so|thus|only|both|nodes|that) )({_RUN}) (is|are|leads?|joins?)\b", re.I
-)
-_BARE = re.compile(rf"(?:{TOKEN}|[\s,;.&\"'(){{}}\[\]…•→>+-]|and|[ER]\d+\b|\d+[.)])+")
-_BRACKETS = re.compile(r"\[([^\[\]]*)(?:\]|$)|\{([^{}:]*)\}")
-_BULLET = re.compile(r"(?m)^ ?(?:[-•+]|\d+[.)]) ?(.*)$")
-_NEGATED = re.compile(r"\b(?:not|no|neither|never|cannot|except|excluding)\b|n't", re.I)
-_EMPTY = re.compile(
-    r"^\W*(?:none|nothing|empty(?: list| set)?|∅)\W*(?:$|[.\n]| of\b)|\b(?:is|are) none\b"
-    r"|(?:\bno|(?:not|n't) have any) (?:such |other |common |out-)*"
-    r"(?:nodes?|neighbou?rs?|relations?|entities|films?)\b",
-    re.I,
-)
+_WORDED_AS_THE_ANSWER = re.compile(rf"^\W*(?:the|these|its|\w+'s)\b[^:]{{0,120}}?\b(?:is|are)\b|^\W*{LISTS}\W*$", re.I)
+_KEY_OF_SOMETHING_ELSE = cue(r"edges?, all, intermediate, middle, source, start, first, query, given, path, in, e\d+")
 
 
-def _bracketed(text: str, vocabulary: Vocabulary) -> list[str] | None:
-    """The list that opens the text, or else the last one. Lists side by side are one list."""
-    lists: list[tuple[int, list[str]]] = []
-    end = 0
-    for match in _BRACKETS.finditer(text):
-        inside = match[1] if match[1] is not None else match[2]
-        names = vocabulary.items(inside)
-        if names or (not inside.strip() and match[0][-1] in "]}"):
-            between = text[end : match.start()]
-            if lists and re.fullmatch(r"\s*or\s*", between):
-                return None
-            if lists and re.fullmatch(r"[\s,]*(?:and)?\s*", between):
-                lists[-1][1].extend(names)
-            else:
-                lists.append((match.start(), names))
-            end = match.end()
-    if not lists:
-        return None
-    opens = not re.search(r"\w", text[: lists[0][0]]) and not re.match(r"[^\]]*\] (?:is|are)\b", text)
-    if opens and not CONCLUDING.search(text):
-        return lists[0][1]
-    # A list may be a step of the working, with the conclusion after it in words.
-    return (
-        None
-        if _PREDICATE.search(text, end)
-        and re.search(r"[.\n]", text[end:])
-        and not opens
-        and (CONCLUDING.search(text, end) or any(f"of {vocabulary.token(n)}" in text[end:] for n in lists[-1][1]))
-        else lists[-1][1]
-    )
+class ListReader(Reader[list[str]]):
+    """The distinct names that a reply gives, in its order.
 
+    ``others`` are the names of the other kind: relations, if nodes are asked for. Those in the question are its
+    conditions.
+    """
 
-def _run_names(run: str, vocabulary: Vocabulary) -> list[str]:
-    return vocabulary.names(re.sub(r"\([^()]*\)", "", run))
+    def __init__(self, vocabulary: Vocabulary, question: str = "", others: Vocabulary | None = None) -> None:
+        self.vocabulary, self.question, self.others = vocabulary, question, others or Vocabulary("R")
 
+    @cached_property
+    def asked(self) -> set[str]:
+        return self.vocabulary.found_in(self.question)
 
-def _in_prose(text: str, vocabulary: Vocabulary, asked: set[str]) -> list[str]:
-    """Names that a sentence offers as the answer, not those that restate the question or lead up to it."""
-    parts = [part for part in sentences(text) if not part.endswith("?") and not REFUSAL.search(part)]
-    concluding = [i for i, part in enumerate(parts) if CONCLUDING.search(part) and re.search(TOKEN, part)]
-    if concluding:
-        ending = [CONCLUDING.split(parts[concluding[-1]])[-1], *parts[concluding[-1] + 1 :]]
-        if names := _in_prose("\n".join(CONCLUDING.sub("", part) for part in ending), vocabulary, asked):
-            return names
-    clauses = [
-        clause
-        for part in parts
-        for clause in re.split(r",? \b(?:but|while|whereas|because|since|although)\b|,(?= not\b)", part)
-        if not _NEGATED.search(clause)
-    ]
-    prose = "\n".join(clauses)
-    offered: list[tuple[int, str]] = []
-    for match in _PREDICATE.finditer(prose.replace("\n", ";")):
-        offered += [(match.end(), name) for name in _run_names(match[1], vocabulary)]
-    for match in _SUBJECT.finditer(prose):
-        # In "R5 leads to E2", the subject is the answer even if the question names it too.
-        answers = vocabulary.prefix == "R" and match[2].lower() not in ("is", "are")
-        offered += [(match.end(), name) for name in _run_names(match[1], vocabulary) if answers or name not in asked]
-    if not offered:
-        offered = [
-            (m.end(), name) for m in re.finditer(TOKEN, prose) if (name := vocabulary.names(m[0])[0]) not in asked
-        ]
-    # A name from which the reply goes on to another was a stepping stone.
-    final = [
-        name
-        for position, name in sorted(offered, key=lambda item: item[0])
-        if not re.search(
-            rf"\b(?:of|from) {vocabulary.token(name)}|to {vocabulary.token(name)} (?:is|are)\b", prose[position:], re.I
+    @cached_property
+    def conditions(self) -> set[str]:
+        return self.others.found_in(self.question)
+
+    @cached_property
+    def offers(self) -> Offers:
+        return Offers(self.vocabulary, self.asked)
+
+    def exact(self, reply: str) -> list[str] | None:
+        try:
+            names = read_list(reply) if reply.startswith("[") and reply.endswith("]") else []
+        except (ValueError, RecursionError):
+            return None
+        is_known = all(isinstance(name, str) for name in names) and all(map(self.vocabulary.knows, set(names)))
+        return list(dict.fromkeys(names)) if names and is_known else None
+
+    def prepare(self, text: str) -> str:
+        # Neither "(not E4)" nor "neighbors of [E5]" is a list of answers.
+        return re.sub(rf" ?\(not [^()]{{1,60}}\)|(?<=\bof )\[({TOKEN})\]", r"\1", self.vocabulary.prepare(text))
+
+    def openings(self) -> Sequence[Rule[list[str]]]:
+        return self.leading_list, self.leading_names
+
+    def statements(self) -> Sequence[Rule[list[str]]]:
+        return self.stated_names, self.stated_none
+
+    def fits(self, field: Field) -> bool:
+        repeats_the_question = not field.value.startswith("[") and self.asked & self.vocabulary.found_in(field.value)
+        return not repeats_the_question and not _KEY_OF_SOMETHING_ELSE.search(field.key)
+
+    def leading_list(self, text: str) -> list[str] | None:
+        """As in "[E1, E7]", whatever follows."""
+        match = re.match(rf"(?:(?!{TOKEN})[^\w\[{{\n]){{0,9}}({LISTS})(?! ?(?:{ARROW}|:))", text)
+        if not match:
+            return None
+        rest = text[match.end() :]
+        if re.match(r"\s*\(?or\b", rest):
+            raise Undecided
+        more_were_coming = rest != CUT and re.match(rf"[\s,]*+(?:\[[^\]{CUT}]*+)?{CUT}", rest)
+        return None if more_were_coming else self.offers.listed(match[1])
+
+    def leading_names(self, text: str) -> list[str] | None:
+        """As in "E1, E2 and E7", in a line or one to a line."""
+        first = _FIRST_PARAGRAPH_END.split(text, maxsplit=1)[0].rstrip(". ")
+        items = [item.strip(" -") for item in re.split(r"[,;\n]| and |^and ", without_asides(first))]
+        is_a_list = all(re.fullmatch(rf"(?i:{RUN})|{_INVENTED}|", item) for item in items)
+        if not is_a_list or not re.search(TOKEN, first):
+            return None
+        if first.startswith("- ") and any(self.offers.of(text[len(first) :])):
+            return None  # the items were working
+        return list(dict.fromkeys(self.vocabulary.items(first.replace(" and ", ","))))
+
+    def _conditions_in(self, text: str) -> set[str]:
+        return self.conditions & self.others.found_in(self.vocabulary.decode(text))
+
+    def _leads_on(self, offer: Offer, later: Sequence[Offer]) -> bool:
+        """Whether the reply goes on from these names to others, so that they were stepping stones."""
+        names = f"[{''.join(map(self.vocabulary.token, offer.names[:50]))}\0]"
+        going_on = re.compile(
+            rf"\b(?:of|from|to|for) (?:node )?{names}|^\W*{names} (?:points|has|is joined|connects|→|-)"
         )
-    ]
-    return final or [name for _, name in offered]
+        return any(going_on.search(other.clause) for other in later if other.names != offer.names)
 
+    def _is_about_half(self, offer: Offer) -> bool:
+        """Whether a clause takes up one of the question's two conditions, and leaves the other."""
+        if len(self.conditions) < 2 or self.vocabulary.prefix == "R":
+            return False
+        named, conditions = self.asked & set(self.vocabulary.names(offer.clause)), self._conditions_in(offer.clause)
+        return 0 < len(named) < len(self.asked) or 0 < len(conditions) < len(self.conditions)
 
-def _names(text: str, vocabulary: Vocabulary, asked: set[str]) -> list[str] | None:
-    text = re.sub(rf" ?\(not [^()]{{1,60}}\)|(?<=\bof )\[({TOKEN})\]", r"\1", text)  # neither is a list of answers
-    first = re.split(r"\n\n|\n(?! ?[-•+⟦\d])|\.\s(?!⟦\d+⟧\s*(?:$|\n))", text.strip(), maxsplit=1)[0]
-    if _BARE.fullmatch(first) and re.search(TOKEN, first):
-        # In "E1 -> E4 -> E9", only the name at the end is the answer.
-        if ends := vocabulary.names(re.sub(rf"{TOKEN}[ -]*(?:R\d+[ -]*)?[→>]", "", first)):
-            return ends
-        names = vocabulary.names(first)
-        return [name for name in names if name not in asked] or names
-    if re.fullmatch(rf"(?:either )?\W*{TOKEN}\W* or \W*{TOKEN}\W*", first, re.I):
-        return None
-    if (bracketed := _bracketed(text, vocabulary)) is not None:
-        return bracketed
-    bullets = list(_BULLET.finditer(text))
-    if bullets and not _in_prose(text[bullets[-1].end() :], vocabulary, asked):
-        lines = [bullet[1] for bullet in bullets]
-        names = [
-            name
-            for line in lines
-            for name in (
-                _run_names(line, vocabulary)
-                if re.fullmatch(rf"{_RUN}\W*", line, re.I)
-                else _in_prose(line, vocabulary, asked)
-            )
-        ]
-        if names and not any(f"of {vocabulary.token(name)}" in text for name in set(names) - asked):
-            return names
-    if not vocabulary.numbered and re.fullmatch(r"[^.:\n]*\.?", text) and "," in text:
-        items = vocabulary.items(text)
-        if (
-            all(len(item.split()) <= 4 or item in vocabulary.listed for item in items)
-            and set(items) & set(vocabulary.listed)
-            and not re.search(r"\b(?:is|are)\b", text)
-        ):
-            return items
-    if re.search(rf"{TOKEN} or {TOKEN}", text):
-        return None
-    if _EMPTY.match(text):
-        return []
-    return _in_prose(text, vocabulary, asked) or ([] if _EMPTY.search(text) else None)
+    def _restates_the_question(self, offer: Offer) -> bool:
+        has_every_name = self.asked <= set(self.vocabulary.names(offer.clause))
+        return has_every_name and self._conditions_in(offer.clause) == self.conditions
 
+    def _chosen(self, offers: Sequence[Offer], text: str) -> list[Offer]:
+        """The offers that make up the answer; none if it is not plain which they are."""
+        standing = [offer for i, offer in enumerate(offers) if not self._leads_on(offer, offers[i + 1 :])]
+        stated = [offer for offer in standing if offer.kind != "working"]
+        last, concluding = offers[-1], [offer for offer in stated if offer.concludes]
+        if concluding and concluding[-1] in standing[-2:] and not self._is_about_half(concluding[-1]):
+            return concluding[-1:]
+        if self._is_about_half(last) and not re.search(rf"(?:[.\]]|{TOKEN})$", text[-1:]):
+            return []  # it stops on the way to the other half
+        if self.vocabulary.prefix != "R" and 0 < len(self._conditions_in(text)) < len(self.conditions):
+            return []  # the reply never gets to the question's other condition
+        if len({frozenset(offer.names) for offer in standing}) == 1:
+            return standing[:1]
+        if last in stated and _WORDED_AS_THE_ANSWER.search(last.clause) and not self._is_about_half(last):
+            return [last]
+        if len(stated) == 1 and self._restates_the_question(stated[0]):
+            return stated
+        # "E1 is a neighbor of E6. E7 is also a neighbor of E6."
+        are_alike = {offer.kind for offer in standing} in ({"subject"}, {"working"})
+        return standing if are_alike and all(map(self._restates_the_question, standing)) else []
 
-def read_names(text: str, vocabulary: Vocabulary, question: str) -> list[str] | None:
-    """The distinct names that encoded text gives as its answer, in its order."""
-    asked = set(vocabulary.names(vocabulary.encode(question)))
-    names = read_declared(text, lambda part: _names(part, vocabulary, asked))
-    return None if names is None else list(dict.fromkeys(names))
+    def stated_names(self, text: str) -> list[str] | None:
+        """As in "The neighbors are E1 and E7": the offer that concludes, or that the others lead up to."""
+        offers = list(self.offers.of(text))
+        chosen = self._chosen(offers[-LAST_OFFERS:], text) if offers else []
+        if not chosen or len(chosen) == LAST_OFFERS:
+            return None
+        if _EITHER.search(text, max(0, text.rfind(chosen[-1].clause))):
+            raise Undecided
+        return list(dict.fromkeys(name for offer in chosen for name in offer.names))
+
+    def stated_none(self, text: str) -> list[str] | None:
+        """As in "E6 has no neighbors.", as the last thing said, or the first of two."""
+        said = [parts[0] for parts in statements(text)]
+        denials = (
+            _NOTHING.search(sentence) and not SUPPOSING.search(sentence)
+            for sentence in said[-1 if len(said) > 2 else 0 :]
+        )
+        return [] if any(denials) else None

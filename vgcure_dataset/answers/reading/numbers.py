@@ -1,123 +1,183 @@
-"""Reading a count."""
+"""What a reply says of how many there are of something. All text here has been through ``in_digits``.
+
+Working is full of numbers, so one counts only if the words round it show that it is about all of the things asked for.
+"""
 
 import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
-from .replies import CONCLUDING, REFUSAL, read_declared, sentences
+from .prose import CONCLUDING, NEGATED, SUPPOSING, any_of, assertions, cue
+from .reader import Undecided
+from .vocabulary import TOKEN
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_UNITS = {word: value for value, word in enumerate(f"{_SMALL} sixteen seventeen eighteen nineteen".split())}
-_TENS = dict(
-    zip(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], range(20, 100, 10), strict=True)
-)
-_WORD = re.compile(
-    rf"\b(?P<hundred>(?:one|a) hundred(?: and)?\b ?)?(?:(?P<ten>{'|'.join(_TENS)})"
-    rf"(?:[- ](?P<unit>{'|'.join(list(_UNITS)[1:10])}))?|(?P<small>{'|'.join(_UNITS)})|(?(hundred)|(?!)))\b"
-)
-_PRONOUN = re.compile(r"\b(?:no|each|this|that|which|every|any|the) one\b|\bone (?:by one|of|another|can|could|must)\b")
-
-_N = r"(?<![\w.-])(\d{1,9})(?![\w]|[.,]\d)"
-_HEDGE = re.compile(
-    r"\d(?: [a-z]+)?,? ?(?:or(?: maybe| possibly| perhaps)?|[-–/]|to) ?\d|between \d+ and \d"
-    r"|(?:at least|at most|more than|less than|fewer than|over) \d"
-)
+NUMBER = r"(?<![\w.-])(?P<number>\d{1,9})(?![\w%]|[.,]\d|-[a-z])"
 NOUNS = {
-    "nodes": r"nodes?|vertices|vertex|circles?|entities",
+    "nodes": r"nodes?|vertices|vertex|vertexes|circles?|entities",
     "edges": r"edges?|lines?|arrows?|links?|connections?|arcs?",
-    "degree": r"degree(?: centrality)?|friends?",
+    "degree": r"(?<!in-)(?<!out-)(?<!in )(?<!out )(?:degree(?: centrality)?|deg)",
     "components": r"components?",
-    "isolates": r"isolates?|isolated (?:nodes?|vertices|vertex|dots?)",
+    "isolates": r"isolates?|isolated(?: (?:nodes?|vertices|vertex|dots?|points?))?",
 }
-_TOUCHING = rf"{NOUNS['edges']}|neighbou?rs?"
+HEDGE = re.compile(
+    r"\d(?: [a-z]+)?[ ,(]{0,3}(?:or|[-–/]|to|maybe|perhaps|possibly)(?: maybe| possibly| perhaps| even)? ?\d"  # 9 or 10
+    r"|between \d+ and \d|\d\+(?! ?\d)"
+    r"|\b(?:could|might|may)(?: also| well)? be (?:as \w+ as )?\d"  # 14, though it could be 15
+)
+TOTALLING = re.compile(
+    CONCLUDING.pattern + "|" + any_of("total, in all, final, maximum, max, highest, largest, (?<!at )most")
+)
 
-
-def digits(text: str) -> str:
-    """Lower-case text in which numbers are digits, sums are their results, and lists are unnumbered."""
-
-    def value(match: re.Match[str]) -> str:
-        total = _TENS.get(match["ten"], 0) + _UNITS.get(match["unit"] or match["small"], 0)
-        return f"{total + (100 if match['hundred'] else 0)}{' ' if match[0].endswith(' ') else ''}"
-
-    text = _WORD.sub(value, _PRONOUN.sub("it", text.lower()))
-    text = re.sub(r"(\d)\.0+\b", r"\1", text)
-    if len(re.findall(r"(?m)^ ?\d+[.)] \S", text)) > 1:
-        text = re.sub(r"(?m)^ ?\d+[.)] ", "- ", text)
-    text = re.sub(r"\b(?:step|edge|node) \d+ ?:", ":", text)
-    return re.sub(
-        r"\b\d{1,9}(?: ?\([^()]{0,30}\))?(?: ?[-+×x*/] ?\d{1,9}(?: ?\([^()]{0,30}\))?){1,40} ?= ?(?=\d)", "", text
+_SUMMING_UP = re.compile(TOTALLING.pattern + "|" + any_of("gives, giving, makes, making"))
+_CLAUSE_END = re.compile(
+    r"[,;(] ?|: (?=\D)| " + any_of("but, while, whereas, although, though, because, since, so, including, of which")
+)
+_BOUND = re.compile(r"(?:at least|at most|(?:more|less|fewer) than|over|up to) $")
+_ADJECTIVE = any_of(  # those that leave "nodes" meaning all of them
+    "distinct, unique, different, separate, individual, total, labell?ed, named, numbered, visible, directed,"
+    "undirected, circular, connected, disconnected, disjoint, black, straight, such"
+)
+_A_PLACE = cue(
+    "left, right, top, bottom, upper, lower, corner, cent(?:er|re|ral), middle, side, half, rim, hub, outer, inner,"
+    "row, clusters?, groups?, components?, subgraph, triangle, cycle, chain, branch"
+)
+_A_STEP = cue("each, every, per, between \\d, so far, first, then, next, more, another, other, additional, remaining")
+_INTRODUCING = re.compile(  # what may come before "9 nodes"
+    r"^\W*$|\b(?:total|count|answer|number|are|is)\W{0,3}[:=] ?$|= ?$|"
+    + any_of(
+        "has, have, contains?, containing, shows?, showing, depicts?, includ(?:es?|ing), of, are, is, be, see, count,"
+        "counted, find, found, traced?, get, got, gives?, giving, makes?, making, yields?, leaves?, identif(?:y|ied),"
+        "and, all, by, the, these, those, that's, there's, in, connect(?:s|ing)?, link(?:s|ing), join(?:s|ing), among"
     )
-
-
-def _stated(sentence: str, noun: str) -> list[int]:
-    """Numbers that the sentence ties to ``noun``: "9 nodes", "no nodes", "the number of nodes is 9"."""
-    before = rf"(?:{_N}|\bno\b) (?:(?!and |or |in |out |of |incoming|outgoing|isolated )[a-z]+ ){{0,2}}(?:{noun})\b"
-    after = (
-        rf"(?<!in-)(?<!out-)(?<!in )(?<!out )\b(?:{noun})\b(?:_\w+| count)?[\"']?"
-        rf"(?: of| ?[:=]|(?: (?:of|in|for|at) (?:[^\d.]|(?<=[a-z])\d+){{1,60}}?)?"
-        r"(?: is| are| equals| would be| ?[:=]))?"
-        rf"(?: (?:therefore|thus|exactly|equal to))? ?[\[\"']*{_N}"
+    + r"(?: us| me)?(?: (?:exactly|only|just|about|approximately|around|indeed|clearly|therefore|thus|actually))? $"
+)
+_CLOSING = re.compile(  # what may follow it: "in total", but not "have no arrow"
+    rf"\W*$|\W*(?:from )?{TOKEN} ?(?:to|through|[-–,])|(?!\W*\d)\W*"
+    + any_of(
+        "in (?:total|all|the|this), total, altogether, overall, and, connect(?:ed|ing| the), link(?:ed|ing),"
+        "join(?:ed|ing), among, between (?:the|them|its|these), labell?ed, named, numbered, present, visible, shown,"
+        r"drawn, arranged, namely, as, represent\w+, which are, are (?:visible|present|shown|drawn|in the),"
+        r"with (?:the )?(?:labels|names|no isolate\w*|\d+)"
     )
-    # In "nodes: 9 edges: 14" the 9 does not count edges.
-    found = re.findall(after, sentence) or re.findall(before, sentence)
-    return [int(number or 0) for number in found]
+)
+_OF_A_NODE = re.compile(rf"{TOKEN}\W*(?:has|have|with|:|→)")  # "E1 has 3 edges"
+_AT_A_NODE = re.compile(rf" (?:\w+ ){{0,2}}(?:to|from|at|of|with) (?:node )?{TOKEN}(?! ?(?:to|through|[-–]))")
+_OF_A_KIND = re.compile(r"\b(?:isolated|incoming|outgoing|leaf|in|out|with|average)[ -]$")  # "isolated nodes: 2"
+_IS = r"(?: ?[:=|]| (?:is|are|equals?|would be|should be|must be|comes to)(?: ?:)?)"
+_ADVERB = r"(?: (?:therefore|thus|exactly|equal to|indeed|then|actually|just))?"
 
 
-def stated_count(text: str, noun: str) -> int | None:
-    """The number that text (from ``digits``) gives for ``noun``, if it gives just one or concludes with one."""
-    found = [(sentence, values) for sentence in sentences(text) if (values := _stated(sentence, noun))]
-    concluded = [item for item in found if CONCLUDING.search(item[0]) or re.search(r"\btotal\b", item[0])]
-    whole = [item for item in found if re.search(r"\b(?:graph|there are|number of|degree)\b", item[0])]
-    for choice in (concluded[-1:], found, whole):
-        if any(_HEDGE.search(sentence) for sentence, _ in choice):
-            return None
-        if len({value for _, values in choice for value in values}) == 1:
-            return choice[0][1][0]
-        if choice and concluded:
-            tail = re.split(rf"{CONCLUDING.pattern}|\btotal\b", choice[-1][0])[-1]
-            if len(closing := set(_stated(tail, noun))) == 1:
-                return closing.pop()
-    return None
+class Mention(NamedTuple):
+    """A number, the words that tie it to a noun, and the rest of its clause on each side."""
+
+    place: tuple[int, int]  # its sentence's number, and its position there
+    value: int
+    sentence: str
+    before: str
+    words: str
+    after: str
+
+    @property
+    def lead_up(self) -> str:
+        """Its sentence so far, from any word that starts to sum up."""
+        return _SUMMING_UP.split(self.sentence[max(0, self.place[1] - 300) : self.place[1]])[-1]
+
+    @property
+    def rest(self) -> str:
+        return self.sentence[self.place[1] + len(self.words) :][:100]
 
 
-def _subject(question: str) -> str:
-    question = re.sub(r'"[^"]*"', "", question.lower())
-    if re.search(r"degree|start or end", question):
-        return "degree"
-    return "edges" if re.search(r"\b(?:edges|arrows)\b", question) else "nodes"
+def noun_for(counted: str) -> str:
+    """A pattern for the words by which a reply may call what is counted."""
+    return NOUNS.get(counted) or re.escape(counted) + ("?" if counted.endswith("s") else "")
 
 
-def _count(text: str, subject: str) -> int | None:
-    summed = re.search(r"\d \+ \d{1,9} = (\d{1,9})\.?$", text)
-    text = digits(text)
-    if leading := re.match(
-        r"[\s\[({\"']*(\d{1,9})[\])}\"']*(?: ?(?:$|\n|[.!;:](?!\d)|, ?(?:because|since|as)|\(|[-–—] [a-z]))", text
+def _mentions(text: str, pattern: str) -> Iterator[Mention]:
+    """Each match that is stated outright: not denied, supposed, or given as a bound."""
+    for number, sentence in enumerate(assertions(text)):
+        for match in _compiled(pattern).finditer(sentence):
+            before = _CLAUSE_END.split(sentence[max(0, match.start() - 200) : match.start()])[-1]
+            after = _CLAUSE_END.split(sentence[match.end() : match.end() + 200], maxsplit=1)[0]
+            mention = Mention((number, match.start()), int(match["number"] or 0), sentence, before, match[0], after)
+            is_supposed = SUPPOSING.search(mention.lead_up) or re.match(r" (?:if|unless)\b", after)
+            is_imagined = re.search(r"\bwould (?!be\b)", before)  # "removing it would leave 9 edges"
+            if not (is_supposed or is_imagined or _BOUND.search(before) or NEGATED.search(before)):
+                yield mention
+
+
+_compiled = cache(re.compile)
+
+
+def _is_of_a_part(mention: Mention, noun: str) -> bool:
+    """Whether the number is of one region of the picture, or a step on the way."""
+
+    def without_counts(words: str) -> str:
+        return re.sub(rf"{noun}|\d+ (?:\w+ )?components?", "", words)
+
+    clause = mention.before + mention.words + re.split(r"\b(?:and|with)\b", mention.after)[0]
+    return bool(_A_STEP.search(clause) or _A_PLACE.search(without_counts(f"{mention.lead_up} {clause}")))
+
+
+def counted_before(text: str, noun: str) -> Iterator[Mention]:
+    """Each "9 distinct nodes" or "no edges" that is about all of them."""
+    for mention in _mentions(text, rf"(?:{NUMBER}|\bno) (?:{_ADJECTIVE},? ){{0,3}}(?:{noun})\b"):
+        describes_the_graph = mention.before.endswith("with ") and re.search(r"graph|\d", mention.lead_up)
+        is_closed = _CLOSING.match(mention.after) or (mention.after.startswith(" here") and mention.place[0] == 0)
+        is_whole = (_INTRODUCING.search(mention.before) or describes_the_graph) and is_closed
+        is_of_a_node = _OF_A_NODE.search(mention.before) or _AT_A_NODE.match(mention.after)
+        denies_something = mention.words.startswith("no") and not re.match(r"\W*$| (?:in|and|at all)\b", mention.after)
+        if is_whole and not (is_of_a_node or denies_something or _is_of_a_part(mention, noun)):
+            yield mention
+
+
+def counted_after(text: str, noun: str) -> Iterator[Mention]:
+    """Each "nodes: 9", "the number of nodes in this graph is 9" or "a degree of 3" that is about all of them."""
+    is_degree = noun == NOUNS["degree"]
+    scope = r"(?: ?\([^()]{0,40}\)| (?:of|in|for|at|shown|present|visible|found)\b[^\d.:=]{0,70}?)?"
+    link = rf"(?:{scope}{_IS}{'| of|' if is_degree else ''})"
+    for mention in _mentions(
+        text, rf"\b(?:{noun})\b(?: count| total| number)?{link}{_ADVERB} ?[\[\"'=: ]{{0,3}}{NUMBER}"
     ):
-        return int(leading[1])
-    second_thoughts = re.split(r"\b(?:wait|recount\w*|i missed)\b", text)[-1]
-    for part in [text] if second_thoughts == text else [second_thoughts, text]:
-        if (stated := stated_count(part, NOUNS.get(subject, f"{re.escape(subject)}?"))) is not None:
-            return stated
-    if summed:
-        return int(summed[1])
-    totals = [
-        n
-        for sentence in sentences(text)
-        if not _HEDGE.search(sentence)
-        for n in re.findall(rf"\btotal(?: of| is| ?[:=])? ?{_N}|{_N} in (?:total|all)\b", sentence)
-    ]
-    other = "|".join(NOUNS[name] for name in ("nodes", "edges") if subject not in (name, "degree"))
-    if totals and not (other and re.search(rf"\b{''.join(totals[-1])} (?:{other})\b", text)):
-        return int("".join(totals[-1]))
-    if subject == "degree":
-        if (stated := stated_count(text, _TOUCHING)) is not None:
-            return stated
-        other = "incoming|outgoing"
-        text = re.sub(r"\b(?:in|out)[- ]?degree.{0,30}?(?<![a-z\d])\d+", "", text)
-    if _HEDGE.search(text) or REFUSAL.search(text) or re.search(r"\bnot \d|\?$", text):
+        starts_a_list = re.match(r" ?(?:,|and|→|->) ?\d+ ?(?:[,.)\]]|$)", mention.rest)  # "the nodes are 1, 2, 3"
+        if starts_a_list or _OF_A_KIND.search(mention.before):
+            continue
+        counts_another = re.match(rf" (?!(?:in|and|total|as|which|{noun})\b|\w+:)[a-z]", mention.after)
+        is_of_a_node = re.search(TOKEN, mention.before + mention.words)
+        if is_degree or not (counts_another or is_of_a_node or _is_of_a_part(mention, noun)):
+            yield mention
+
+
+def totals(text: str, noun: str) -> Iterator[Mention]:
+    """Each "total: 9", "that makes 9" or closing "= 9" that names no other thing."""
+    summing = rf"\btotal(?: count| number)?(?: of|{_IS})?|\b(?:that|which|this) (?:makes|gives)(?: us)?"
+    ending = rf" ?(?:$|[.!,;(]|in (?:total|all|the)\b|(?:{noun})\b)"
+    others = "|".join(NOUNS[name] for name in ("nodes", "edges", "degree") if NOUNS[name] not in noun)
+    for mention in _mentions(text, rf"(?:{summing}|\bthere are|\bi (?:count|get)|=) ?{NUMBER}(?={ending})"):
+        is_of_another = re.search(rf"\b(?:{others}|(?:in|out)[- ]?degree|incoming|outgoing|sum)\b", mention.before)
+        is_narrowed = not _CLOSING.match(re.sub(rf"^ (?:{noun})\b", "", mention.after))
+        is_working = mention.words.startswith("=") and not text.rstrip(". ").endswith(mention.words)
+        if not (is_of_another or is_narrowed or is_working or _is_of_a_part(mention, noun)):
+            yield mention
+
+
+def settled(mentions: list[Mention]) -> int | None:
+    """The one number that the mentions give or, if they differ, the last one if it sums them up."""
+    if not mentions:
         return None
-    numbers = set(re.findall(rf"{_N}(?! (?:{other})\b)", text))
-    return int(numbers.pop()) if len(numbers) == 1 else None
+    last = max(mentions)
+    is_in_conflict = any(mention.value != last.value for mention in mentions) and not TOTALLING.search(last.sentence)
+    if is_in_conflict or HEDGE.search(last.sentence):
+        raise Undecided
+    return last.value
 
 
-def read_count(text: str, question: str, subject: str = "") -> int | None:
-    subject = subject or _subject(question)
-    return read_declared(text, lambda part: _count(part, subject))
+def is_outvoted(value: int, text: str, noun: str) -> bool:
+    """Whether the reply's last sentence sums up to other numbers, in words that were not understood."""
+    last = "".join(assertions(text)[-1:])
+    numbers = {int(number) for number in re.findall(rf"{NUMBER} (?:[a-z]+ )?(?:{noun})\b", last)}
+    return bool(numbers) and value not in numbers and bool(TOTALLING.search(last))
+
+
+def counted(text: str, noun: str) -> list[Mention]:
+    return [*counted_after(text, noun), *counted_before(text, noun)]

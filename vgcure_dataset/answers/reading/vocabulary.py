@@ -1,26 +1,33 @@
 """Finding whole names in a reply.
 
-Each name becomes a token such as ``⟦3⟧``. After that, one grammar reads ``E7``, ``Q`` and
+Each name becomes a token: one private-use character. After that, one grammar reads ``E7``, ``Q`` and
 ``Princeton, New Jersey`` alike, and no name can be mistaken for a number or for punctuation.
 """
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from ...core.row import Row, drawn
-from .replies import json_at, without_markup
+from .prose import plain
 
-TOKEN = r"⟦\d+⟧"
+_FIRST_TOKEN = 0xF0000
+TOKEN = "[\U000f0000-\U000ffffd]"
 _ARTICLE = r"(?:the|an?) "
-_PLACEHOLDER = re.compile(r"(?:entity|relation|node|name) ?\d*|[.…]*|etc\.?|none|null|n/a", re.I)
+_PLACEHOLDER = re.compile(r"(?:entity|relation|node|name) ?\d*|\W*|etc\.?|none|null|n/a|no", re.I)
 _PUNCTUATION = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "_": " "})
+_SMALL_WORDS = ("a", "an", "the", "i")
+_FRAME_WORDS = ("answer", "yes", "no", "node", "nodes", "path", "and", "is", "are", "of", "to")
+_NAMED = re.compile(rf"(?:(?:node|student|relation|vertex) )?(?:{TOKEN}(?:[^\w(]|and)*+)++", re.I)
 
 
+@lru_cache(maxsize=4096)
 def _fold_character(char: str) -> str:
-    plain = unicodedata.normalize("NFKD", char)[0].lower().translate(_PUNCTUATION)
-    return {"ø": "o", "ł": "l", "đ": "d", "ı": "i"}.get(plain, plain[0])
+    bare = unicodedata.normalize("NFKD", char)[0].lower().translate(_PUNCTUATION)
+    return {"ø": "o", "ł": "l", "đ": "d", "ı": "i"}.get(bare, bare[0])
 
 
 def _fold(text: str) -> str:
@@ -34,92 +41,119 @@ def normal(name: str) -> str:
     return re.sub(rf"^{_ARTICLE}(?=\S)", "", folded)
 
 
+class _Matcher(NamedTuple):
+    exact: re.Pattern[str]  # for the text as it was typed
+    loose: re.Pattern[str]  # for the folded text
+    by_normal: dict[str, list[str]]
+
+
+def _whole_words(options: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?<!\w')(?:{'|'.join(options) or '(?!)'})(?!\w)")
+
+
 @lru_cache(maxsize=256)
-def _matcher(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, list[str]]]:
+def _matcher(names: tuple[str, ...]) -> _Matcher:
     by_normal: dict[str, list[str]] = {}
     for name in names:
         by_normal.setdefault(normal(name), []).append(name)
-    options = [
+    loose = [
         # "a b" is two one-letter names, not an article and a name.
-        (f"(?:{_ARTICLE})?" if len(key) > 1 else "") + re.escape(key).replace(r"\ ", r"\s+").replace('"', r'\\?"')
-        for key in sorted(by_normal, key=len, reverse=True)
+        (f"(?:{_ARTICLE})?" if len(key) > 1 else "") + re.escape(key).replace(r"\ ", r"\s{1,9}").replace('"', r'\\?"')
+        for key in sorted(filter(None, by_normal), key=len, reverse=True)
     ]
-    return re.compile(rf"(?<!\w)(?<!\w')(?:{'|'.join(options) or '(?!)'})(?!\w)"), by_normal
+    exact = map(re.escape, sorted(filter(None, names), key=len, reverse=True))
+    return _Matcher(_whole_words(exact), _whole_words(loose), by_normal)
+
+
+def _is_ordinary_word(text: str, start: int, end: int) -> bool:
+    """Whether a name, where it stands, is an article, the pronoun "I", or a word of the reply's own frame."""
+    typed, before, after = text[start:end].lower(), text[max(0, start - 4) : start], text[end : end + 12]
+    if typed in _SMALL_WORDS:
+        return bool(re.match(r"'[a-z]| (?!(?:is|and|or|are|has|to|by|via|with|through|only)\b)[a-z]{2}", after))
+    return typed in _FRAME_WORDS and not re.search(r"[\[,>]\s*[\"']?$", before) and len(text) > end - start
 
 
 class Vocabulary:
     """The names of one kind that a reply may use: any ``E<number>`` (or other ``prefix``), or a given list."""
 
-    def __init__(self, prefix: str = "E", names: Iterable[str] | None = None) -> None:
-        listed = tuple(names or ())
-        self.numbered = all(re.fullmatch(rf"{prefix}[1-9]\d*", name) for name in listed)
-        self.prefix, self.listed = prefix, listed
-        self._used: list[str] = []
+    def __init__(self, prefix: str = "E", names: Iterable[str] = ()) -> None:
+        self.prefix, self.listed = prefix, tuple(names)
+        self._tokens: dict[str, str] = {}
+        self._names: list[str] = []
+
+    @cached_property
+    def numbered(self) -> bool:
+        return bool(re.fullmatch(rf"(?:{self.prefix}[1-9]\d*\n)*", "".join(f"{name}\n" for name in self.listed)))
 
     def token(self, name: str) -> str:
-        if name not in self._used:
-            self._used.append(name)
-        return f"⟦{self._used.index(name)}⟧"
+        if name not in self._tokens:
+            self._tokens[name] = chr(_FIRST_TOKEN + len(self._names))
+            self._names.append(name)
+        return self._tokens[name]
 
     def names(self, encoded: str) -> list[str]:
         """The names of the tokens in some text, in order."""
-        return [self._used[int(number)] for number in re.findall(r"⟦(\d+)⟧", encoded)]
+        return [self._names[ord(token) - _FIRST_TOKEN] for token in re.findall(TOKEN, encoded)]
 
-    def resolve(self, item: str) -> str:
-        """The known name that a whole list item spells, or else the item itself."""
-        known = _matcher(self.listed)[1].get(normal(item), [])
-        return known[0] if len(known) == 1 else item.strip()
+    def found_in(self, text: str) -> set[str]:
+        """The names in some text that is not yet encoded."""
+        return set(self.names(self.encode(text)))
 
-    def encode(self, text: str) -> str:
-        text = text.replace("⟦", "[").replace("⟧", "]")
-        if self.numbered:
-            pattern = rf"(?<![^\W_]){self.prefix}(?:_?(\d{{1,6}})|_\{{(\d{{1,6}})\}})(?![^\W_])"
-            return re.sub(pattern, lambda m: self.token(self.prefix + (m[1] or m[2])), text, flags=re.I)
-        text = unicodedata.normalize("NFC", text)
+    def knows(self, name: str) -> bool:
+        return bool(re.fullmatch(rf"{self.prefix}\d+", name)) if self.numbered else name in self.listed
+
+    def _resolve(self, typed: str) -> str:
+        """The name that was meant. Of near twins, such as "The Who" and "Who", only the closest will do."""
+        twins = _matcher(self.listed).by_normal.get(normal(typed), [])
+        same_letters = [name for name in twins if name.casefold() == typed.casefold()]
+        if typed in twins:
+            return typed
+        return next((names[0] for names in (same_letters, twins) if len(names) == 1), typed)
+
+    def _encode_listed(self, text: str) -> str:
+        text = re.sub(r"(?:\\u[0-9a-fA-F]{4})+", lambda escape: json.loads(f'"{escape[0]}"'), text)
+        text, matcher = unicodedata.normalize("NFC", re.sub(TOKEN, "?", text)), _matcher(self.listed)
+        spans = {match.span() for match in (*matcher.exact.finditer(text), *matcher.loose.finditer(_fold(text)))}
         pieces, position = [], 0
-        for match in _matcher(self.listed)[0].finditer(_fold(text)):
-            typed = text[match.start() : match.end()].replace('\\"', '"')
-            if not _is_ordinary_word(typed, text, match.start(), match.end()):
-                pieces += [text[position : match.start()], self.token(self.resolve(typed))]
-                position = match.end()
+        for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):  # leftmost, then longest
+            if start >= position and not _is_ordinary_word(text, start, end):
+                pieces += [text[position:start], self.token(self._resolve(text[start:end].replace('\\"', '"')))]
+                position = end
         return "".join([*pieces, text[position:]])
 
+    def encode(self, text: str) -> str:
+        if not self.numbered:
+            return self._encode_listed(text)
+        # E7, e7, E_7 and TeX's E_{7}
+        pattern = rf"(?<![A-Za-z0-9]){self.prefix}(?:_?(\d{{1,6}})|_\{{(\d{{1,6}})\}})(?![A-Za-z0-9])"
+        text = re.sub(TOKEN, "?", text)
+        return re.sub(pattern, lambda name: self.token(self.prefix + (name[1] or name[2])), text, flags=re.I)
+
+    def prepare(self, text: str) -> str:
+        """Plain text with names as tokens. Names go first, as they may hold what looks like markup."""
+        return plain(self.encode(text))
+
+    def decode(self, encoded: str) -> str:
+        return re.sub(TOKEN, lambda token: self.names(token[0])[0], encoded)
+
     def items(self, listing: str) -> list[str]:
-        """The names in a comma-separated listing. An item that is not in the picture counts, and is wrong."""
-        if self.numbered:
-            return self.names(listing)
+        """The names in a comma-separated listing. An item that is not in the picture counts too, and is wrong."""
         found = []
-        for item in re.findall(r'\s*"[^"]*"|[^,;\n]+', listing):
-            item = re.sub(r"^and ", "", item.strip()).strip("\"'. ")
-            if re.fullmatch(rf"(?:(?:node|student) )?(?:{TOKEN}(?:\W|and)*)+(?:\([^()]*\))?", item, re.I):
-                found += self.names(re.sub(r"\(.*", "", item))
+        for item in re.findall(r' ?"[^"\n]*"|[^,;\n]+', re.sub(r"\([^()]{0,80}\)", "", listing)):
+            item = re.sub(r"^(?:and|-) ", "", item.strip()).strip("\"'. ")
+            if _NAMED.fullmatch(item) or (self.numbered and re.search(TOKEN, item)):
+                found += self.names(item)
+                found += re.findall(r"(?<=\band )[A-Z]\w*$", item)  # "E2 and Foo"
             elif not _PLACEHOLDER.fullmatch(item):
-                found.append(re.sub(TOKEN, lambda token: self.names(token[0])[0], item))
+                found.append(self.decode(item))
         return found
-
-
-def _is_ordinary_word(typed: str, text: str, start: int, end: int) -> bool:
-    """Whether a match is the article "a", the pronoun "I", or a word of the reply's own frame."""
-    after = text[end : end + 12]
-    if typed in ("a", "A", "I", "i"):
-        return bool(re.match(r"'| (?!(?:is|and|or|are|has|to|by|via|with|through|only)\b)[a-z]{2}", after))
-    if typed.lower() in ("answer", "yes", "no", "node", "nodes", "path", "and", "is", "are", "of", "to"):
-        return not re.search(r"[\[,>]\s*[\"']?$", text[max(0, start - 4) : start]) and text.strip() != typed
-    return False
 
 
 def node_names(row: Row) -> Vocabulary:
     graph = drawn(row)
-    return Vocabulary("E", graph["nodes"] if graph else None)
+    return Vocabulary("E", graph["nodes"] if graph else ())
 
 
-def relations_in(row: Row) -> list[str]:
+def relation_names(row: Row) -> Vocabulary:
     graph = drawn(row)
-    return list(dict.fromkeys(relation for _, relation, _ in graph["edges"])) if graph else []
-
-
-def encoded(reply: str, vocabulary: Vocabulary) -> str:
-    """The reply with names as tokens. Names go first, as they may hold what looks like markup."""
-    if not vocabulary.numbered:
-        reply = re.sub(r"(?:\\u[0-9a-fA-F]{4})+", lambda match: json_at(f'"{match[0]}"'), reply)
-    return without_markup(vocabulary.encode(reply))
+    return Vocabulary("R", dict.fromkeys(relation for _, relation, _ in graph["edges"]) if graph else ())

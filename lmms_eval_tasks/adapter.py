@@ -1,0 +1,77 @@
+"""What our tasks do differently from lmms-eval's own task classes.
+
+A task file's ``class:`` key would fix the class, and chat backends need another one than the rest. So once this module
+is imported, each of our tasks takes on ``OurTask`` as it is made, over whichever class it was given.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from types import MappingProxyType
+from typing import Any
+
+from lmms_eval.api.instance import TokenCounts
+from lmms_eval.api.task import ConfigurableTask
+
+from vgcure_dataset import Row
+from vgcure_dataset.analysis.endings import Usage, with_ending
+
+from .task_files import CONFIG_KEY
+
+
+@dataclass
+class Counts(TokenCounts):
+    """lmms-eval's token counts, which it logs, with how the reply ended."""
+
+    finish_reason: str | None = None
+
+    def to_dict(self) -> dict[str, object]:
+        return Usage.of(vars(self)).known()
+
+
+class OurTask(ConfigurableTask):
+    _usages: Mapping[str, Sequence[Usage]] = MappingProxyType({})  # by row id
+
+    def apply_filters(self) -> None:
+        """Keep every repeat, where lmms-eval keeps the first, and work out which replies were cut off."""
+        budget, docs = self.config.generation_kwargs.get("max_new_tokens"), self.eval_docs_no_media
+        self._usages = by_row = dict[str, Sequence[Usage]]()
+        for request, row in zip(self.instances, docs.select([r.doc_id for r in self.instances]), strict=True):
+            usages = [
+                with_ending(Usage.of(counts and vars(counts)), reply, budget, row)
+                for reply, counts in zip(request.resps, request.token_counts, strict=True)
+            ]
+            by_row[row["id"]] = usages
+            request.token_counts = [Counts(*usage) if usage.known() else None for usage in usages]
+            texts = [reply or "" for reply in request.resps]
+            request.filtered_resps["none"] = texts[0] if len(texts) == 1 else texts
+
+    def process_results(self, doc: Row, results: Sequence[Any], full_docs: object = None) -> dict[str, Any]:
+        texts = results[0] if isinstance(results[0], list) else results
+        return self.config.process_results(doc, texts, self._usages.get(doc["id"], ()))
+
+
+@cache
+def _adapted(base: type) -> type:
+    return type(base.__name__, (OurTask, base), {})
+
+
+_initialise = ConfigurableTask.__init__
+
+
+def _initialise_ours(
+    task: Any,
+    data_dir: Any = None,
+    cache_dir: Any = None,
+    download_mode: Any = None,
+    config: Any = None,
+    *more: Any,
+    **named: Any,
+) -> None:
+    metadata = (config or {}).get("metadata")
+    if isinstance(metadata, dict) and CONFIG_KEY in metadata:
+        task.__class__ = _adapted(task.__class__)
+    _initialise(task, data_dir, cache_dir, download_mode, config, *more, **named)
+
+
+ConfigurableTask.__init__ = _initialise_ours

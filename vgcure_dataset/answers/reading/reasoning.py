@@ -1,0 +1,47 @@
+"""Dropping the reasoning that a model marks as such."""
+
+import re
+from typing import NamedTuple
+
+
+class Marks(NamedTuple):
+    """The patterns that open and close one family of models' reasoning."""
+
+    models: str
+    opens: str
+    closes: str
+
+
+_TAG = r"(?i:(?:seed:)?(?:think|thinking|thought|reasoning|analysis|scratchpad))"
+_NEVER = r"(?!)"
+MARKS = (
+    Marks("Qwen, DeepSeek, GLM, InternVL, Seed", rf"<{_TAG}>", rf"</{_TAG}>"),
+    Marks("Magistral", r"(?i:\[think\])", r"(?i:\[/think\])"),
+    Marks("Kimi", r"◁think▷", r"◁/think▷"),
+    Marks("gpt-oss", r"<\|channel\|> ?(?:analysis|commentary)", r"<\|channel\|> ?final(?:\s*<\|message\|>)?"),
+    Marks("gpt-oss, without its special tokens", r"\Aanalysis(?=[^\sa-z:,])", r"assistantfinal"),
+    Marks("Gemma", r"<\|channel>", r"<channel\|>"),
+    Marks("Gemma, with unnamed tokens", r"<unused94>", r"<unused95>"),
+    Marks("OpenThinker, Sky-T1", r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
+    Marks("Command", r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
+    Marks("LLaVA-CoT", r"<(?:SUMMARY|CAPTION)>", r"</(?:SUMMARY|CAPTION)>"),
+    Marks("Granite", r"Here is my thought process:", r"Here is my response:"),
+    Marks("Apriel", r"Here are my reasoning steps:", r"\[BEGIN FINAL RESPONSE\]"),
+    Marks("any that echoes its prompt", _NEVER, r"(?:Assistant|ASSISTANT|assistant|\AAI):"),
+)
+OPENS = re.compile("|".join(marks.opens for marks in MARKS))
+CLOSES = re.compile("|".join(marks.closes for marks in MARKS))
+
+
+def without_reasoning(reply: str) -> str:
+    """The reply outside its reasoning; empty if a block is left open."""
+    reply, kept, position = reply.strip(), [], 0
+    for closing in CLOSES.finditer(reply):
+        if opening := OPENS.search(reply, position, closing.start()):
+            kept.append(reply[position : opening.start()])
+        else:  # the prompt opened the block
+            kept.clear()
+        position = closing.end()
+    if OPENS.search(reply, position):
+        return ""
+    return "\n".join([*kept, reply[position:]]).strip()
