@@ -53,7 +53,16 @@ def test_every_odd_row_is_counted(replies):
     path = write_lines("run.jsonl", [*rows[:30], rows[5], {"id": "stranger", "response": "1"}, rows[30]])
     Path(path).write_bytes(Path(path).read_bytes()[:-9])
     found = scores(path)
-    wanted = {"cut_off": 0, "scored": 30, "unreadable": 1, "failed": 1, "missing": 10, "duplicate": 1, "unknown": 1, "skipped": 0}
+    wanted = {
+        "cut_off": 0,
+        "scored": 30,
+        "unreadable": 1,
+        "failed": 1,
+        "missing": 10,
+        "duplicate": 1,
+        "unknown": 1,
+        "skipped": 0,
+    }
     assert found["counts"] == wanted
     assert "cut off" in found["notes"][0]
 

@@ -20,6 +20,10 @@ _EDGES_IN_OTHER_WORDS = rf"{NOUNS['edges']}|neighbou?rs?|(?:other )?nodes?"
 _NOT_ALL_EDGES = cue(
     r"incoming, outgoing, in(?! total), out, inward, outward, into, going, pointing, leaving, entering"
 )
+_ANOTHER_DEGREE = cue(
+    "max(?:imum)?, min(?:imum)?, average, mean, median, highest, lowest, largest, smallest, next, other, every, each,"
+    "all, nodes, neighbou?rs?, their, whose"
+)
 
 
 class CountReader(Reader[int]):
@@ -33,6 +37,9 @@ class CountReader(Reader[int]):
         # "Apollo 13" is no count. A name that is only a number is told from a count by the words round it.
         vocabulary = Vocabulary("E", [name for name in node_names(self.row).listed if not name.isdigit()])
         self.asked = set(re.findall(TOKEN, vocabulary.encode(self.row.get("question") or "")))
+        in_bold = (in_digits(vocabulary.prepare(words)) for words in re.findall(r"\*\*([^*\n]{1,60})\*\*", text)[:50])
+        stressed = {int(number) for words in in_bold for number in re.findall(NUMBER, words)}
+        self.stressed = stressed.pop() if len(stressed) == 1 else None
         return in_digits(vocabulary.prepare(text))
 
     def openings(self) -> Sequence[Rule[int]]:
@@ -63,7 +70,7 @@ class CountReader(Reader[int]):
         mentions, totals = numbers.counted(text, self.noun), list(numbers.totals(text, self.noun))
         if mentions:  # "there are 12" may count anything, so beside these it must sum up, and come last
             totals = [total for total in totals if text.endswith(total.sentence) and TOTALLING.search(total.sentence)]
-        count = numbers.settled(mentions + totals)
+        count = numbers.settled(mentions + totals, self.stressed)
         if count is not None and numbers.is_outvoted(count, text, self.noun):
             raise Undecided
         return count
@@ -75,7 +82,7 @@ class CountReader(Reader[int]):
             return None
         before, after = sentences(text[: found[0].end()])[-1], text[found[0].end() :]
         others = "|".join(
-            [r"(?:in|out)[- ]?degree|least|most|than", *(noun for noun in NOUNS.values() if noun != self.noun)]
+            [r"(?:in|out)[- ]?degree|least|most|than|so far", *(noun for noun in NOUNS.values() if noun != self.noun)]
         )
         stands_last = re.fullmatch(r"(?: in (?:total|all|the \w+)| of them)?\W*", after)
         return int(found[0]["number"]) if stands_last and not re.search(rf"\b(?:{others})\b", before) else None
@@ -93,13 +100,16 @@ class DegreeReader(CountReader):
     def _is_of_the_node_asked(self, mention: Mention) -> bool:
         named_after = re.findall(TOKEN, mention.words)  # the degree of E9
         named_before = re.findall(rf"({TOKEN})(?:'s|,? (?:which |that )?has(?: an?)?(?: total)?) $", mention.lead_up)
-        return not self.asked or set(named_after[:1] + named_before) <= self.asked | {SOME_NODE}
+        is_of_that_node = set(named_after[:1] + named_before) <= self.asked | {SOME_NODE}
+        is_of_another = not named_after and not named_before and _ANOTHER_DEGREE.search(mention.before)
+        return not self.asked or (is_of_that_node and not is_of_another)
 
     def stated_degree(self, text: str) -> int | None:
         """As in "The degree of E9 is 3", or "... for a total of 3"."""
         degrees = list(filter(self._is_of_the_node_asked, numbers.counted_after(text, self.noun)))
         totals = numbers.totals(text, f"{self.noun}|{NOUNS['edges']}")
-        return numbers.settled(degrees or [total for total in totals if "graph" not in total.before + total.after])
+        mentions = degrees or [total for total in totals if "graph" not in total.before + total.after]
+        return numbers.settled(mentions, self.stressed)
 
     def edges_at_the_node(self, text: str) -> int | None:
         """As in "E9 has 4 edges", if the reply has no other number."""

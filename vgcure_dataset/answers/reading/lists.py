@@ -7,7 +7,7 @@ from functools import cached_property
 from ...core.lists import read_list
 from .fields import Field
 from .offers import ARROW, LISTS, RUN, Offer, Offers, without_asides
-from .prose import CUT, SUPPOSING, cue, statements
+from .prose import CONCLUDING, CUT, SUPPOSING, cue, sentences, statements
 from .reader import Reader, Rule, Undecided
 from .vocabulary import TOKEN, Vocabulary
 
@@ -18,12 +18,26 @@ _INVENTED = r"[\"']?[A-Z]\w{0,30}(?: [A-Z0-9]\w{0,30}){0,3}[\"']?"  # an item th
 _EITHER = re.compile(rf"{TOKEN}\W?,? (?:or|(?:and |or )?(?:maybe|possibly|perhaps)) \W?{TOKEN}")
 _NOTHING = re.compile(
     r"^\W{0,9}(?:none|nothing|empty(?: list| set)?|∅)\W{0,9}(?:$|[.\n]| of\b)|\b(?:is|are) (?:none|empty)\b"
-    r"|(?:\bno|(?:not|n't) have any) (?:such |other |common |out-|outgoing )*+"
+    r"|(?:\bno|(?:not|n't) have any) (?:such |common |out-|outgoing )*+"
     r"(?:nodes?|neighbou?rs?|relations?|entities|films?)\b(?! (?:label|named|called))",
     re.I,
 )
-_WORDED_AS_THE_ANSWER = re.compile(rf"^\W*(?:the|these|its|\w+'s)\b[^:]{{0,120}}?\b(?:is|are)\b|^\W*{LISTS}\W*$", re.I)
-_KEY_OF_SOMETHING_ELSE = cue(r"edges?, all, intermediate, middle, source, start, first, query, given, path, in, e\d+")
+_WORDED_AS_THE_ANSWER = re.compile(
+    rf"(?:^\W*|, )(?:the|these|its|\w+'s)\b(?P<qualifiers>[^:,]{{0,120}}?)\b(?:is|are)\b|^\W*{LISTS}\W*$", re.I
+)
+_EMPTY_WORD = re.compile(  # one that leaves "the nodes" meaning those asked for
+    r"(?:node|neighbor|relation|answer|result|one|list|set|name|label|condition)s?|(?:satisf|match|meet|qualif)\w*"
+    r"|only|final|correct|common|direct(?:ly)?|connect\w+|required|resulting|both|two|three|four|five|that|which|of|to"
+    r"|the|this|in|graph|intersection|entit\w+"
+)
+_BESIDES = cue("(?<!each )other, else, further, besides, remaining, except, incoming, in-neighbou?rs?")
+_KEY_OF_SOMETHING_ELSE = cue(
+    r"edges?, all, intermediate, middle, source, start, first, query, given, path, in, e\d+, excluded, not, non"
+)
+
+
+def _denies(sentence: str) -> bool:
+    return bool(_NOTHING.search(sentence)) and not SUPPOSING.search(sentence) and not _BESIDES.search(sentence)
 
 
 class ListReader(Reader[list[str]]):
@@ -58,7 +72,8 @@ class ListReader(Reader[list[str]]):
 
     def prepare(self, text: str) -> str:
         # Neither "(not E4)" nor "neighbors of [E5]" is a list of answers.
-        return re.sub(rf" ?\(not [^()]{{1,60}}\)|(?<=\bof )\[({TOKEN})\]", r"\1", self.vocabulary.prepare(text))
+        denied = rf" ?\(not [^()]{{1,60}}\)|(?<={TOKEN}),(?: but)? not {RUN}(?=\.|$)"
+        return re.sub(rf"{denied}|(?<=\bof )\[({TOKEN})\]", r"\1", self.vocabulary.prepare(text))
 
     def openings(self) -> Sequence[Rule[list[str]]]:
         return self.leading_list, self.leading_names
@@ -83,7 +98,7 @@ class ListReader(Reader[list[str]]):
 
     def leading_names(self, text: str) -> list[str] | None:
         """As in "E1, E2 and E7", in a line or one to a line."""
-        first = _FIRST_PARAGRAPH_END.split(text, maxsplit=1)[0].rstrip(". ")
+        first = _FIRST_PARAGRAPH_END.split(text, maxsplit=1)[0].rstrip(". ").removeprefix("Both ")
         items = [item.strip(" -") for item in re.split(r"[,;\n]| and |^and ", without_asides(first))]
         is_a_list = all(re.fullmatch(rf"(?i:{RUN})|{_INVENTED}|", item) for item in items)
         if not is_a_list or not re.search(TOKEN, first):
@@ -114,23 +129,42 @@ class ListReader(Reader[list[str]]):
         has_every_name = self.asked <= set(self.vocabulary.names(offer.clause))
         return has_every_name and self._conditions_in(offer.clause) == self.conditions
 
+    def _is_worded_as_the_answer(self, offer: Offer) -> bool:
+        """As "The neighbors are ..." is, and "The closest nodes are ..." and "The incoming ones are ..." are not."""
+        match = _WORDED_AS_THE_ANSWER.search(offer.clause)
+        if not match or self._is_about_half(offer):
+            return False
+        question = self.question.lower()
+        qualifiers = re.findall(r"[a-z]+", (match["qualifiers"] or "").lower().replace("neighbour", "neighbor"))
+        return all(word in question or _EMPTY_WORD.fullmatch(word) for word in qualifiers)
+
     def _chosen(self, offers: Sequence[Offer], text: str) -> list[Offer]:
         """The offers that make up the answer; none if it is not plain which they are."""
-        standing = [offer for i, offer in enumerate(offers) if not self._leads_on(offer, offers[i + 1 :])]
+        standing = list(offers)
+        if self.conditions:  # without them, a question takes no second step
+            standing = [offer for i, offer in enumerate(offers) if not self._leads_on(offer, offers[i + 1 :])]
         stated = [offer for offer in standing if offer.kind != "working"]
         last, concluding = offers[-1], [offer for offer in stated if offer.concludes]
+        if last.concludes and self.asked and self._restates_the_question(last) and not re.search(ARROW, last.clause):
+            return [last]
         if concluding and concluding[-1] in standing[-2:] and not self._is_about_half(concluding[-1]):
             return concluding[-1:]
         if self._is_about_half(last) and not re.search(rf"(?:[.\]]|{TOKEN})$", text[-1:]):
             return []  # it stops on the way to the other half
         if self.vocabulary.prefix != "R" and 0 < len(self._conditions_in(text)) < len(self.conditions):
             return []  # the reply never gets to the question's other condition
-        if len({frozenset(offer.names) for offer in standing}) == 1:
-            return standing[:1]
-        if last in stated and _WORDED_AS_THE_ANSWER.search(last.clause) and not self._is_about_half(last):
-            return [last]
-        if len(stated) == 1 and self._restates_the_question(stated[0]):
+        worded = [offer for offer in stated if self._is_worded_as_the_answer(offer)]
+        if last in worded or len({frozenset(offer.names) for offer in worded}) == 1:
+            return worded[-1:]
+        if len(stated) == 1 and self.asked and self._restates_the_question(stated[0]):
             return stated
+        if not self.offers.mentioned(text) <= {name for offer in offers for name in offer.names}:
+            return []  # more of the answer may be in words that were not understood
+        is_off_topic = len(sentences(text)) > 2 and not any(map(self._restates_the_question, offers))
+        if len({frozenset(offer.names) for offer in standing}) == 1 and not (is_off_topic and not self.conditions):
+            return standing[:1]
+        if self._restates_the_question(standing[0]) and all({*o.names} <= {*standing[0].names} for o in standing):
+            return standing[:1] if text.startswith(standing[0].clause) else []  # the rest enlarges on the opening
         # "E1 is a neighbor of E6. E7 is also a neighbor of E6."
         are_alike = {offer.kind for offer in standing} in ({"subject"}, {"working"})
         return standing if are_alike and all(map(self._restates_the_question, standing)) else []
@@ -141,15 +175,19 @@ class ListReader(Reader[list[str]]):
         chosen = self._chosen(offers[-LAST_OFFERS:], text) if offers else []
         if not chosen or len(chosen) == LAST_OFFERS:
             return None
-        if _EITHER.search(text, max(0, text.rfind(chosen[-1].clause))):
+        from_there = text[max(0, text.rfind(chosen[-1].clause)) :]
+        if _EITHER.search(from_there):
             raise Undecided
+        if any(CONCLUDING.match(sentence) and _denies(sentence) for sentence in sentences(from_there)[1:]):
+            return None
         return list(dict.fromkeys(name for offer in chosen for name in offer.names))
 
     def stated_none(self, text: str) -> list[str] | None:
-        """As in "E6 has no neighbors.", as the last thing said, or the first of two."""
+        """As in "E6 has no neighbors.", as the conclusion, or the first or last thing said."""
         said = [parts[0] for parts in statements(text)]
-        denials = (
-            _NOTHING.search(sentence) and not SUPPOSING.search(sentence)
-            for sentence in said[-1 if len(said) > 2 else 0 :]
-        )
-        return [] if any(denials) else None
+        concluding = [sentence for sentence in said if CONCLUDING.match(sentence)][-1:]
+        if len(said) > 2 and any(offer.kind != "working" for offer in self.offers.of(text)):
+            said = concluding if self.conditions or concluding else said[:1]  # they may be the answer
+        elif len(said) > 2:
+            said = [said[-1], *concluding, *([] if self.conditions else said[:1])]
+        return [] if any(map(_denies, said)) else None

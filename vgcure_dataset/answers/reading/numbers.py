@@ -31,7 +31,8 @@ TOTALLING = re.compile(
 
 _SUMMING_UP = re.compile(TOTALLING.pattern + "|" + any_of("gives, giving, makes, making"))
 _CLAUSE_END = re.compile(
-    r"[,;(] ?|: (?=\D)| " + any_of("but, while, whereas, although, though, because, since, so, including, of which")
+    r"[,;(] ?|: (?=\D)| "
+    + any_of("but, while, whereas, although, though, because, since, so(?! far), including, of which")
 )
 _BOUND = re.compile(r"(?:at least|at most|(?:more|less|fewer) than|over|up to) $")
 _ADJECTIVE = any_of(  # those that leave "nodes" meaning all of them
@@ -48,7 +49,7 @@ _INTRODUCING = re.compile(  # what may come before "9 nodes"
     + any_of(
         "has, have, contains?, containing, shows?, showing, depicts?, includ(?:es?|ing), of, are, is, be, see, count,"
         "counted, find, found, traced?, get, got, gives?, giving, makes?, making, yields?, leaves?, identif(?:y|ied),"
-        "and, all, by, the, these, those, that's, there's, in, connect(?:s|ing)?, link(?:s|ing), join(?:s|ing), among"
+        "and, all, by, total to, the, these, those, that's, there's, in, connect(?:s|ing)?, link(?:s|ing), join(?:s|ing), among"
     )
     + r"(?: us| me)?(?: (?:exactly|only|just|about|approximately|around|indeed|clearly|therefore|thus|actually))? $"
 )
@@ -61,6 +62,8 @@ _CLOSING = re.compile(  # what may follow it: "in total", but not "have no arrow
         r"with (?:the )?(?:labels|names|no isolate\w*|\d+)"
     )
 )
+_THE_GRAPH = r"(?:the|this) (?:\w+ )?graph"
+_THE_GRAPH_HAS = re.compile(rf"^\W*{_THE_GRAPH} (?:\w+ )?(?:has|contains) (?:exactly |a total of )?$")
 _OF_A_NODE = re.compile(rf"{TOKEN}\W*(?:has|have|with|:|→)")  # "E1 has 3 edges"
 _AT_A_NODE = re.compile(rf" (?:\w+ ){{0,2}}(?:to|from|at|of|with) (?:node )?{TOKEN}(?! ?(?:to|through|[-–]))")
 _OF_A_KIND = re.compile(r"\b(?:isolated|incoming|outgoing|leaf|in|out|with|average)[ -]$")  # "isolated nodes: 2"
@@ -86,6 +89,10 @@ class Mention(NamedTuple):
     @property
     def rest(self) -> str:
         return self.sentence[self.place[1] + len(self.words) :][:100]
+
+    @property
+    def names_the_graph(self) -> bool:
+        return bool(_THE_GRAPH_HAS.search(self.before) or re.match(rf" in {_THE_GRAPH}\W*$", self.after))
 
 
 def noun_for(counted: str) -> str:
@@ -150,7 +157,7 @@ def counted_after(text: str, noun: str) -> Iterator[Mention]:
 
 def totals(text: str, noun: str) -> Iterator[Mention]:
     """Each "total: 9", "that makes 9" or closing "= 9" that names no other thing."""
-    summing = rf"\btotal(?: count| number)?(?: of|{_IS})?|\b(?:that|which|this) (?:makes|gives)(?: us)?"
+    summing = rf"\btotal(?: count| number)?(?: of| to|{_IS})?|\b(?:that|which|this) (?:makes|gives)(?: us)?"
     ending = rf" ?(?:$|[.!,;(]|in (?:total|all|the)\b|(?:{noun})\b)"
     others = "|".join(NOUNS[name] for name in ("nodes", "edges", "degree") if NOUNS[name] not in noun)
     for mention in _mentions(text, rf"(?:{summing}|\bthere are|\bi (?:count|get)|=) ?{NUMBER}(?={ending})"):
@@ -161,10 +168,14 @@ def totals(text: str, noun: str) -> Iterator[Mention]:
             yield mention
 
 
-def settled(mentions: list[Mention]) -> int | None:
+def settled(mentions: list[Mention], stressed: int | None = None) -> int | None:
     """The one number that the mentions give or, if they differ, the last one if it sums them up."""
     if not mentions:
         return None
+    # "The graph has 9 nodes", or the one number in bold, outweighs passing mentions, but not a later total.
+    if plainest := [mention for mention in mentions if mention.names_the_graph or mention.value == stressed]:
+        later = [mention for mention in mentions if mention > max(plainest)]
+        mentions = plainest + [mention for mention in later if TOTALLING.search(mention.sentence)]
     last = max(mentions)
     is_in_conflict = any(mention.value != last.value for mention in mentions) and not TOTALLING.search(last.sentence)
     if is_in_conflict or HEDGE.search(last.sentence):
@@ -176,7 +187,7 @@ def is_outvoted(value: int, text: str, noun: str) -> bool:
     """Whether the reply's last sentence sums up to other numbers, in words that were not understood."""
     last = "".join(assertions(text)[-1:])
     numbers = {int(number) for number in re.findall(rf"{NUMBER} (?:[a-z]+ )?(?:{noun})\b", last)}
-    return bool(numbers) and value not in numbers and bool(TOTALLING.search(last))
+    return bool(numbers) and value not in numbers and bool(TOTALLING.search(last)) and not SUPPOSING.search(last)
 
 
 def counted(text: str, noun: str) -> list[Mention]:

@@ -32,6 +32,7 @@ _CLEANING = (
         "named",
     ),  # numbered 1 to 9
     (rf"(?<![\w.]){_TERM}(?: ?(?:[-+×x/÷]|plus) ?{_TERM}){{1,40}}+ ?= ?(?=\d)", "= "),  # 2 + 1 = 3
+    (r"\bnot \d{1,9},? but (?=\d)", ""),  # not 3 but 1
     (r"\|v\|", "number of nodes"),
     (r"\|e\|", "number of edges"),
 )

@@ -16,7 +16,7 @@ ARROW = rf" ?(?:-{{0,2}}\w{{0,4}}{TOKEN}?-{{1,2}}>|→) ?"  # -> or -R3->
 
 _FILLER = r"(?:only |just |the |nodes? |relations? |labell?ed |therefore |: )*+"
 _PREDICATE = re.compile(  # ... are E1 and E2.
-    rf"(?:\b(?:is|are|be|includes?|namely|gives?|leaves?|so|^only)|[:=]) ?{_FILLER}({RUN})"
+    rf"(?:\b(?:is|it's|are|be|includes?|namely|gives?|leaves?|so|^only)|[:=]) ?{_FILLER}({RUN})"
     r"(?= ?(?:$|[.!;:,]| (?:and|so|which|as|via|only|with|by|through|respectively)\b))",
     re.I,
 )
@@ -25,11 +25,11 @@ _SUBJECT = re.compile(  # E1 and E2 are ...
 )
 _POINTED_AT = re.compile(rf"(?:\b(?:to|with|at|by|via)|→|>) {_FILLER}({RUN})", re.I)  # E6 points to E1 and E2
 _CLAUSE_END = re.compile(
-    rf",? \b(?:but|while|whereas|because|since|although|though)\b|,(?= not\b| and (?:the|it)\b)|, and (?={TOKEN} is\b)"
+    rf",? \b(?:but|while|whereas|because|since|although|though)\b|,(?= not\b| that is\b| and (?:the|it)\b)|, and (?={TOKEN} is\b)"
 )
 _ASIDE = cue(  # names that are given as something other than the answer
     "in-neighbou?rs?, all (?:the )?nodes, nodes (?:in|of) the (?:graph|picture|image), graph (?:has|contains|shows),"
-    "edges? list, passes, nearby, close to, runner-up"
+    "edges? list, passes, nearby, close to, closest, nearest, runner-up"
 )
 _STEP_WITH_A_LABEL = re.compile(rf"[^:{TOKEN[1:-1]}]{{1,60}}\b(?:of|to) {TOKEN}[^:]{{0,30}}:")  # "R2 of E3: E1, E7"
 _LONGEST_CLAUSE = 4000
@@ -48,6 +48,11 @@ def _is_asserted(clause: str) -> bool:
 
 def without_asides(text: str) -> str:
     return re.sub(r"\([^()]{0,80}\)", "", text)
+
+
+def _ends(clause: str) -> str:
+    """Of "E1 -> E4 -> E9", only E9 is left."""
+    return re.sub(rf"{TOKEN}(?={ARROW})", "", without_asides(clause))
 
 
 @dataclass(frozen=True)
@@ -85,9 +90,8 @@ class Offers:
                 return kind, names
         if are_relations and re.search(r"->|→", clause):
             names = self.vocabulary.names(clause)[-1:]
-        else:  # of "E1 -> E4 -> E9", only E9
-            ends = re.sub(rf"{TOKEN}(?={ARROW})", "", without_asides(clause))
-            names = self._new_names(" ".join(_POINTED_AT.findall(ends)))
+        else:
+            names = self._new_names(" ".join(_POINTED_AT.findall(_ends(clause))))
         return ("working", names) if names else None
 
     def _in_item(self, item: str) -> list[str]:
@@ -109,6 +113,11 @@ class Offers:
             *working, conclusion = CONCLUDING.split(clause)
             if found := self._in_clause(f"so {conclusion.strip(', ')}" if working else clause):
                 yield Offer(found[1], found[0], clause, bool(CONCLUDING.search(sentence)))
+
+    def mentioned(self, text: str) -> set[str]:
+        """Every new name that the text speaks of without denying it, whether or not its grammar is understood."""
+        clauses = (clause for parts in statements(text) for part in parts for clause in _CLAUSE_END.split(part))
+        return {name for clause in filter(_is_asserted, clauses) for name in self._new_names(_ends(clause))}
 
     def of(self, text: str) -> Iterator[Offer]:
         for head, *items in statements(text):

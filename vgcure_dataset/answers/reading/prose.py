@@ -51,7 +51,8 @@ _DANGLING = re.compile(  # what no finished reply ends with
     r"(?:[,:(\[{→>=+\-–—]|\b[ER]|- [er]|"
     + any_of(
         "a, an, the, and, or, but, to, from, of, in, on, at, by, with, for, toward, towards, between, is, are, has,"
-        "have, that, which, I, we, me, let, then, so, as, also, need, will, can, its, each, another, this, via, through"
+        "have, contains, includes, that, which, I, we, me, let, then, so, as, also, need, will, can, its, each,"
+        "another, this, via, through"
     )
     + r") ?$"
 )

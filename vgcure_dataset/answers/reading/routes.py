@@ -19,10 +19,11 @@ Found = list[Walk] | Literal["yes"]  # ``[]`` is No, and ``"yes"`` a Yes that li
 _NO = re.compile(r"\W{0,9}(?:no|false|none)(?= ?(?:$|[\n.,!:;)\]}\"'(\[–—]|- )| there\b| because\b)", re.I)
 _YES = re.compile(r"\W{0,9}(?:yes|true)\b", re.I)
 _NO_ROUTE = re.compile(
-    r"\bno (?:such |valid |directed |possible |simple |connecting )*+(?:paths?|cycles?|way|route)\b|\bunreachable\b"
+    r"\bno (?:such |valid |directed |possible |simple |connecting )*+(?:paths?|cycles?|way|route)\b|\b(?:unreachable|are disconnected)\b"
     r"|\bthere (?:is none|are none|is(?: not|n't) one)\b|\bdifferent (?:connected )?components\b"
     r"|(?:\bnot|n't) (?:have |exist |find |see |part of |on |in )?(?:a|any) (?:directed |simple )*+(?:path|cycle)"
-    r"|(?:\bnot|n't|\bcannot) (?:be )?(?:reach|exist|connected(?! direct))",
+    r"|(?:\bnot|n't|\bcannot) (?:be )?(?:reach|exist|connected(?! direct))"
+    r"|\bneither can be reached|\b(?:not |im)possible to (?:travel|get|go|reach)|^paths?: ?none",
     re.I,
 )
 _A_ROUTE = cue(
@@ -39,7 +40,8 @@ _LEADING_LIST = re.compile(
 )
 
 _REJECTING = cue(
-    r"fails?, invalid, dead.end, longer, detour, wrong, blocked, discard\w*, reject\w*, repeats?, revisits?"
+    r"fails?, invalid, dead.end, longer, detour, wrong, blocked, discard\w*, reject\w*, repeats?, revisits?,"
+    "(?:opposite|reverse) direction, other way round"
 )
 _HARMLESS_DENIAL = re.compile(  # "repeats no node", "no direct edge"
     r"\brepeats? no\b|\b(?:no|not|without)\b[^,.:;]{0,20}\b(?:repeat\w*|direct\w*|other|shorter)\b(?: \w+)?", re.I
@@ -47,7 +49,7 @@ _HARMLESS_DENIAL = re.compile(  # "repeats no node", "no direct edge"
 _TRYING = cue(r"possible, potential, candidates?, options?, try\w*, explor\w+, alternatives?, consider\w*, i can see")
 _ANNOUNCING = re.compile(  # "The shortest path is", "Paths:", "Yes", or a list of lists alone
     r"\b(?:the|all|only|these)\b[^:]{0,40}?\b(?:path|route|cycle)s?\b[^:]{0,80}?(?:\b(?:is|are)\b|:)"
-    r"|^\W{0,9}(?:yes\b|shortest:|(?:shortest )?(?:path|cycle)s?(?: \([^()]{0,20}\))?:)|^\[ ?\[",
+    r"|^\W{0,9}(?:yes\b|shortest:|(?:shortest |correct\w* )?(?:path|cycle)s?(?: \([^()]{0,20}\))?:)|^\[ ?\[",
     re.I,
 )
 _ADDING = cue(r"another, other, second, also, too, alternative\w*")
@@ -148,17 +150,26 @@ class RouteReader(Reader[Found]):
             return self.asked <= set(walk) and len(walk) > 2
         return len(self.asked) != 2 or {walk[0], walk[-1]} == self.asked
 
+    def _standing(self, sentence: str) -> list[str]:
+        """The parts of a sentence that it does not reject. In "..., so that fails", the walk comes before the "so"."""
+        parts = []
+        for part in sentence.split(" but "):
+            conclusion = part.rpartition(", so ")[2]
+            parts.append(conclusion if _is_rejected(part) else part)
+        return [part for part in parts if not _is_rejected(part)]
+
     def _offers(self, text: str) -> Iterator[Offer]:
         """In working, only a walk between the question's nodes is an offer. The rest are edges and false starts."""
         for head, *items in statements(text):
             if head.lower().startswith("if ") or (items and _is_rejected(head.rpartition(" but ")[2])):
                 continue
-            kept = [part for part in (*re.split(r" but |, so ", head), *items) if not _is_rejected(part)]
+            kept = [*self._standing(head), *(item for item in items if not _is_rejected(item))]
             offer = Offer([walk for part in kept for walk in walks_in(part, self.vocabulary)], head)
             fitting = list(filter(self._answers_the_question, offer.walks))
             # What is announced as the answer counts even if it leads somewhere else.
             is_nested = any(re.search(r"\[ ?\[", part) for part in kept)
             is_alone = not items and len(offer.walks) == 1 and (len(offer.walks[0]) > 2 or "[" in head)
+            is_alone = is_alone and not (self.asked and self.asked.isdisjoint(offer.walks[0]))
             is_alone = is_alone and set(self.vocabulary.names(head)) <= self.asked.union(*offer.walks)
             if walks := offer.walks if offer.is_announced and (is_nested or is_alone) else fitting:
                 yield Offer(distinct(walks), head)
@@ -168,13 +179,16 @@ class RouteReader(Reader[Found]):
         offers = list(self._offers(text))
         if not offers:
             return None
+        if any(_NO.match(sentence) and self._denies(sentence) for sentence in self._said(text)[-3:]):
+            raise Undecided
         walks = distinct([walk for offer in offers for walk in offer.walks])
         announced = [offer for offer in offers if offer.is_announced]
         some_are_too_long = self.shortest and len(set(map(len, walks))) > 1
         adds_more = len(offers) > 1 and _ADDING.search(offers[-1].head) and not some_are_too_long
         if announced and not adds_more:
             return announced[-1].walks
-        if some_are_too_long and ("short" in text.lower() or _TRYING.search(text)):
+        weighs_them = "short" in text.lower() or _TRYING.search(text) or len(offers) > 1
+        if (some_are_too_long and weighs_them) or (len(offers) > 1 and not adds_more and _REJECTING.search(text)):
             raise Undecided  # they are candidates, and none is picked
         return walks
 
@@ -205,7 +219,7 @@ class RouteReader(Reader[Found]):
     def stated_no(self, text: str) -> Found | None:
         """As in "There is no path from E3 to E4.", as the first thing said, or as the conclusion."""
         said = self._said(text)
-        concluding = [sentence for sentence in said if CONCLUDING.search(sentence)]
+        concluding = [sentence for sentence in said if CONCLUDING.search(sentence) or sentence.startswith("No, ")]
         return [] if any(map(self._denies, said[:1] + concluding[-1:])) and not _YES.match(text) else None
 
     def stated_yes(self, text: str) -> Found | None:

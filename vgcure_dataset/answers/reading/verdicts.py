@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 from .fields import Field
 from .prose import CONCLUDING, NEGATED, SUPPOSING, assertions, cue, plain
@@ -21,7 +22,8 @@ _REWORDINGS = [
         (rf"\[ \] ?{_LABEL}|\[x\]", ""),  # a box that is not ticked, and the tick of one that is
         (rf"\b({_CLAIM}) (?:does not|doesn't) hold(?: true)?\b", r"\1 is false"),
         (rf"\b({_CLAIM}) holds\b(?! true)", r"\1 is true"),
-        (rf"\b(?:makes?|making) (th\w+ {_CLAIM}) (?=true|false)", r"\1 is "),
+        (rf"\b(?:mark|rate|judge|call|label) (th\w+ {_CLAIM}) (?:as )?(?=true|false)", r". \1 is "),
+        (rf"(?<!would )\b(?:makes?|making) (th\w+ {_CLAIM}) (?=true|false|untrue)", r"\1 is "),
         (r"^not (?=true|correct|(?:structurally )?balanced)", "it is not "),
     )
 ]
@@ -49,7 +51,7 @@ _TENTATIVE = cue("would, could, might, may, whether")
 
 
 class VerdictReader(Reader[bool]):
-    """True or False. Merely repeating the claim, with or without a "not", is no verdict."""
+    """True or False. Merely repeating the claim is no verdict."""
 
     # The claim is the subject: "the claim that ... is false", "it's not true", "this seems correct".
     judged = re.compile(
@@ -73,7 +75,7 @@ class VerdictReader(Reader[bool]):
         return (self.leading_verdict,)
 
     def statements(self) -> Sequence[Rule[bool]]:
-        return self.closing_verdict, self.stated_verdict
+        return self.closing_verdict, self.stated_verdict, self.restated_claim
 
     def fits(self, field: Field) -> bool:
         """Of "This graph is undirected", "is_correct" and "undirected" are verdicts; "has_arrows" is not."""
@@ -100,6 +102,19 @@ class VerdictReader(Reader[bool]):
         match = _CLOSING.search(last[-60:]) if text.endswith(last) and not SUPPOSING.search(last) else None
         is_one_of_several = ":" in last and len(_TICKED_OFF.findall(text)) > 1
         return MEANINGS[match[1]] if match and not is_one_of_several else None
+
+    def restated_claim(self, text: str) -> bool | None:
+        """As in "E1 is not a neighbor of E2", "So yes, ...", or the claim itself as a conclusion."""
+        verdicts = set()
+        for sentence in filterfalse(SUPPOSING.search, assertions(text)):
+            concludes = CONCLUDING.match(sentence)
+            words = re.findall(r"\w+", sentence[concludes.end() if concludes else 0 :])
+            rest = [word for word in words if word not in ("not", "indeed")]
+            if concludes and re.match(r"\w+,? (?:yes|no),", sentence):
+                verdicts.add(MEANINGS[words[0]])
+            elif rest and rest == self.claim_words and (concludes or rest != words):
+                verdicts.add("not" not in words)
+        return verdicts.pop() if len(verdicts) == 1 and not any(self._judgements(text)) else None
 
     def _judgements(self, text: str) -> Iterator[tuple[str, bool]]:
         """Each firm judgement of the claim, with its sentence."""
