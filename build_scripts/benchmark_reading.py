@@ -37,6 +37,8 @@ GOLDS = {
     "names": '["E1"]',
     "colours": '["red"]',
     "paths": "Yes. [[E1, E2]]",
+    "shortest_path": "[E1, E2]",
+    "edges": "[[E1, E2]]",
     "cycle": '["E1", "E2", "E3"]',
     "triples": '[["E1", "R1", "E2"]]',
     "max_degree": '{"max_degree": 2, "nodes": ["1"]}',

@@ -1,35 +1,54 @@
-"""The warning under lmms-eval's table for a run that lost too many replies."""
+"""What stands under lmms-eval's table: any level with its interval, and a warning if too many replies were lost."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
 from typing import Any
 
+from vgcure_dataset import Task, registry
 from vgcure_dataset.analysis.losses import loss_warning
 from vgcure_dataset.core.metric import LOSSES
 
-from .task_files import CONFIG_KEY
+from .task_files import CONFIG_KEY, INTERVAL_ENDS
+
+Results = Mapping[str, Any]
 
 
-def warning_for(results: Mapping[str, Any]) -> str | None:
-    """The warning for those of a run's tasks that are ours."""
-    ours = [task for task, config in results.get("configs", {}).items() if CONFIG_KEY in (config.get("metadata") or ())]
-    sizes = {task: results["n-samples"][task]["effective"] for task in ours}
+def _our_tasks(results: Results) -> dict[str, Task]:
+    metadata = {name: config.get("metadata") or {} for name, config in results.get("configs", {}).items()}
+    return {name: registry.tasks()[entry[CONFIG_KEY]] for name, entry in metadata.items() if CONFIG_KEY in entry}
+
+
+def _levels(results: Results) -> Iterator[str]:
+    for name, task in _our_tasks(results).items():
+        for metric in (metric for metric in task.metrics_under() if metric.top):
+            value, low, high = (results["results"][name].get(f"{key},none") for key in (metric.name, *INTERVAL_ENDS))
+            title = f"{registry.suites()[task.suite].title} {metric.name}"
+            if value is None:
+                yield f"{title}: none, as the run lacks some of its rows; raise --limit."
+            else:
+                interval = "" if low is None else f" (95% interval {low:.2f} to {high:.2f})"
+                yield f"{title}: {value:.2f} of {metric.top:g}{interval}"
+
+
+def _warnings(results: Results) -> Iterator[str]:
+    sizes = {name: results["n-samples"][name]["effective"] for name in _our_tasks(results)}
 
     def share(loss: str) -> float:
-        lost = sum(size * results["results"][task].get(f"{loss},none", 0) for task, size in sizes.items())
+        lost = sum(size * results["results"][name].get(f"{loss},none", 0) for name, size in sizes.items())
         return lost / max(1, sum(sizes.values()))
 
-    return loss_warning({loss.name: share(loss.name) for loss in LOSSES})
+    if warning := loss_warning({loss.name: share(loss.name) for loss in LOSSES}):
+        yield f"Warning: {warning}"
 
 
-def with_warning(make_table: Callable[..., str]) -> Callable[..., str]:
-    """lmms-eval's ``make_table``, with the warning under the last table that it prints."""
+def with_headline(make_table: Callable[..., str]) -> Callable[..., str]:
+    """lmms-eval's ``make_table``, with our lines under the last table that it prints."""
 
     @wraps(make_table)
-    def table(result_dict: Mapping[str, Any], column: str = "results", sort_results: bool = False) -> str:
+    def table(result_dict: Results, column: str = "results", sort_results: bool = False) -> str:
         text = make_table(result_dict, column, sort_results)
         is_last = column == "groups" or "groups" not in result_dict
-        warning = warning_for(result_dict) if is_last else None
-        return f"{text}\nWarning: {warning}\n" if warning else text
+        lines = [*_levels(result_dict), *_warnings(result_dict)] if is_last else []
+        return "\n".join([text, *lines, ""]) if lines else text
 
     return table

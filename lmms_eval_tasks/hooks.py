@@ -4,11 +4,16 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from vgcure_dataset import Condition, Metric, Row, Task, registry, score
 from vgcure_dataset.analysis.endings import Usage
 from vgcure_dataset.analysis.logs import LOG_KEY, Stamp, log_entry
+from vgcure_dataset.core.estimate import Bootstrap
 from vgcure_dataset.core.metric import LOSSES
 from vgcure_dataset.core.wording import Wording
+
+from .task_files import INTERVAL_ENDS
 
 PRIMARY = "primary"
 
@@ -17,7 +22,8 @@ Item = dict[str, Any]  # what one row gives to one metric
 
 def _reported(task: Task) -> dict[str, Metric]:
     own = task.metrics_under()
-    return {metric.name: metric for metric in (*own, *LOSSES)} | {PRIMARY: own[0]}
+    ends = {end: metric for metric in own if metric.top for end in INTERVAL_ENDS}
+    return {metric.name: metric for metric in (*own, *LOSSES)} | ends | {PRIMARY: own[0]}
 
 
 def doc_to_visual(condition: Condition, doc: Mapping[str, Any]) -> list[Any]:
@@ -38,7 +44,7 @@ def process_results(stamp: Stamp, doc: Row, results: Sequence[str], usages: Sequ
         terms = [sum(column) for column in zip(*(metric.terms(result, doc) for result in scores), strict=True)]
         if not metric.is_mean:
             # With a "score" key, lmms-eval would print a mean's standard error beside it.
-            items[name] = {"terms": terms}
+            items[name] = {"terms": terms, "graph_id": doc["graph_id"]}
         elif terms[1]:
             items[name] = {"score": terms[0] / terms[1], "graph_id": doc["graph_id"]}
             items[name] |= {"terms": terms} if len(scores) > 1 else {}
@@ -55,7 +61,14 @@ def _terms(item: Item) -> Sequence[float]:
 
 
 def aggregate(config: str, name: str, items: Sequence[Item]) -> float | None:
-    return _reported(registry.tasks()[config])[name].of(map(_terms, items))
+    metric = _reported(registry.tasks()[config])[name]
+    terms, graphs = np.array(list(map(_terms, items)), float), [item.get("graph_id", "") for item in items]
+    if name in INTERVAL_ENDS:
+        bootstrap = Bootstrap(graphs)
+        estimate = bootstrap.estimate(metric, terms, bootstrap.places(graphs))
+        return estimate.interval[INTERVAL_ENDS.index(name)] if estimate and estimate.interval else None
+    value = metric.of(terms, graphs)
+    return np.nan if value is None and name == PRIMARY else value  # a group's mean cannot take None
 
 
 def metric_list(task: Task) -> list[dict[str, object]]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from vgcure_dataset import registry
 
-from .headline import with_warning
+from .headline import with_headline
 from .task_files import task_files
 
 TASK_FOLDER = Path(__file__).parent / "tasks"
@@ -37,7 +37,7 @@ def register(manager: Any) -> None:
     """Extend the ``TaskManager`` class, and lmms-eval's tables, which have no hooks for these."""
     from lmms_eval import utils
 
-    utils.make_table = with_warning(utils.make_table)
+    utils.make_table = with_headline(utils.make_table)
     index, read, folders = manager.initialize_tasks, manager._get_config, task_folders()
 
     def initialize_tasks(self: Any, include_path: Any = None, include_defaults: bool = True) -> Any:

@@ -5,6 +5,7 @@ from vgcure_dataset.core.metric import LOSSES
 
 TASK_VERSION = 2  # raised when scores stop being comparable
 CONFIG_KEY = "vgcure_config"  # in the metadata of each of our tasks, and of no other
+INTERVAL_ENDS = ("interval_low", "interval_high")  # reported beside a metric that has a top
 
 _NOTICE = "# Written by build_scripts/write_tasks.py; do not edit.\n"
 _TASK = """\

@@ -37,6 +37,14 @@ def small(tmp_path_factory):
     return vgcure_dataset.build(["mcdgraph", "vna"], folder, graphs=8, jobs=1, progress=False)
 
 
+@pytest.fixture(scope="session")
+def ladder(tmp_path_factory):
+    """Two pictures of each rung. Tests must not change it."""
+    return vgcure_dataset.build(
+        "ladder", tmp_path_factory.mktemp("ladder") / "vgcure", graphs=2, jobs=1, progress=False
+    )
+
+
 @pytest.fixture
 def scratch_copy(small, tmp_path):
     return shutil.copytree(small, tmp_path / "vgcure")

@@ -21,6 +21,8 @@ GOLDS = {
     "names": '["x"]',
     "colours": '["red"]',
     "paths": "No",
+    "shortest_path": "[E1, E2]",
+    "edges": "[[E1, E2]]",
     "cycle": "No",
     "triples": '[["a", "b", "c"]]',
     "max_degree": '{"max_degree": 2, "nodes": ["1"]}',
@@ -86,9 +88,10 @@ def test_the_gold_answer_never_changes_how_a_reply_is_read():
 
 
 @pytest.fixture(scope="module")
-def rows_of(small):
-    """Real rows of every answer type; those of VKG-QA's types, which need a download, are written here."""
-    rows = [row | {"image": None} for row in question_rows(small) + question_rows(small, "train")]
+def rows_of(small, ladder):
+    """Real rows of every answer type. Those of VKG-QA, which needs a download, are written here."""
+    rows = question_rows(small) + question_rows(small, "train") + question_rows(ladder)
+    rows = [row | {"image": None} for row in rows]
     facts = [["São Paulo", "near", "The Hague"], ["The Hague", "twin city", "Apollo 13"]]
     edges = [*facts, ["Apollo 13", "near", "São Paulo"]]
     graph = json.dumps({"directed": True, "nodes": ["São Paulo", "The Hague", "Apollo 13"], "edges": edges})

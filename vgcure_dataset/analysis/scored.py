@@ -60,9 +60,9 @@ class TaskScores:
 
     def value(self, metric: Metric | None = None, mask: Mask | None = None) -> float | None:
         """A metric (default: the primary one), without the cost of its interval."""
-        metric = metric or self.metrics[0]
-        terms = self.terms(metric)[slice(None) if mask is None else mask]
-        return metric.of_sums(terms.sum(0)) if len(terms) else None
+        metric, chosen = metric or self.metrics[0], slice(None) if mask is None else mask
+        terms = self.terms(metric)[chosen]
+        return metric.of(terms, self._places[chosen]) if len(terms) else None
 
     def estimate(self, metric: Metric | None = None, mask: Mask | None = None) -> Estimate | None:
         metric, chosen = metric or self.metrics[0], slice(None) if mask is None else mask

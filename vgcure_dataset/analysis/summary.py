@@ -100,6 +100,10 @@ def _run_as_json(run: ScoredRun) -> Json:
         "notes": run.run.notes,
         "versions": run.run.versions,
         "warnings": warnings(run),
+    } | {
+        suite.name: suite.summary(run)
+        for suite in registry.suites().values()
+        if suite.summary and any(run.rows(suite.name))
     }
 
 

@@ -65,17 +65,20 @@ def _task_table(suite: Suite, view: TaskTable, runs: Sequence[ScoredRun], with_p
     return table
 
 
-def _means(title: str, rows: Estimates) -> Table:
+def _means(title: str, rows: Estimates, note: str = "") -> Table:
+    def cell(estimate: Estimate | None) -> Cell | None:
+        return cell_of(estimate, "number" if estimate and (estimate.top or 1) > 1 else "percent")
+
     names = list(dict.fromkeys(name for row in rows.values() for name in row))
-    lines = [Line(run, [cell_of(row.get(name)) for name in names]) for run, row in rows.items() if row]
-    return Table(title, [Column("", name, name) for name in names], lines)
+    lines = [Line(run, [cell(row.get(name)) for name in names]) for run, row in rows.items() if row]
+    return Table(title, [Column("", name, name) for name in names], lines, [note] if note else [])
 
 
 def _suite_tables(runs: Sequence[ScoredRun], with_published: bool) -> Iterator[Table]:
     for suite in sorted(registry.suites().values(), key=lambda suite: suite.split == "train"):
         for view in suite.tables:
             if isinstance(view, MeansTable):
-                yield _means(view.title, {run.name: view.columns(run) for run in runs})
+                yield _means(view.title, {run.name: view.columns(run) for run in runs}, view.note)
             else:
                 yield _task_table(suite, view, runs, with_published)
 

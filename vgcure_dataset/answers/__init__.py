@@ -5,9 +5,11 @@ from .components import Components
 from .count import Count
 from .cycle import Cycle
 from .description import Description
+from .edges import Edges
 from .max_degree import MaxDegree
 from .names import Names, Nodes, Relations
 from .paths import Paths
+from .shortest_path import ShortestPath
 from .triples import Triples
 from .verdict import Balance, Truth, YesNo
 
@@ -18,11 +20,13 @@ __all__ = [
     "Count",
     "Cycle",
     "Description",
+    "Edges",
     "MaxDegree",
     "Names",
     "Nodes",
     "Paths",
     "Relations",
+    "ShortestPath",
     "Triples",
     "Truth",
     "YesNo",

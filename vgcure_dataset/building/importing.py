@@ -18,7 +18,7 @@ from ..workers import Workers
 from . import passes
 from .build import SPARE_BYTES
 from .card import render_card
-from .spool import CHUNK_JOBS, Chunk, ChunkWriter
+from .spool import Chunk, ChunkWriter
 
 SMALLEST_SIDE = 224
 
@@ -97,8 +97,8 @@ def import_release(
     space = 25 * shrinking * sum(picture.path.stat().st_size for picture in present)  # each config holds a copy
     with changing(out, int(space) + SPARE_BYTES) as change:
         work = [
-            _Work(present[at : at + CHUNK_JOBS], max_side, release.grey, change.staging / f"release-{at}.spool")
-            for at in range(0, len(present), CHUNK_JOBS)
+            _Work(present[at : at + suite.chunk_jobs], max_side, release.grey, change.staging / f"release-{at}.spool")
+            for at in range(0, len(present), suite.chunk_jobs)
         ]
         chunks = []
         with workers:

@@ -14,7 +14,7 @@ from ..seeds import digest, seeded
 from ..store.manifest import SuiteRecord
 from ..store.schema import GRAPHS
 from ..workers import Workers
-from .spool import CHUNK_JOBS, FILE_CHUNKS, Chunk, ChunkWriter, ConfigFile, write_config
+from .spool import FILE_CHUNKS, Chunk, ChunkWriter, ConfigFile, write_config
 
 
 def _asked(suite: Suite, recipe: Recipe[Any], item: Item) -> Iterator[Question]:
@@ -56,8 +56,8 @@ def draw(
     suite: Suite, recipe: Recipe[Any], jobs: Sequence[object], staging: Path, workers: Workers, show: bool
 ) -> list[Chunk]:
     work = [
-        (suite.name, recipe, jobs[start : start + CHUNK_JOBS], staging / f"{suite.name}-{start}.spool")
-        for start in range(0, len(jobs), CHUNK_JOBS)
+        (suite.name, recipe, jobs[start : start + suite.chunk_jobs], staging / f"{suite.name}-{start}.spool")
+        for start in range(0, len(jobs), suite.chunk_jobs)
     ]
     chunks = []
     with progress(f"Drawing {suite.title}", len(jobs), show) as advance:

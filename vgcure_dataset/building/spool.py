@@ -22,8 +22,7 @@ from ..store.manifest import DataFile
 from ..store.schema import GRAPHS, GRAPHS_SCHEMA, QUESTION_SCHEMA
 from ..store.writer import shared_images, write_file
 
-CHUNK_JOBS = 50
-GROUP_CHUNKS = 8  # a row group has 400 graphs
+GROUP_CHUNKS = 8  # so a row group usually has 400 graphs
 FILE_CHUNKS = 20 * GROUP_CHUNKS
 
 PICTURE_SCHEMA = pa.schema(

@@ -37,12 +37,14 @@ def _summarise(folder: Path) -> None:
 
 def build(
     suites: Annotated[
-        list[str] | None, Argument(help="vgcure (the default), mcdgraph, vna, vkgqa, an outside suite, or all.")
+        list[str] | None,
+        Argument(help="vgcure (the default), ladder, twins, mcdgraph, vna, vkgqa, another suite, or all."),
     ] = None,
     out: Out = Path("vgcure"),
     seed: Annotated[int, Option(help="The same seed and options give the same files.")] = 0,
     graphs: Annotated[
-        int | None, Option(help="Graphs for each structure and direction, task, or large file. Default: the paper's.")
+        int | None,
+        Option(help="Graphs for each structure and direction, task, rung, or large file; or pairs a config."),
     ] = None,
     structures: Annotated[str | None, Option(help="synthetic, real, or names such as er,dblp. Default: all.")] = None,
     jobs: Jobs = None,

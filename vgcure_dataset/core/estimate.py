@@ -1,5 +1,6 @@
 """Values with intervals, from a bootstrap over graphs."""
 
+import math
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -22,18 +23,19 @@ class Estimate:
     value: float
     resamples: NDArray[np.float64]
     graphs: int
-    proportion: bool = False
+    top: float | None = None  # of its scale, which starts at 0
 
     @cached_property
     def interval(self) -> Interval | None:
         """The 95% interval; None for a single graph."""
         if self.graphs < 2 or np.isnan(self.resamples).all():
             return None
-        if self.proportion and self.value in (0, 1):  # every resample agrees, so use the exact bound on graphs
-            reach = 1 - 0.025 ** (1 / self.graphs)
-            return (0.0, reach) if self.value == 0 else (1 - reach, 1.0)
-        low, high = np.nanpercentile(self.resamples, [2.5, 97.5])
-        return float(low), float(high)
+        low, high = map(float, np.nanpercentile(self.resamples, [2.5, 97.5]))
+        is_all_or_nothing = self.value in (0, self.top) or (self.top != 1 and math.isclose(low, high))
+        if self.top and is_all_or_nothing:  # every resample agrees, so use the exact bound on graphs
+            reach = self.top * (1 - 0.025 ** (1 / self.graphs))
+            return max(0.0, self.value - reach), min(float(self.top), self.value + reach)
+        return low, high
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         return Estimate(self.value - other.value, self.resamples - other.resamples, min(self.graphs, other.graphs))
@@ -44,7 +46,9 @@ def mean_of(estimates: Sequence[Estimate]) -> Estimate:
     with warnings.catch_warnings(action="ignore"):  # a resample of a tiny run may be empty in every config
         resamples = np.nanmean([estimate.resamples for estimate in estimates], axis=0)
     value = float(np.mean([estimate.value for estimate in estimates]))
-    return Estimate(value, resamples, max(e.graphs for e in estimates), all(e.proportion for e in estimates))
+    return Estimate(
+        value, resamples, max(e.graphs for e in estimates), 1 if all(e.top == 1 for e in estimates) else None
+    )
 
 
 class Bootstrap:
@@ -64,9 +68,9 @@ class Bootstrap:
         """A metric of some rows, from the terms of each and the place of its graph."""
         if not len(terms):
             return None
-        value = metric.of_sums(terms.sum(0))
+        by_graph = metric.by_graph(terms, places, len(self._place))
+        value = metric.of_sums(by_graph.sum(0) if metric.per_graph else terms.sum(0))
         if value is None:
             return None
-        by_graph = np.column_stack([np.bincount(places, column, len(self._place)) for column in terms.T])
         totals = (self._weights.T @ by_graph.astype(np.float32)).astype(float)
-        return Estimate(value, metric.combine(totals), int(by_graph.any(1).sum()), metric.fraction)
+        return Estimate(value, metric.combine(totals), int(by_graph.any(1).sum()), 1 if metric.fraction else metric.top)

@@ -36,6 +36,8 @@ class Metric:
         higher_is_better: False for errors.
         fraction: Whether it runs from 0 to 1, and so is shown in percent.
         when_empty: Its value if no row counts towards it.
+        top: If it is a scale from 0, and no fraction, its top. lmms-eval then prints its interval too.
+        per_graph: Turns each graph's summed terms into those that ``combine`` is given the sums of.
     """
 
     name: str
@@ -45,17 +47,28 @@ class Metric:
     higher_is_better: bool = True
     fraction: bool = True
     when_empty: float | None = None
+    top: float | None = None
+    per_graph: Callable[[Sums], Sums] | None = None
 
     @property
     def is_mean(self) -> bool:
-        return self.combine is _mean
+        return self.combine is _mean and not self.per_graph
 
     def of_sums(self, sums: Sums) -> float | None:
         value = float(self.combine(sums))
         return self.when_empty if np.isnan(value) else value
 
-    def of(self, terms: Iterable[Sequence[float]]) -> float | None:
-        return self.of_sums(np.sum(list(terms), axis=0, dtype=float))
+    def by_graph(self, terms: Sums, graphs: NDArray[np.intp], count: int = 0) -> Sums:
+        """What each graph adds to the sums, from the terms of each row and the number of its graph."""
+        sums = np.column_stack([np.bincount(graphs, column, count) for column in terms.T]).astype(float)
+        return self.per_graph(sums) if self.per_graph else sums
+
+    def of(self, terms: Iterable[Sequence[float]], graph_ids: Iterable[object] = ()) -> float | None:
+        """The value for some rows. Only a metric with ``per_graph`` needs their ``graph_ids``."""
+        each = np.array(terms if isinstance(terms, np.ndarray) else list(terms), float)
+        if self.per_graph:
+            each = self.by_graph(each, np.unique(np.array(list(graph_ids)), return_inverse=True)[1])
+        return self.of_sums(each.sum(0))
 
 
 def mean_score(name: str, label: str) -> Metric:

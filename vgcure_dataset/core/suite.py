@@ -12,7 +12,7 @@ from .recipe import Options, Recipe, Recorded
 from .release import Importer
 from .row import Row
 from .task import Deferred, Question, Task
-from .views import Breakdown, MeansTable, Part, Picks, TaskTable, every_task
+from .views import Breakdown, ByVariant, MeansTable, Part, Picks, Scores, TaskTable, every_task
 from .wording import Frame, Wording
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -80,6 +80,8 @@ class Suite:
         picture_config: Whether its pictures and their geometry are stored once, in the config ``graphs``.
         legend: The relation that each colour of unlabelled line stands for.
         bytes_per_job: A generous guess, for the check of free space.
+        chunk_jobs: How many jobs a worker is given at once; fewer if each is slow.
+        check_picture: A further check of each stored picture. It gives what is wrong.
         blind_scope: Narrows the check that its questions cannot be answered blind, for a recorded recipe.
         card: A Jinja file with its blocks of the dataset card.
         groups: lmms-eval groups besides ``NAME_all``.
@@ -87,6 +89,7 @@ class Suite:
         tables: How its scores are shown. The default is one table of every task.
         parts: How runs are compared. The default is one table of every task.
         figures: Its charts in the report.
+        summary: What ``vgcure score --json`` gives under its name, for a run that has any of its tasks.
         importer: Reads its authors' release.
         order: Where it stands among the suites of its package.
     """
@@ -105,13 +108,16 @@ class Suite:
     picture_config: bool = False
     legend: Mapping[str, str] = field(default_factory=dict)
     bytes_per_job: int = 50_000
+    chunk_jobs: int = 50
+    check_picture: Callable[[Row], Sequence[str]] = lambda row: ()
     blind_scope: Callable[[Task, Recorded, Sequence[Row]], BlindScope] = lambda task, recipe, rows: BlindScope(rows)
     card: Path | None = None
     groups: Mapping[str, Picks] = field(default_factory=dict)
     protocols: Mapping[str, str] = field(default_factory=dict)
     tables: Sequence[TaskTable | MeansTable] = ()
     parts: Sequence[Part] = ()
-    figures: Sequence[Breakdown] = ()
+    figures: Sequence[Breakdown | ByVariant] = ()
+    summary: Callable[[Scores], Mapping[str, object]] | None = None
     importer: Importer | None = None
     order: int = 0
 

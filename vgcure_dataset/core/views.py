@@ -71,6 +71,7 @@ class MeansTable:
 
     title: str
     columns: Callable[[Scores], Mapping[str, Estimate]]
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -96,3 +97,19 @@ class Breakdown:
     title: str
     picks: Picks = every_task
     structures: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class ByVariant:
+    """A figure with a panel for each of the suite's tasks, of its primary metric by ``variant``.
+
+    Attributes:
+        name: Its file name.
+        title: Its heading.
+        scale: If the variants are steps named ``SCALE_1`` and so on, that word. They are then joined by lines, and
+            each is shown with one of its pictures.
+    """
+
+    name: str
+    title: str
+    scale: str = ""

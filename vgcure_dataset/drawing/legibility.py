@@ -14,7 +14,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from . import planar
+from . import curves, planar
 from .geometry import HEAD_HALF_WIDTH, HEAD_LENGTH, Geometry
 from .planar import Array
 from .styles import ALL_STYLES
@@ -22,6 +22,7 @@ from .text import TEXT_HEIGHT
 
 TOGETHER_WITHIN = 4  # two edges run together if they stay this close...
 TOGETHER_FOR = 50  # ...for this far, as lines that cross at under 9 degrees do
+SHALLOWEST_DEGREES = 18  # at which two curves may be that close
 BESIDE_WITHIN = 6
 COMPONENT_GAP = 60
 
@@ -126,6 +127,11 @@ def _edges_apart(m: _Marks) -> Iterator[Fault]:
             yield m.fault(4, "edges {} and {} run together", i, j)
 
 
+def _curves_apart(m: _Marks) -> Iterator[Fault]:
+    for i, j in sorted(curves.grazing(m.geometry.edges, TOGETHER_WITHIN, SHALLOWEST_DEGREES)):
+        yield m.fault(4, "edges {} and {} run together", i, j)
+
+
 def _arrowheads(m: _Marks) -> Iterator[Fault]:
     # Three discs cover a head: at its base, its middle and its tip.
     spine = m.tip - np.array([[1], [0.5], [0]]) * HEAD_LENGTH * m.heading
@@ -168,7 +174,7 @@ def faults(geometry: Geometry) -> list[Fault]:
     if ALL_STYLES[geometry.style].shape == "dot":
         checks.append(_components_apart)
     elif geometry.edges:
-        checks += [_edges_through_nodes, _edges_apart]
+        checks += [_edges_through_nodes, _curves_apart if ALL_STYLES[geometry.style].curved else _edges_apart]
         checks += [_labels] if len(marks.labelled) else []
         checks += [_arrowheads] if len(marks.arrows) else []
     return [fault for check in checks for fault in check(marks)]

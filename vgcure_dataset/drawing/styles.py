@@ -27,6 +27,7 @@ class Style:
     beside: bool = False  # labels stand beside their edges, not on them
     line_width: float = 2.0
     wrap: int = 14  # characters a line
+    curved: bool = False  # edges are long curves that cross many times
 
 
 # What --style offers.
@@ -44,5 +45,6 @@ KNOWLEDGE = Style("knowledge", shape="ellipse", label_ink="#000000", wrap=12)
 SIGNED = Style("signed", font="DejaVuSans-Bold.ttf", line_width=5.0)
 BOLD = Style("bold", font="DejaVuSans-Bold.ttf", fill="#dcebff")
 DOTS = Style("dots", shape="dot", ink="#555555", fill="#0b3fb0", line_width=1.2)
+TANGLED = Style("tangled", line_width=1.6, curved=True)
 
-ALL_STYLES = STYLES | {style.name: style for style in (KNOWLEDGE, SIGNED, BOLD, DOTS)}
+ALL_STYLES = STYLES | {style.name: style for style in (KNOWLEDGE, SIGNED, BOLD, DOTS, TANGLED)}

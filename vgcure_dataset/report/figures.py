@@ -1,4 +1,4 @@
-"""Figures of scores by graph structure, and by graph size."""
+"""Figures of scores by graph structure, by graph size and by variant."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +12,7 @@ from .. import registry
 from ..analysis.scored import ScoredRun, present
 from ..core import Row, Task
 from ..core.task import STANDARD
-from ..core.views import Breakdown
+from ..core.views import Breakdown, ByVariant, every_task
 
 STYLE: Any = {"text.parse_math": False, "font.size": 8, "svg.hashsalt": "vgcure", "pdf.fonttype": 42}
 COLOURS = ("#1f5fbf", "#d9480f", "#2b8a3e", "#862e9c", "#b08900", "#0b7285", "#c2255c", "#495057")
@@ -26,6 +26,8 @@ class Chart(NamedTuple):
     name: str
     title: str
     figure: Figure
+    is_headline: bool = False
+    samples: Sequence[tuple[str, str]] = ()  # a caption and a row's id, for each picture to show with it
 
 
 def _percents(run: ScoredRun, task: Task, key: Callable[[Row], object]) -> dict[object, float]:
@@ -41,12 +43,12 @@ def _size(row: Row, column: str) -> float | None:
 
 
 def _panels(
-    runs: Sequence[ScoredRun], tasks: Sequence[Task], height: float, **options: Any
+    runs: Sequence[ScoredRun], tasks: Sequence[Task], height: float, width: float = 2.4, **options: Any
 ) -> tuple[Figure, list[Any]]:
     columns = min(len(tasks), 5 if len(tasks) <= 10 else 6)
     rows = -(-len(tasks) // columns)
     figure = Figure(
-        figsize=(max(6, 2.4 * columns), height * rows + 0.3 + 0.2 * -(-len(runs) // 3)), layout="constrained"
+        figsize=(max(6, width * columns), height * rows + 0.3 + 0.2 * -(-len(runs) // 3)), layout="constrained"
     )
     panels = [figure.add_subplot(rows, columns, i + 1, **options) for i in range(len(tasks))]
     for panel, task in zip(panels, tasks, strict=True):
@@ -110,7 +112,9 @@ def _breakdown(runs: Sequence[ScoredRun], tasks: Sequence[Task], view: Breakdown
     found = {row["structure"] for row in rows}
     structures = [name for name in view.structures if name in found] + sorted(found - set(view.structures))
     if 3 <= len(structures) <= MOST_SPOKES:
-        yield Chart(f"{view.name}_by_structure", f"{view.title} by graph structure", _radar(runs, tasks, structures))
+        yield Chart(
+            f"{view.name}_by_structure", f"{view.title} by graph structure", _radar(runs, tasks, structures), True
+        )
     for column, label in AXES.items():
         sizes = [size for row in rows if (size := _size(row, column)) is not None]
         if len(set(sizes)) > 1:
@@ -118,8 +122,34 @@ def _breakdown(runs: Sequence[ScoredRun], tasks: Sequence[Task], view: Breakdown
             yield Chart(name, f"{view.title} by {label}", _curves(runs, tasks, column, sizes))
 
 
+def _by_variant(runs: Sequence[ScoredRun], tasks: Sequence[Task], view: ByVariant) -> Chart:
+    figure, panels = _panels(runs, tasks, 2.7, width=3.6)
+    samples: dict[str, str] = {}
+    for panel, task in zip(panels, tasks, strict=True):
+        answered = {i: run.tasks[task.config] for i, run in enumerate(runs) if task.config in run.tasks}
+        first_rows = {item.row["variant"]: item.row["id"] for one in answered.values() for item in one.items[::-1]}
+        variants, samples = sorted(first_rows), first_rows | samples
+        panel.set(ylim=(-3, 103), xlim=(-0.5, len(variants) - 0.5), xlabel=view.scale)
+        panel.set_xticks(range(len(variants)), [name.removeprefix(f"{view.scale}_") for name in variants])
+        panel.spines[["top", "right"]].set_visible(False)
+        panel.grid(axis="y", color="#e4e7ec")
+        for i, scores in answered.items():
+            masks = scores.split_by(lambda row: row["variant"])
+            found = [scores.estimate(mask=masks[name]) if name in masks else None for name in variants]
+            places = np.arange(len(variants)) + (i - (len(runs) - 1) / 2) * min(0.12, 0.7 / len(runs))
+            values = [100 * estimate.value if estimate else np.nan for estimate in found]
+            panel.plot(places, values, linestyle="-" if view.scale else "", **_look(i) | {"markersize": 4})
+            ends = 100 * np.array([(estimate and estimate.interval) or (np.nan, np.nan) for estimate in found])
+            panel.vlines(places, *ends.T, color=_look(i)["color"], linewidth=0.8, alpha=0.6)
+    shown = [(name.replace("_", " "), samples[name]) for name in sorted(samples)] if view.scale else []
+    return Chart(view.name, view.title, figure, True, shown)
+
+
 def charts(runs: Sequence[ScoredRun]) -> Iterator[Chart]:
     """Use inside ``matplotlib.rc_context(STYLE)``."""
     for suite in registry.suites().values():
         for view in suite.figures:
-            yield from _breakdown(runs, present(runs, suite.name, view.picks), view)
+            if isinstance(view, Breakdown):
+                yield from _breakdown(runs, present(runs, suite.name, view.picks), view)
+            elif tasks := present(runs, suite.name, every_task):
+                yield _by_variant(runs, tasks, view)

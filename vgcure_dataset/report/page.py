@@ -54,6 +54,18 @@ def _read_as(item: Scored) -> str:
     return shown if isinstance(shown, str) else json.dumps(shown, ensure_ascii=False)
 
 
+def _pictures(runs: Sequence[ScoredRun], ids: set[str]) -> dict[str, str]:
+    """The pictures of those rows whose dataset is at hand, by id."""
+    datasets = {run.run.dataset.location: run.run.dataset for run in runs if run.run.dataset}
+    return {
+        row["id"]: _data_url("png", row["image"]["bytes"])
+        for dataset in datasets.values()
+        for config in set(map(config_of, ids)) & dataset.files.keys()
+        for row in dataset.rows(config, ["id", "image"])
+        if row["id"] in ids
+    }
+
+
 def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> list[dict[str, Any]]:
     """A random sample that takes each reason in turn."""
     samples = [
@@ -61,14 +73,7 @@ def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> l
         for why, items in sorted(failures.items())
     ]
     chosen = [pair for turn in zip_longest(*samples) for pair in turn if pair][:count]
-    ids, dataset = {item.row["id"] for _, item in chosen}, run.run.dataset
-    pictures = {
-        row["id"]: _data_url("png", row["image"]["bytes"])
-        for config in set(map(config_of, ids))
-        if dataset and config in dataset.files
-        for row in dataset.rows(config, ["id", "image"])
-        if row["id"] in ids
-    }
+    pictures = _pictures([run], {item.row["id"] for _, item in chosen})
     return [
         {
             "reason": why,
@@ -83,15 +88,17 @@ def _gallery(run: ScoredRun, failures: dict[str, list[Scored]], count: int) -> l
     ]
 
 
-def _charts(runs: Sequence[ScoredRun], pdf: Path | None) -> list[dict[str, str]]:
-    shown = []
+def _charts(runs: Sequence[ScoredRun], pdf: Path | None) -> list[dict[str, object]]:
+    shown: list[dict[str, object]] = []
     with matplotlib.rc_context(figures.STYLE):
         charts = list(figures.charts(runs))
         with progress("Figures", len(charts)) as advance:
             for chart in charts:
                 file = io.BytesIO()
                 chart.figure.savefig(file, format="svg", metadata={"Date": None})
-                shown.append({"name": chart.name, "title": chart.title, "url": _data_url("svg+xml", file.getvalue())})
+                pictures = _pictures(runs, {row for _, row in chart.samples})
+                samples = [(caption, pictures[row]) for caption, row in chart.samples if row in pictures]
+                shown.append(chart._asdict() | {"url": _data_url("svg+xml", file.getvalue()), "samples": samples})
                 if pdf:
                     pdf.mkdir(parents=True, exist_ok=True)
                     chart.figure.savefig(pdf / f"{chart.name}.pdf", metadata={"CreationDate": None})

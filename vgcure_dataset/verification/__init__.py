@@ -75,7 +75,9 @@ def _pictures(dataset: Dataset, configs: list[str], font: Path | None, workers: 
                 missing = record.recipe["font"]["name"]
                 check.notes.append(f"text is checked for ink only; add --font {missing} to check its letters")
             holders = [GRAPHS] if suite.picture_config else [task.config for task in suite.tasks]
-            for batch in pictures.batches(dataset, [config for config in holders if config in configs]):
+            for batch in pictures.batches(
+                dataset, [config for config in holders if config in configs], suite.chunk_jobs
+            ):
                 yield Batch(name, batch, lettering)
 
     total = sum(s["pictures"] for record in drawn.values() for s in record.statistics.values())

@@ -17,8 +17,6 @@ from ..store.dataset import Dataset
 from ..store.schema import GRAPHS
 from .pixels import pixel_faults
 
-BATCH = 100
-
 
 class Lettering(NamedTuple):
     """The font that a build's text is checked against."""
@@ -66,7 +64,8 @@ def _faults(row: Row, suite: Suite, lettering: Lettering) -> list[str]:
         found = list(_graph_faults(row, geometry, suite))
         found += [f"rule {fault.rule}: {fault.what}" for fault in faults(geometry)]
         font = lettering.file or bundled_font(ALL_STYLES[geometry.style].font)
-        return found or pixel_faults(row["image"]["bytes"], geometry, font if lettering.at_hand else None)
+        found = found or pixel_faults(row["image"]["bytes"], geometry, font if lettering.at_hand else None)
+        return [*found, *suite.check_picture(row)]
     except (ValueError, LookupError, TypeError, OSError) as error:
         return [f"the picture or its geometry cannot be read ({error!r})"]
 
@@ -80,7 +79,7 @@ def check_batch(batch: Batch) -> list[list[str]]:
     ]
 
 
-def batches(dataset: Dataset, configs: Sequence[str]) -> Iterator[list[Row]]:
+def batches(dataset: Dataset, configs: Sequence[str], size: int) -> Iterator[list[Row]]:
     """Each distinct picture of some configs, once."""
     seen: set[bytes] = set()
     batch: list[Row] = []
@@ -93,7 +92,7 @@ def batches(dataset: Dataset, configs: Sequence[str]) -> Iterator[list[Row]]:
             if key not in seen or config == GRAPHS:
                 seen.add(key)
                 batch.append(row)
-            if len(batch) == BATCH:
+            if len(batch) == size:
                 yield batch
                 batch = []
     if batch:

@@ -49,7 +49,8 @@ _INTRODUCING = re.compile(  # what may come before "9 nodes"
     + any_of(
         "has, have, contains?, containing, shows?, showing, depicts?, includ(?:es?|ing), of, are, is, be, see, count,"
         "counted, find, found, traced?, get, got, gives?, giving, makes?, making, yields?, leaves?, identif(?:y|ied),"
-        "and, all, by, total to, the, these, those, that's, there's, in, connect(?:s|ing)?, link(?:s|ing), join(?:s|ing), among"
+        "and, all, by, total to, the, these, those, that's, there's, in,"
+        "connect(?:s|ing)?, link(?:s|ing), join(?:s|ing), among"
     )
     + r"(?: us| me)?(?: (?:exactly|only|just|about|approximately|around|indeed|clearly|therefore|thus|actually))? $"
 )

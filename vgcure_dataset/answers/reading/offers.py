@@ -25,7 +25,8 @@ _SUBJECT = re.compile(  # E1 and E2 are ...
 )
 _POINTED_AT = re.compile(rf"(?:\b(?:to|with|at|by|via)|→|>) {_FILLER}({RUN})", re.I)  # E6 points to E1 and E2
 _CLAUSE_END = re.compile(
-    rf",? \b(?:but|while|whereas|because|since|although|though)\b|,(?= not\b| that is\b| and (?:the|it)\b)|, and (?={TOKEN} is\b)"
+    rf",? \b(?:but|while|whereas|because|since|although|though)\b"
+    rf"|,(?= not\b| that is\b| and (?:the|it)\b)|, and (?={TOKEN} is\b)"
 )
 _ASIDE = cue(  # names that are given as something other than the answer
     "in-neighbou?rs?, all (?:the )?nodes, nodes (?:in|of) the (?:graph|picture|image), graph (?:has|contains|shows),"

@@ -19,7 +19,8 @@ Found = list[Walk] | Literal["yes"]  # ``[]`` is No, and ``"yes"`` a Yes that li
 _NO = re.compile(r"\W{0,9}(?:no|false|none)(?= ?(?:$|[\n.,!:;)\]}\"'(\[–—]|- )| there\b| because\b)", re.I)
 _YES = re.compile(r"\W{0,9}(?:yes|true)\b", re.I)
 _NO_ROUTE = re.compile(
-    r"\bno (?:such |valid |directed |possible |simple |connecting )*+(?:paths?|cycles?|way|route)\b|\b(?:unreachable|are disconnected)\b"
+    r"\bno (?:such |valid |directed |possible |simple |connecting )*+(?:paths?|cycles?|way|route)\b"
+    r"|\b(?:unreachable|are disconnected)\b"
     r"|\bthere (?:is none|are none|is(?: not|n't) one)\b|\bdifferent (?:connected )?components\b"
     r"|(?:\bnot|n't) (?:have |exist |find |see |part of |on |in )?(?:a|any) (?:directed |simple )*+(?:path|cycle)"
     r"|(?:\bnot|n't|\bcannot) (?:be )?(?:reach|exist|connected(?! direct))"

@@ -1,0 +1,60 @@
+"""Drawing each rung's pictures, until the reader of pixels gets one exactly."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...core import Item, Options, Recipe
+from ...drawing.curves import crossings
+from ...drawing.geometry import EdgeMark, Geometry
+from ...drawing.legibility import faults
+from ...drawing.paint import paint
+from ...drawing.tangle import tangled
+from ...errors import VGCureError
+from ...graphs.graph import Graph
+from ...seeds import digest
+from .asking import NEIGHBOR_QUESTIONS, askable, number
+from .checks import misreadings
+from .rungs import RUNGS, Rung
+
+PICTURES = 25  # a rung
+HIGHEST_NAME = 99
+MOST_TRIES = 200
+
+
+def _in_order(geometry: Geometry) -> Geometry:
+    """Edges by the numbers of their ends, so that their stored order says nothing of how they were drawn."""
+
+    def rising(edge: EdgeMark) -> EdgeMark:
+        if number(edge.source) < number(edge.target):
+            return edge
+        return edge._replace(source=edge.target, target=edge.source, points=edge.points[::-1])
+
+    edges = sorted(map(rising, geometry.edges), key=lambda edge: (number(edge.source), number(edge.target)))
+    return replace(geometry, edges=tuple(edges))
+
+
+def _drawn(rung: Rung, rng: np.random.Generator) -> tuple[Graph, Geometry] | None:
+    """A picture, if this try gives one of the rung's kind."""
+    names = [f"E{n + 1}" for n in sorted(rng.choice(HIGHEST_NAME, rung.nodes, replace=False))]
+    geometry = tangled(names, rung.edges, rung.crossings, rng)
+    if geometry is None or abs(crossings(geometry.edges) - rung.crossings) > rung.crossings / 8:
+        return None
+    geometry = _in_order(geometry)
+    graph = Graph(False, tuple(names), tuple((edge.source, "", edge.target) for edge in geometry.edges))
+    return (graph, geometry) if len(askable(graph)) >= NEIGHBOR_QUESTIONS and len(graph.components()) == 1 else None
+
+
+def plan(recipe: Recipe[Options]) -> list[tuple[Rung, int]]:
+    return [(rung, index) for index in range(recipe.graphs or PICTURES) for rung in RUNGS]
+
+
+def make(recipe: Recipe[Options], job: tuple[Rung, int]) -> list[Item]:
+    rung, index = job
+    rng = np.random.default_rng(int(digest(recipe.seed, "ladder", rung.name, index), 16))
+    tries = (_drawn(rung, rng) for _ in range(MOST_TRIES))
+    for replaced, (graph, geometry) in enumerate(filter(None, tries)):
+        boxes = {name: node.box for name, node in geometry.nodes.items()}
+        if not faults(geometry) and not misreadings(paint(geometry), boxes, graph.edges):
+            return [Item(f"{rung.name}-{index:04}", rung.name, graph, geometry, replaced=replaced)]
+    raise VGCureError(f"No picture of {rung.name} could be drawn legibly; try another --seed, and report this.")

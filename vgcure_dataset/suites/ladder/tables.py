@@ -1,0 +1,42 @@
+"""How ladder scores are shown."""
+
+from ...core.estimate import Estimate
+from ...core.views import ByVariant, MeansTable, Scores, TaskTable
+from .rungs import RUNGS
+from .tasks import LEVEL
+
+CONFIG = "ladder_neighbors"
+
+
+def _accuracy(run: Scores, rung: str) -> Estimate | None:
+    return run.estimate(CONFIG, where=lambda row: row["variant"] == rung)
+
+
+def _by_rung(run: Scores) -> dict[str, Estimate]:
+    return {rung.name: accuracy for rung in RUNGS if (accuracy := _accuracy(run, rung.name))}
+
+
+def _columns(run: Scores) -> dict[str, Estimate]:
+    level = run.estimate(CONFIG, LEVEL)
+    rungs = {name.replace("_", " "): accuracy for name, accuracy in _by_rung(run).items()}
+    return {"Level": level, **rungs} if level else rungs
+
+
+def summary(run: Scores) -> dict[str, object]:
+    level = run.estimate(CONFIG, LEVEL)
+    return {
+        "level": level.value if level else None,
+        "interval": level.interval if level else None,
+        "rungs": {name: accuracy.value for name, accuracy in _by_rung(run).items()},
+    }
+
+
+TABLES = (
+    MeansTable(
+        "Ladder: the level, and neighbor accuracy by rung",
+        _columns,
+        note="The level, from 0 to 8, is the sum of these accuracies. A run that lacks a rung has none.",
+    ),
+    TaskTable("Ladder: every task"),
+)
+FIGURES = (ByVariant("ladder_by_rung", "Ladder by rung", scale="rung"),)
