@@ -62,29 +62,40 @@ def example(name: str, rows: list[Row]) -> str:
     return f"![A picture from {name}](pictures/{name}.png)\n\n{table('Config | Question | Answer', cells)}"
 
 
+def write_sheet(name: str, pictures: dict[str, bytes], columns: int) -> None:
+    """Pictures in a grid, each under its caption."""
+    sheet = Image.new("RGB", (CELL * columns, (CELL + 30) * (len(pictures) // columns)), "white")
+    font = ImageFont.truetype(bundled_font("DejaVuSans-Bold.ttf"), 18)
+    for place, (caption, png) in enumerate(pictures.items()):
+        picture = Image.open(io.BytesIO(png)).convert("RGB")
+        picture.thumbnail((CELL - 12, CELL - 12), Image.Resampling.LANCZOS)
+        x, y = place % columns * CELL + CELL // 2, place // columns * (CELL + 30)
+        sheet.paste(picture, (x - picture.width // 2, y + 30 + (CELL - picture.height) // 2))
+        ImageDraw.Draw(sheet).text((x, y + 20), caption, "black", font, anchor="mm")
+    sheet.quantize(64, Image.Quantize.FASTOCTREE).save(DOCS / "pictures" / f"{name}.png", optimize=True)
+
+
 def write_looks() -> None:
     """One graph in every style (across) and layout (down)."""
-    sheet = Image.new("RGB", (CELL * len(STYLES), (CELL + 30) * len(LAYOUTS)), "white")
-    font = ImageFont.truetype(bundled_font("DejaVuSans-Bold.ttf"), 18)
-    for down, layout in enumerate(LAYOUTS):
-        for across, style in enumerate(STYLES):
-            png = next(iter(built("vgcure", structures="sbm", graphs=1, nodes=7, seed=1, style=style, layout=layout)))
-            picture = Image.open(io.BytesIO(png)).convert("RGB")
-            picture.thumbnail((CELL - 12, CELL - 12), Image.Resampling.LANCZOS)
-            x, y = across * CELL + CELL // 2, down * (CELL + 30)
-            sheet.paste(picture, (x - picture.width // 2, y + 30 + (CELL - picture.height) // 2))
-            ImageDraw.Draw(sheet).text((x, y + 20), f"{style}, {layout}", "black", font, anchor="mm")
-    sheet.quantize(64, Image.Quantize.FASTOCTREE).save(DOCS / "pictures" / "looks.png", optimize=True)
+    one_graph = {"structures": "sbm", "graphs": 1, "nodes": 7, "seed": 1}
+    pictures = {
+        f"{style}, {layout}": next(iter(built("vgcure", style=style, layout=layout, **one_graph)))
+        for layout in LAYOUTS
+        for style in STYLES
+    }
+    write_sheet("looks", pictures, len(STYLES))
 
 
 def main() -> None:
     directed = [rows for rows in built("vgcure", structures="sbm", graphs=30).values() if rows[0]["directed"]]
     fullest = min(directed, key=lambda rows: (-len(rows), rows[0]["num_edges"]))
-    others = list(built(["mcdgraph", "vna"], graphs=1).values())
+    rungs = built("ladder", graphs=1)
+    write_sheet("ladder", {rows[0]["variant"].replace("_", " "): png for png, rows in rungs.items()}, 4)
+    others = [*built(["mcdgraph", "vna"], graphs=1).values(), list(rungs.values())[2]]
     parts = [
         "<!-- Written by build_scripts/write_gallery.py; do not edit. -->\n\n# Gallery of tasks\n",
         "A VGCure config's lmms-eval task is `vgcure_` and its name in lower case, such as `vgcure_nr_fc`.\n"
-        "A VNA or VKG-QA task has its config's name. The first metric is the primary one.\n",
+        "Any other task has its config's name. The first metric is the primary one.\n",
     ]
     for suite in registry.own_suites():
         parts += [f"## {suite.title}\n", task_table(suite)]
@@ -93,7 +104,8 @@ def main() -> None:
         for name in (task.config for task in suite.tasks):
             rows = next((rows for rows in others if config_of(rows[0]["id"]) == name), None)
             parts += [example(name, rows)] if rows else []
-    parts.append("VKG-QA's pictures hold other people's data; see them with `vgcure show --config vkgqa_multi_hop`.\n")
+        if suite.name == "vkgqa":
+            parts.append("Its pictures hold other people's data; see `vgcure show --config vkgqa_multi_hop`.\n")
     (DOCS / "gallery.md").write_text("\n".join(parts), encoding="utf-8")
     write_looks()
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from .text import TEXT_HEIGHT
@@ -82,6 +82,12 @@ class Geometry:
             tuple(value.get("dividers", ())),
             value["text_height"],
         )
+
+    def renamed(self, names: Mapping[str, str]) -> Geometry:
+        """The same marks, with each node known by another name, and showing it."""
+        nodes = {names[name]: node._replace(text=names[name]) for name, node in self.nodes.items()}
+        edges = tuple(edge._replace(source=names[edge.source], target=names[edge.target]) for edge in self.edges)
+        return replace(self, nodes=nodes, edges=edges)
 
     def moved(self, dx: int, dy: int, prefix: str = "") -> Geometry:
         """The same marks shifted, with ``prefix`` before each node's key (not its text)."""

@@ -92,11 +92,12 @@ class Dataset:
 
     def batches(self, config: str, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
         self.record(config)
+        size = 32 if columns is None or "image" in columns else 4096  # a picture and its geometry may be 300 KB
         for file in self.files[config]:
             try:
                 with pq.ParquetFile(self.path(file)) as parquet:
                     for group in range(parquet.num_row_groups):
-                        yield from parquet.read_row_group(group, columns, use_threads=False).to_batches()
+                        yield from parquet.iter_batches(size, [group], columns, use_threads=False)
             except (OSError, pa.ArrowException) as error:
                 raise VGCureError(
                     f"Cannot read {file.path} in {self.location} ({first_line(error)}); run `vgcure build` again."

@@ -51,7 +51,7 @@ class CountReader(Reader[int]):
     def fits(self, field: Field) -> bool:
         """For nodes, "total_nodes", "node_count" and "count" fit; "isolated_nodes" and "total_edges" do not."""
         other_words = re.sub(rf"\b(?:{self.noun}|{_COUNTING_WORDS})\b", "", field.key)
-        return not other_words.strip() and not re.search(r",|\[\s*[\"']?[A-Za-z]", field.value)
+        return field.key != "in" and not other_words.strip() and not re.search(r",|\[\s*[\"']?[A-Za-z]", field.value)
 
     def leading_number(self, text: str) -> int | None:
         """As in "12", "12 nodes." or "12, because ..."."""

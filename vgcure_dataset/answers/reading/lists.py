@@ -25,9 +25,10 @@ _NOTHING = re.compile(
 _WORDED_AS_THE_ANSWER = re.compile(
     rf"(?:^\W*|, )(?:the|these|its|\w+'s)\b(?P<qualifiers>[^:,]{{0,120}}?)\b(?:is|are)\b|^\W*{LISTS}\W*$", re.I
 )
+_LABELLED = re.compile(r"(?P<qualifiers>[A-Za-z ]{1,40}):")  # "Neighbors: E1, E2"
 _EMPTY_WORD = re.compile(  # one that leaves "the nodes" meaning those asked for
     r"(?:node|neighbor|relation|answer|result|one|list|set|name|label|condition)s?|(?:satisf|match|meet|qualif)\w*"
-    r"|only|final|correct|common|direct(?:ly)?|connect\w+|required|resulting|both|two|three|four|five|that|which|of|to"
+    r"|all|only|final|correct(?:ed)?|requested|common|direct(?:ly)?|connect\w+|required|resulting|both|two|three|four|five|that|which|of|to"
     r"|the|this|in|graph|intersection|entit\w+"
 )
 _BESIDES = cue("(?<!each )other, else, further, besides, remaining, except, incoming, in-neighbou?rs?")
@@ -98,7 +99,8 @@ class ListReader(Reader[list[str]]):
 
     def leading_names(self, text: str) -> list[str] | None:
         """As in "E1, E2 and E7", in a line or one to a line."""
-        first = _FIRST_PARAGRAPH_END.split(text, maxsplit=1)[0].rstrip(". ").removeprefix("Both ")
+        first = _FIRST_PARAGRAPH_END.split(text, maxsplit=1)[0].rstrip(". ")
+        first = re.sub(r"^(?:Both|Just|Only) ", "", first)
         items = [item.strip(" -") for item in re.split(r"[,;\n]| and |^and ", without_asides(first))]
         is_a_list = all(re.fullmatch(rf"(?i:{RUN})|{_INVENTED}|", item) for item in items)
         if not is_a_list or not re.search(TOKEN, first):
@@ -131,7 +133,7 @@ class ListReader(Reader[list[str]]):
 
     def _is_worded_as_the_answer(self, offer: Offer) -> bool:
         """As "The neighbors are ..." is, and "The closest nodes are ..." and "The incoming ones are ..." are not."""
-        match = _WORDED_AS_THE_ANSWER.search(offer.clause)
+        match = _WORDED_AS_THE_ANSWER.search(offer.clause) or _LABELLED.match(offer.clause)
         if not match or self._is_about_half(offer):
             return False
         question = self.question.lower()
@@ -156,8 +158,9 @@ class ListReader(Reader[list[str]]):
         worded = [offer for offer in stated if self._is_worded_as_the_answer(offer)]
         if last in worded or len({frozenset(offer.names) for offer in worded}) == 1:
             return worded[-1:]
-        if len(stated) == 1 and self.asked and self._restates_the_question(stated[0]):
-            return stated
+        restating = [offer for offer in stated if self.asked and self._restates_the_question(offer)]
+        if len(restating) == 1 and (len(stated) == 1 or restating[0] is last):
+            return restating
         if not self.offers.mentioned(text) <= {name for offer in offers for name in offer.names}:
             return []  # more of the answer may be in words that were not understood
         is_off_topic = len(sentences(text)) > 2 and not any(map(self._restates_the_question, offers))

@@ -59,7 +59,8 @@ _CLOSING = re.compile(  # what may follow it: "in total", but not "have no arrow
     + any_of(
         "in (?:total|all|the|this), total, altogether, overall, and, connect(?:ed|ing| the), link(?:ed|ing),"
         "join(?:ed|ing), among, between (?:the|them|its|these), labell?ed, named, numbered, present, visible, shown,"
-        r"drawn, arranged, namely, as, represent\w+, which are, are (?:visible|present|shown|drawn|in the),"
+        r"drawn, appears? in the, arranged, namely, as, represent\w+, which are,"
+        "are (?:visible|present|shown|drawn|in the),"
         r"with (?:the )?(?:labels|names|no isolate\w*|\d+)"
     )
 )

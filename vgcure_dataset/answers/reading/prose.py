@@ -117,7 +117,7 @@ def is_unfinished(text: str) -> bool:
     last_line = text[-300:].rsplit("\n", 1)[-1]
     leaves_a_bracket_open = any(last_line.count(a) > last_line.count(b) for a, b in ("()", "[]"))
     # A writer who ends other sentences with a full stop would end this one with one too.
-    lacks_a_full_stop = re.search(r"[.;]\s", text) and re.search(r"\S+ \S+ [a-z]+ [a-z]+$", last_line[-80:])
+    lacks_a_full_stop = re.search(r"[.;]\s", text) and re.search(r"\S+ \S+ [A-Za-z]+ [a-z]+$", last_line[-80:])
     stops_short = lacks_a_full_stop and not last_line.startswith("- ") and not _MAY_END_A_REPLY.search(last_line)
     return bool(_DANGLING.search(last_line[-20:]) or leaves_a_bracket_open or stops_short)
 

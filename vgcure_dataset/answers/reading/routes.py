@@ -16,7 +16,7 @@ from .walks import Walk, distinct, walks_in
 
 Found = list[Walk] | Literal["yes"]  # ``[]`` is No, and ``"yes"`` a Yes that lists nothing
 
-_NO = re.compile(r"\W{0,9}(?:no|false|none)(?= ?(?:$|[\n.,!:;)\]}\"'(\[–—]|- )| there\b| because\b)", re.I)
+_NO = re.compile(r"\W{0,9}(?:no|nope|false|none)(?= ?(?:$|[\n.,!:;)\]}\"'(\[–—]|- )| there\b| because\b)", re.I)
 _YES = re.compile(r"\W{0,9}(?:yes|true)\b", re.I)
 _NO_ROUTE = re.compile(
     r"\bno (?:such |valid |directed |possible |simple |connecting )*+(?:paths?|cycles?|way|route)\b"
@@ -49,7 +49,7 @@ _HARMLESS_DENIAL = re.compile(  # "repeats no node", "no direct edge"
 )
 _TRYING = cue(r"possible, potential, candidates?, options?, try\w*, explor\w+, alternatives?, consider\w*, i can see")
 _ANNOUNCING = re.compile(  # "The shortest path is", "Paths:", "Yes", or a list of lists alone
-    r"\b(?:the|all|only|these)\b[^:]{0,40}?\b(?:path|route|cycle)s?\b[^:]{0,80}?(?:\b(?:is|are)\b|:)"
+    r"\b(?:the|all|only|these)\b[^:]{0,40}?\b(?:(?:path|route|cycle)s?|shortest)\b[^:]{0,80}?(?:\b(?:is|are)\b|:)"
     r"|^\W{0,9}(?:yes\b|shortest:|(?:shortest |correct\w* )?(?:path|cycle)s?(?: \([^()]{0,20}\))?:)|^\[ ?\[",
     re.I,
 )
@@ -66,7 +66,9 @@ class Offer(NamedTuple):
 
     @property
     def is_announced(self) -> bool:
-        return bool(_ANNOUNCING.search(self.head) or CONCLUDING.search(self.head)) and not _TRYING.search(self.head)
+        *working, conclusion = CONCLUDING.split(self.head)
+        concludes = working and re.search(rf"{TOKEN}|:$", conclusion)
+        return bool(_ANNOUNCING.search(self.head) or concludes) and not _TRYING.search(self.head)
 
 
 def _is_rejected(part: str) -> bool:
@@ -154,8 +156,8 @@ class RouteReader(Reader[Found]):
     def _standing(self, sentence: str) -> list[str]:
         """The parts of a sentence that it does not reject. In "..., so that fails", the walk comes before the "so"."""
         parts = []
-        for part in sentence.split(" but "):
-            conclusion = part.rpartition(", so ")[2]
+        for part in re.split(r" but (?!(?:it|that|this|they)\b)", sentence):
+            conclusion = part.rpartition(", so " if " but " not in part else " but ")[2]
             parts.append(conclusion if _is_rejected(part) else part)
         return [part for part in parts if not _is_rejected(part)]
 

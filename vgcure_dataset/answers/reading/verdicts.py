@@ -8,7 +8,7 @@ from .fields import Field
 from .prose import CONCLUDING, NEGATED, SUPPOSING, assertions, cue, plain
 from .reader import Reader, Rule, Undecided
 
-_AGREEING = "true yes yep yeah correct accurate valid supported balanced 正确"
+_AGREEING = "true yes yep yeah correct accurate valid supported right balanced 正确"
 _DISAGREEING = "false no nope incorrect inaccurate invalid wrong untrue refuted unbalanced imbalanced 错误"
 MEANINGS = dict.fromkeys(_AGREEING.split(), True) | dict.fromkeys(_DISAGREEING.split(), False)
 _BARE = {"True": True, "False": False, "Yes": True, "No": False}
@@ -41,10 +41,10 @@ _TICKED_OFF = re.compile(r"[:→?]\W{0,9}(?:true|false|yes|no)\W{0,9}(?:\n|$)") 
 _IS = r"(?: (?:is|was|must|seems|appears|looks|remains|holds)|'s)"
 _NOT = r"(?P<not> not|n't| never)?"
 _FILLER = r"(?:(?:(?!part|possibl|most|near)\w{1,12}ly|therefore|thus|indeed|also|be|a|to|in fact|considered) ){0,3}"
-_JUDGEMENT = r"true|false|untrue|(?:in)?correct|(?:in)?accurate|(?:in)?valid|wrong|supported|refuted"
+_JUDGEMENT = r"true|false|untrue|(?:in)?correct|(?:in)?accurate|(?:in)?valid|wrong|supported|refuted|right(?=[,.])"
 _CLAUSE_END = re.compile(r"\bbut\b|\bso\b|[,:] (?=the|this|it|which)")
 _CONDITION = re.compile(r" (?:if|when|only|unless|provided|that|for|of|or)\b")  # "true if", "true that E4 ..."
-_DOUBTED = re.compile(r"(?:n't|not) (?:think|believe|say|mean|sure)")
+_DOUBTED = re.compile(r"(?:n't|not) (?:think|believe|say|mean|sure)|\bdoubt")
 _ANOTHER_CLAIM = re.compile(r"\b(?:reversed?|opposite|converse|other|following|previous)\b(?: \w+)?(?: would)? ?$")
 _KEY_OF_AN_OBSERVATION = re.compile(r"^has |directed|arrow")
 _TENTATIVE = cue("would, could, might, may, whether")
@@ -100,7 +100,7 @@ class VerdictReader(Reader[bool]):
         """As in "There is no such edge. False", or "..., so no."."""
         last = "".join(assertions(text)[-1:])
         match = _CLOSING.search(last[-60:]) if text.endswith(last) and not SUPPOSING.search(last) else None
-        is_one_of_several = ":" in last and len(_TICKED_OFF.findall(text)) > 1
+        is_one_of_several = ":" in last and not CONCLUDING.match(last) and len(_TICKED_OFF.findall(text)) > 1
         return MEANINGS[match[1]] if match and not is_one_of_several else None
 
     def restated_claim(self, text: str) -> bool | None:

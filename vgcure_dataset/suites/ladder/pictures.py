@@ -1,6 +1,7 @@
 """Drawing each rung's pictures, until the reader of pixels gets one exactly."""
 
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from ...drawing.paint import paint
 from ...drawing.tangle import tangled
 from ...errors import VGCureError
 from ...graphs.graph import Graph
-from ...seeds import digest
+from ...graphs.shapes import is_for_training
+from ...seeds import digest, seeded
 from .asking import NEIGHBOR_QUESTIONS, askable, number
 from .checks import misreadings
 from .rungs import RUNGS, Rung
@@ -23,7 +25,7 @@ MOST_TRIES = 200
 
 
 def _in_order(geometry: Geometry) -> Geometry:
-    """Edges by the numbers of their ends, so that their stored order says nothing of how they were drawn."""
+    """Marks by the numbers of their names, so that their stored order says nothing of how they were drawn."""
 
     def rising(edge: EdgeMark) -> EdgeMark:
         if number(edge.source) < number(edge.target):
@@ -31,7 +33,19 @@ def _in_order(geometry: Geometry) -> Geometry:
         return edge._replace(source=edge.target, target=edge.source, points=edge.points[::-1])
 
     edges = sorted(map(rising, geometry.edges), key=lambda edge: (number(edge.source), number(edge.target)))
-    return replace(geometry, edges=tuple(edges))
+    nodes = {name: geometry.nodes[name] for name in sorted(geometry.nodes, key=number)}
+    return replace(geometry, nodes=nodes, edges=tuple(edges))
+
+
+def _named(geometry: Geometry, rng: Random) -> tuple[Graph, Geometry]:
+    """A picture and its graph, with the names shuffled until the graph is not one for training."""
+    names = list(geometry.nodes)
+    while True:
+        geometry = _in_order(geometry)
+        graph = Graph(False, tuple(names), tuple((edge.source, "", edge.target) for edge in geometry.edges))
+        if not is_for_training(graph):
+            return graph, geometry
+        geometry = geometry.renamed(dict(zip(names, rng.sample(names, len(names)), strict=True)))
 
 
 def _drawn(rung: Rung, rng: np.random.Generator) -> tuple[Graph, Geometry] | None:
@@ -40,8 +54,7 @@ def _drawn(rung: Rung, rng: np.random.Generator) -> tuple[Graph, Geometry] | Non
     geometry = tangled(names, rung.edges, rung.crossings, rng)
     if geometry is None or abs(crossings(geometry.edges) - rung.crossings) > rung.crossings / 8:
         return None
-    geometry = _in_order(geometry)
-    graph = Graph(False, tuple(names), tuple((edge.source, "", edge.target) for edge in geometry.edges))
+    graph, geometry = _named(geometry, seeded(names, "shuffle"))
     return (graph, geometry) if len(askable(graph)) >= NEIGHBOR_QUESTIONS and len(graph.components()) == 1 else None
 
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations
 from random import Random
 
@@ -10,7 +9,6 @@ from ...core import Item, Options, Question, Recipe
 from ...core.wording import Wording
 from ...drawing.arrange import arrange
 from ...drawing.compose import packed
-from ...drawing.geometry import Geometry
 from ...drawing.scene import Look
 from ...drawing.styles import BOLD, DOTS, SIGNED
 from ...graphs.graph import Edge, Graph
@@ -39,12 +37,6 @@ def _questions(wording: Wording, code: str, answer: str, variants: Sequence[str]
     return found
 
 
-def _relettered(geometry: Geometry, names: dict[str, str]) -> Geometry:
-    nodes = {names[name]: node._replace(text=names[name]) for name, node in geometry.nodes.items()}
-    edges = tuple(edge._replace(source=names[edge.source], target=names[edge.target]) for edge in geometry.edges)
-    return replace(geometry, nodes=nodes, edges=edges)
-
-
 def degree(wording: Wording, number: int, rng: Random) -> Iterator[Item]:
     """One drawing twice, with numbers and with letters. Every 20 graphs have each size from 1 to 20."""
     nodes = [str(node) for node in range(1, (number * 7 + 9) % 20 + 2)]
@@ -57,7 +49,7 @@ def degree(wording: Wording, number: int, rng: Random) -> Iterator[Item]:
         names = dict(zip(nodes, shown, strict=True))
         answer = json.dumps({"max_degree": most, "nodes": [names[n] for n in nodes if graph.degree(n) == most]})
         questions = _questions(wording, "degree", answer, [f"formal/{naming}", f"friendship/{naming}"])
-        yield Item(f"degree-{number:04}", "er", graph.renamed(names), _relettered(geometry, names), questions, replaced)
+        yield Item(f"degree-{number:04}", "er", graph.renamed(names), geometry.renamed(names), questions, replaced)
         replaced = 0
 
 
