@@ -23,7 +23,7 @@ Item = dict[str, Any]  # what one row gives to one metric
 def _reported(task: Task) -> dict[str, Metric]:
     own = task.metrics_under()
     ends = {end: metric for metric in own if metric.top for end in INTERVAL_ENDS}
-    return {metric.name: metric for metric in (*own, *LOSSES)} | ends | {PRIMARY: own[0]}
+    return {metric.name: metric for metric in (*own, *task.tallies, *LOSSES)} | ends | {PRIMARY: own[0]}
 
 
 def doc_to_visual(condition: Condition, doc: Mapping[str, Any]) -> list[Any]:

@@ -29,7 +29,7 @@ def problems():
 
 def test_a_sound_dataset_passes(small):
     result = json.loads(succeeds("verify", small, "--json", "--jobs", 2))
-    assert list(result["checks"]) == ["files", "answers", "pictures", "blind", "constant", "overlap"]
+    assert list(result["checks"]) == ["files", "answers", "pictures", "blind", "constant", "floors", "overlap"]
     assert result["checks"]["pictures"]["figures"] == {"checked": 40 + 24 + 32, "bad": 0}
 
 
@@ -95,9 +95,9 @@ def test_shortcuts_are_caught():
     plant("CP_qa", lambda rows: [row.update(answer="Yes. [[E1, E2]]") for row in rows])
     found = problems()
     assert [line.split(":")[0] for line in found["blind"].splitlines()] == ["EN_fc"]
-    assert [line.split(":")[0] for line in found["constant"].splitlines()] == ["DQ_qa", "CP_qa"]
+    assert [line.split(":")[0] for line in found["constant"].splitlines()] == ["DQ_qa", "CP_qa", "CP_qa label"]
 
 
 def test_there_is_no_verdict_where_the_recipe_settles_the_label():
-    guess = shortcuts.guess((build(structures="er", nodes=7, graphs=11), "NNu_fc"))
+    (guess,) = shortcuts.guess((build(structures="er", nodes=7, graphs=11), "NNu_fc"))
     assert (guess.limit, guess.detail) == (None, "the recipe settles the label")

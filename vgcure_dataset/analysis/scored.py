@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import registry
+from .. import baselines, registry
+from ..baselines import Baseline
 from ..core import Metric, Row, Score, Task
 from ..core.estimate import Bootstrap, Estimate, mean_of
 from ..core.metric import Sums
@@ -43,6 +44,14 @@ class TaskScores:
     @cached_property
     def _places(self) -> NDArray[np.intp]:
         return self.bootstrap.places(item.row["graph_id"] for item in self.items)
+
+    @cached_property
+    def chance(self) -> Baseline:
+        return baselines.chance(self.task, self.metrics, [item.row for item in self.items])
+
+    @cached_property
+    def best_fixed(self) -> Baseline:
+        return baselines.best_fixed(self.task, self.metrics, [item.row for item in self.items])
 
     def where(self, picks: Callable[[Row], object]) -> Mask:
         return np.array([bool(picks(item.row)) for item in self.items], bool)

@@ -1,10 +1,12 @@
 """A run's scores as plain data."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from .. import registry
 from ..core.estimate import Estimate
 from ..core.metric import LOSSES
+from . import blind
 from .comparisons import differences, variant_sets, worst_case
 from .losses import loss_warning
 from .scored import Mask, ScoredRun, TaskScores
@@ -29,6 +31,9 @@ def by_variant(scores: TaskScores) -> dict[str, Mask]:
 
 def counts(run: ScoredRun) -> dict[str, int]:
     losses = {loss.name: int(sum(scores.terms(loss)[:, 0].sum() for scores in run.tasks.values())) for loss in LOSSES}
+    tallies: Counter[str] = Counter()
+    for scores in run.tasks.values():
+        tallies.update({metric.name: int(scores.value(metric) or 0) for metric in scores.task.tallies})
     return {
         "scored": sum(len(scores.items) for scores in run.tasks.values()),
         **losses,
@@ -36,6 +41,7 @@ def counts(run: ScoredRun) -> dict[str, int]:
         "duplicate": run.run.duplicates,
         "unknown": len(run.run.unknown),
         "skipped": run.skipped,
+        **tallies,
     }
 
 
@@ -63,7 +69,7 @@ def _version_warnings(runs: Sequence[ScoredRun]) -> list[str]:
 
 
 def _values(scores: TaskScores, mask: Mask | None = None) -> Json:
-    values = {metric.name: scores.value(metric, mask) for metric in (*scores.metrics, *LOSSES)}
+    values = {metric.name: scores.value(metric, mask) for metric in (*scores.metrics, *scores.task.tallies, *LOSSES)}
     return {
         "n": len(scores.items) if mask is None else int(mask.sum()),
         **{name: value for name, value in values.items() if value is not None},
@@ -77,6 +83,20 @@ def _intervals(scores: TaskScores) -> Json:
 
 def _with_interval(estimate: Estimate) -> Json:
     return {"primary": estimate.value, "interval": estimate.interval}
+
+
+def _baselines(run: ScoredRun) -> Json:
+    keys = dict(zip(("chance", "best_fixed"), blind.BASELINES, strict=True))
+    return {
+        "configs": {
+            config: {key: blind.of_task(name, [run], config).values[0] for key, name in keys.items()}
+            | {"reply": scores.best_fixed.reply}
+            for config, scores in run.tasks.items()
+        },
+        "groups": {
+            group: {key: blind.of_group(name, [run], group) for key, name in keys.items()} for group in groups(run)
+        },
+    }
 
 
 def _run_as_json(run: ScoredRun) -> Json:
@@ -94,6 +114,7 @@ def _run_as_json(run: ScoredRun) -> Json:
             for config, masks in variants.items()
             if not registry.suites()[run.tasks[config].task.suite].picture_config
         },
+        "baselines": _baselines(run),
         "counts": counts(run),
         "missing": {config: count for config, count in run.run.missing.items() if count},
         "unknown_ids": run.run.unknown,

@@ -6,7 +6,7 @@ from .. import registry
 from ..core import Metric, Suite, Task
 from ..core.estimate import Estimate, mean_of
 from ..core.views import MeansTable, Published, TaskTable
-from . import baselines, comparisons, summary
+from . import blind, comparisons, summary
 from .scored import ScoredRun, present, protocols
 from .table import Cell, Column, Line, Table, cell_of, kind_of
 
@@ -31,14 +31,13 @@ def _run_lines(run: ScoredRun, shown: Shown, by_variant: bool) -> Iterator[Line]
             yield Line(f"{run.name}: {variant.replace('_', ' ')}", cells(variant))
 
 
-def _chance_line(runs: Sequence[ScoredRun], tasks: Sequence[Task]) -> Line:
-    cells = []
-    for task in tasks:
-        answered = (run.tasks[task.config] for run in runs if task.config in run.tasks)
-        fullest = max(answered, key=lambda scores: len(scores.items))
-        for metric, level in zip(fullest.metrics, baselines.chance(fullest), strict=True):
-            cells.append(None if level is None else Cell(level, None, kind_of(metric)))
-    return Line("Chance", cells, "chance")
+def _baseline_lines(runs: Sequence[ScoredRun], tasks: Sequence[Task], shown: Shown) -> Iterator[Line]:
+    for name in blind.BASELINES:
+        values = [value for task in tasks for value in blind.of_task(name, runs, task.config).values]
+        pairs = zip(values, shown, strict=True)
+        yield Line(
+            name, [None if value is None else Cell(value, None, kind_of(m)) for value, (_, m) in pairs], "chance"
+        )
 
 
 def _published_lines(published: Published, shown: Shown) -> Iterator[Line]:
@@ -50,14 +49,14 @@ def _published_lines(published: Published, shown: Shown) -> Iterator[Line]:
 
 
 def _task_table(suite: Suite, view: TaskTable, runs: Sequence[ScoredRun], with_published: bool) -> Table:
-    """Runs down, and each task's metrics across, with chance below."""
+    """Runs down, and each task's metrics across, with the baselines below."""
     tasks = present(runs, suite.name, view.picks)
     shown = [(task, metric) for task in tasks for metric in task.metrics_under(runs[0].protocol)]
     columns = [Column(_heading(task), metric.label, f"{task.config} {metric.name}") for task, metric in shown]
     table = Table(view.title, columns, [line for run in runs for line in _run_lines(run, shown, view.by_variant)])
     if not tasks:
         return table
-    table.lines.append(_chance_line(runs, tasks))
+    table.lines += _baseline_lines(runs, tasks, shown)
     published = view.published(runs) if with_published and view.published else None
     if published and (lines := list(_published_lines(published, shown))):
         table.lines += lines
@@ -114,11 +113,20 @@ def _comparisons(runs: Sequence[ScoredRun]) -> Iterator[Table]:
         yield from _by_task(title, runs, rows, "percent")
 
 
+def _groups(runs: Sequence[ScoredRun]) -> Table:
+    table = _means("Groups: mean of their tasks' primary metrics", {run.name: summary.groups(run) for run in runs})
+    for name in blind.BASELINES if table.lines else ():
+        values = [blind.of_group(name, runs, column.key) for column in table.columns]
+        table.lines.append(Line(name, [None if value is None else Cell(value) for value in values], "chance"))
+    return table
+
+
 def _row_counts(runs: Sequence[ScoredRun]) -> Table:
     counts = [summary.counts(run) for run in runs]
-    names = [name for name in counts[0] if name != "skipped" or any(count[name] for count in counts)]
+    every_name = dict.fromkeys(name for count in counts for name in count)
+    names = [name for name in every_name if name != "skipped" or any(count[name] for count in counts)]
     lines = [
-        Line(run.name, [Cell(count[name], None, "count") for name in names])
+        Line(run.name, [Cell(count.get(name, 0), None, "count") for name in names])
         for run, count in zip(runs, counts, strict=True)
     ]
     notes = [
@@ -137,7 +145,7 @@ def _row_counts(runs: Sequence[ScoredRun]) -> Table:
 
 
 def all_tables(runs: Sequence[ScoredRun], with_published: bool = False) -> list[Table]:
-    groups = _means("Groups: mean of their tasks' primary metrics", {run.name: summary.groups(run) for run in runs})
+    groups = _groups(runs)
     tables = [table for table in (*_suite_tables(runs, with_published), groups, *_comparisons(runs)) if table.lines]
     if tables and (warning := protocols()[runs[0].protocol]):
         for table in tables:

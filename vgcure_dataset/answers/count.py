@@ -26,6 +26,7 @@ class Count(ReadByRules[int]):
 
     of: str = ""
     name = "count"
+    graded_by_gold_alone = True
 
     def gold(self, row: Row) -> int:
         return int(row["answer"])

@@ -1,18 +1,22 @@
 """A list of the names in a picture."""
 
+from collections.abc import Sequence
+
 from ..core import Grade, Row, reasons
-from ..core.lists import read_list
+from ..core.lists import read_list, write_list
 from ..core.metric import mean_part, mean_score
 from ..core.row import drawn
 from ..errors import VGCureError
 from .reading.lists import ListReader
 from .reading.reader import ReadByRules
 from .reading.vocabulary import Vocabulary, node_names, relation_names
-from .sets import set_f1
+from .sets import best_fixed_set, set_f1
 
 
 class NameList(ReadByRules[list[str]]):
     """A list of names. It is right only if it is the whole set, so listing every node earns nothing."""
+
+    graded_by_gold_alone = True
 
     def vocabulary(self, row: Row) -> Vocabulary:
         return node_names(row)
@@ -53,6 +57,9 @@ class Nodes(NameList):
     def grade(self, parsed: list[str] | None, gold: list[str], row: Row) -> Grade:
         first_is_right = parsed is not None and len(parsed) > 0 and parsed[0] in gold
         return Grade(0.0 if parsed is None else set_f1(parsed, gold), {"hit": float(first_is_right)})
+
+    def fixed_replies(self, answers: Sequence[str]) -> list[str]:
+        return [write_list(best_fixed_set(list(map(read_list, answers))))] if answers else []
 
 
 class Relations(Nodes):

@@ -60,7 +60,8 @@ class Paths(Routes):
     name = "paths"
     # With no path to find and none claimed, nothing was missed.
     metrics = (Metric("path_em_f1", "EM F1", _path_terms, when_empty=1.0), LABEL_ACCURACY)
-    blind_limit = 0.75
+    label_limit = 0.75
+    graded_by_gold_alone = True
 
     def gold(self, row: Row) -> Found:
         return lists.read_paths(row["answer"])
@@ -79,6 +80,10 @@ class Paths(Routes):
             "recall": shared / max(1, len(wanted)),
         }
         return Grade(set_f1(given, wanted) if label_is_right else 0.0, parts)
+
+    def fixed_replies(self, answers: Sequence[str]) -> list[str]:
+        """No earns nothing by the first metric, unless it is every answer."""
+        return super().fixed_replies([answer for answer in answers if answer != "No"] or answers)
 
     def label(self, answer: str) -> str:
         return answer.partition(".")[0]

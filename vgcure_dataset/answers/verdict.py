@@ -33,6 +33,7 @@ class YesNo(ReadByRules[bool]):
 
     name = "yesno"
     chance = 0.5
+    graded_by_gold_alone = True
 
     def gold(self, row: Row) -> bool:
         return str(row["answer"]) in ("True", "Yes")

@@ -1,7 +1,8 @@
 """What an answer type must say: how a reply is read, how it is graded, and what it can be had for blind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
@@ -35,12 +36,16 @@ class AnswerType(ABC, Generic[T]):
         metrics: What a task of this type reports, the primary metric first.
         chance: The score of a blind guess, if there are just two labels. Otherwise it is measured.
         blind_limit: The most that one fixed reply may score in a sound build.
+        label_limit: The most rows that may have one ``label``, if that is only part of an answer.
+        graded_by_gold_alone: Whether rows with one gold answer give any reply one score, whatever their graphs.
     """
 
     name: ClassVar[str]
     metrics: ClassVar[tuple[Metric, ...]] = (ACCURACY,)
     chance: ClassVar[float | None] = None
     blind_limit: ClassVar[float] = 0.5
+    label_limit: ClassVar[float | None] = None
+    graded_by_gold_alone: ClassVar[bool] = False
 
     @abstractmethod
     def gold(self, row: Row) -> T:
@@ -68,6 +73,10 @@ class AnswerType(ABC, Generic[T]):
     def label(self, answer: str) -> str:
         """The part of a gold answer that a blind reply might repeat."""
         return answer
+
+    def fixed_replies(self, answers: Sequence[str]) -> list[str]:
+        """The replies among which is the best to give to rows with all these gold answers, the likeliest first."""
+        return [answer for answer, _ in Counter(answers).most_common(5)]
 
     def without_task(self) -> Self:
         """This type as it reads a row that does not say which task it is from."""

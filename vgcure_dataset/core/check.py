@@ -1,10 +1,19 @@
 """The result of one check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 SHOWN = 20
+
+
+class Floor(NamedTuple):
+    """What a reader that sees only part of the picture gets on one config."""
+
+    reader: str  # what it does, such as "ignores the labels"
+    accuracy: float | None
+    pair_accuracy: float | None = None
+    problems: Sequence[str] = ()  # if it ought not to do so well
 
 
 @dataclass

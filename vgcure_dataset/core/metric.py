@@ -37,6 +37,7 @@ class Metric:
         fraction: Whether it runs from 0 to 1, and so is shown in percent.
         when_empty: Its value if no row counts towards it.
         top: If it is a scale from 0, and no fraction, its top. lmms-eval then prints its interval too.
+        chance: Its value for a coin, where there are two labels, if that is not a half.
         per_graph: Turns each graph's summed terms into those that ``combine`` is given the sums of.
     """
 
@@ -48,6 +49,7 @@ class Metric:
     fraction: bool = True
     when_empty: float | None = None
     top: float | None = None
+    chance: float | None = None
     per_graph: Callable[[Sums], Sums] | None = None
 
     @property

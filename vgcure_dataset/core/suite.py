@@ -1,16 +1,18 @@
 """A suite: which graphs to draw, and what to ask about them. Everything else is shared."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..drawing.geometry import Geometry
 from ..graphs.graph import Graph
+from .check import Floor
 from .recipe import Options, Recipe, Recorded
 from .release import Importer
 from .row import Row
+from .stored import Stored
 from .task import Deferred, Question, Task
 from .views import Breakdown, ByVariant, MeansTable, Part, Picks, Scores, TaskTable, every_task
 from .wording import Frame, Wording
@@ -83,6 +85,7 @@ class Suite:
         chunk_jobs: How many jobs a worker is given at once; fewer if each is slow.
         check_picture: A further check of each stored picture. It gives what is wrong.
         blind_scope: Narrows the check that its questions cannot be answered blind, for a recorded recipe.
+        floors: Measures, on the rows of a task with two labels, readers that see only part of the picture.
         card: A Jinja file with its blocks of the dataset card.
         groups: lmms-eval groups besides ``NAME_all``.
         protocols: Other arithmetics for ``--protocol``, each with the warning that its tables must carry.
@@ -111,6 +114,7 @@ class Suite:
     chunk_jobs: int = 50
     check_picture: Callable[[Row], Sequence[str]] = lambda row: ()
     blind_scope: Callable[[Task, Recorded, Sequence[Row]], BlindScope] = lambda task, recipe, rows: BlindScope(rows)
+    floors: Callable[[Task, Sequence[Stored]], Iterable[Floor]] | None = None
     card: Path | None = None
     groups: Mapping[str, Picks] = field(default_factory=dict)
     protocols: Mapping[str, str] = field(default_factory=dict)

@@ -67,6 +67,8 @@ class Task:
         config: The name of its config. The default is ``SUITE_CODE``.
         answer_by_variant: The answer type of any ``variant`` whose type is not ``answer``.
         metrics: What it reports, the primary metric first. The default is the answer type's.
+        tallies: Counts to report with the run's counts of rows.
+        paired: Whether the rows of one ``graph_id`` have pictures that differ by an edit, to be shown side by side.
         protocols: Other metrics to report under a ``--protocol`` that the suite declares.
         explain: Why a wrong answer is wrong, where the task knows more than its answer type does.
         in_text: Whether the triples alone can answer it, without the picture.
@@ -89,6 +91,8 @@ class Task:
     in_text: bool = True
     masks: tuple[str, ...] = ()
     suite: str = ""
+    tallies: tuple[Metric, ...] = ()
+    paired: bool = False
 
     @property
     def eval_task(self) -> str:

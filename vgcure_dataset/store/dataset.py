@@ -2,12 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from .. import registry
@@ -90,23 +92,40 @@ class Dataset:
     def path(self, file: DataFile) -> Path:
         return Path(self.location, file.path) if self.local else _from_hub(self.location, file.path)
 
-    def batches(self, config: str, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
+    @contextmanager
+    def _reading(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, pa.ArrowException) as error:
+            raise VGCureError(
+                f"Cannot read {what} in {self.location} ({first_line(error)}); run `vgcure build` again."
+            ) from error
+
+    def _row_groups(self, config: str) -> Iterator[tuple[pq.ParquetFile, int]]:
         self.record(config)
-        size = 32 if columns is None or "image" in columns else 4096  # a picture and its geometry may be 300 KB
         for file in self.files[config]:
-            try:
-                with pq.ParquetFile(self.path(file)) as parquet:
-                    for group in range(parquet.num_row_groups):
-                        yield from parquet.iter_batches(size, [group], columns, use_threads=False)
-            except (OSError, pa.ArrowException) as error:
-                raise VGCureError(
-                    f"Cannot read {file.path} in {self.location} ({first_line(error)}); run `vgcure build` again."
-                ) from error
+            with self._reading(file.path), pq.ParquetFile(self.path(file)) as parquet:
+                yield from ((parquet, group) for group in range(parquet.num_row_groups))
+
+    def batches(self, config: str, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
+        size = 32 if columns is None or "image" in columns else 4096  # a picture and its geometry may be 300 KB
+        for parquet, group in self._row_groups(config):
+            with self._reading(config):
+                yield from parquet.iter_batches(size, [group], columns, use_threads=False)
 
     def rows(self, config: str, columns: Sequence[str] | None = None) -> Iterator[Row]:
         """A config's rows in order. ``image`` is ``{"bytes": PNG, "path": None}``."""
         for batch in self.batches(config, columns):
             yield from batch.to_pylist()
+
+    def rows_with_ids(self, config: str, ids: Collection[str], columns: Sequence[str] | None = None) -> Iterator[Row]:
+        """Some rows, without the cost of the row groups that have none of them."""
+        wanted = pa.array(list(ids), pa.string())
+        for parquet, group in self._row_groups(config):
+            with self._reading(config):
+                is_wanted = pc.is_in(parquet.read_row_group(group, ["id"])["id"], wanted)
+                if pc.any(is_wanted).as_py():
+                    yield from parquet.read_row_group(group, columns, use_threads=False).filter(is_wanted).to_pylist()
 
     def load(self, config: str, **options: Any) -> Any:
         """``datasets.load_dataset`` for one config."""

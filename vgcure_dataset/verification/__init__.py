@@ -1,6 +1,7 @@
 """Checking a built dataset: its files, its answers, its pictures, and that it cannot be answered blind."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +15,7 @@ from ..store.manifest import SuiteRecord
 from ..store.schema import GRAPHS
 from ..store.writer import file_hash
 from ..workers import Workers
-from . import pictures, rows, shortcuts
+from . import floors, pictures, rows, shortcuts
 from .files import check_files, readable_configs
 from .pictures import Batch, Lettering
 
@@ -93,9 +94,10 @@ def _pictures(dataset: Dataset, configs: list[str], font: Path | None, workers: 
 def _shortcuts(dataset: Dataset, configs: list[str], workers: Workers) -> list[Check]:
     checks = {
         "blind": Check("blind", "accuracy of a classifier that reads only the prompt"),
-        "constant": Check("constant", "share of the commonest answer"),
+        "constant": Check("constant", "first metric of the best fixed reply"),
     }
-    for guess in _each("Guessing blind", workers, shortcuts.guess, [(dataset, name) for name in configs]):
+    guesses = _each("Guessing blind", workers, shortcuts.guess, [(dataset, name) for name in configs])
+    for guess in chain.from_iterable(guesses):
         check = checks[guess.method]
         check.figures[guess.config] = {"accuracy": guess.accuracy, "limit": guess.limit, "detail": guess.detail}
         verdict = "no verdict" if guess.limit is None else f"limit {guess.limit:.1%}"
@@ -116,6 +118,9 @@ def verify(dataset: Dataset, jobs: int | None = None, font: Path | None = None) 
             checks.append(_answers(dataset, configs, GRAPHS in readable, workers))
             checks.append(_pictures(dataset, readable, font, workers))
             checks += _shortcuts(dataset, configs, workers)
+            if halved := [name for name in configs if floors.applies_to(dataset, name)]:
+                measured = _each("Measuring floors", workers, floors.measure, [(dataset, name) for name in halved])
+                checks.append(floors.check_of(zip(halved, measured, strict=True)))
         if training and GRAPHS in readable:
             shared = rows.training_overlap(dataset, training)
             checks.append(Check("overlap", f"{len(shared):,} training graphs are also test graphs", shared))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,15 +10,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import registry
+from ..baselines import best_fixed
 from ..core import Task
+from ..core.guessing import FEWEST_GRAPHS, allowance, chance_limit, held_out
 from ..core.suite import BlindScope
-from ..seeds import digest
 from ..store.dataset import Dataset
 
-BLIND_LIMIT = 0.53
-STANDARD_ERRORS = 3.3  # a sound config fails about once in 2,000 builds
-FEWEST_GRAPHS = 20
 _NUMBERS = 8
+_COLUMNS = (
+    "id",
+    "graph_id",
+    "structure",
+    "variant",
+    "directed",
+    "question",
+    "prompt",
+    "answer",
+    "answer_type",
+    "graph",
+)
 
 
 class Guess(NamedTuple):
@@ -26,10 +37,6 @@ class Guess(NamedTuple):
     accuracy: float | None
     limit: float | None  # None if there is no verdict
     detail: str = ""
-
-
-def _allowance(share: float, graphs: int) -> float:
-    return STANDARD_ERRORS * (share * (1 - share) / graphs) ** 0.5
 
 
 def _form(text: str) -> str:
@@ -62,37 +69,39 @@ def _features(prompts: list[str]) -> NDArray[np.float64]:
 
 
 def _blind(task: Task, scope: BlindScope) -> Guess:
-    from sklearn.ensemble import HistGradientBoostingClassifier
-
     rows = scope.rows
-    graphs = sorted({row["graph_id"] for row in rows}, key=digest)
-    if len(graphs) < FEWEST_GRAPHS:
+    graphs = [row["graph_id"] for row in rows]
+    if len(set(graphs)) < FEWEST_GRAPHS:
         return Guess(task.config, "blind", None, None, scope.detail or f"under {FEWEST_GRAPHS} graphs")
-    tested = set(graphs[::2])
-    test = np.array([row["graph_id"] in tested for row in rows])
-    features, labels = _features([row["prompt"] for row in rows]), np.array([row["answer"] for row in rows])
-    trees = HistGradientBoostingClassifier(
-        max_iter=60, min_samples_leaf=min(20, len(rows) // 20), early_stopping=False, random_state=0
+    right = held_out(_features([row["prompt"] for row in rows]), [row["answer"] for row in rows], graphs)
+    limit = chance_limit(len({graphs[place] for place in right}))
+    return Guess(
+        task.config, "blind", float(np.mean(list(right.values()))), limit if scope.judged else None, scope.detail
     )
-    accuracy = float(trees.fit(features[~test], labels[~test]).score(features[test], labels[test]))
-    limit = max(BLIND_LIMIT, 0.5 + _allowance(0.5, len(tested)))
-    return Guess(task.config, "blind", accuracy, limit if scope.judged else None, scope.detail)
 
 
-def _constant(task: Task, scope: BlindScope) -> Guess:
-    answer, count = Counter(task.answer.label(row["answer"]) for row in scope.rows).most_common(1)[0]
-    share = task.answer.blind_limit
-    limit = share + _allowance(share, len({row["graph_id"] for row in scope.rows}))
-    return Guess(task.config, "constant", count / len(scope.rows), limit if scope.judged else None, answer[:80])
+def _constant(task: Task, scope: BlindScope) -> Iterator[Guess]:
+    def limit(share: float) -> float | None:
+        """None where a small build's allowance for luck would let any score pass."""
+        allowed = share + allowance(share, len({row["graph_id"] for row in scope.rows}))
+        return allowed if scope.judged and allowed < 1 else None
+
+    first = task.metrics_under()[0]
+    (value,), reply = best_fixed(task, [first], scope.rows)
+    is_judged = first.fraction and first.higher_is_better
+    yield Guess(task.config, "constant", value, limit(task.answer.blind_limit) if is_judged else None, reply[:80])
+    if task.answer.label_limit:
+        label, count = Counter(task.answer.label(row["answer"]) for row in scope.rows).most_common(1)[0]
+        yield Guess(f"{task.config} label", "constant", count / len(scope.rows), limit(task.answer.label_limit), label)
 
 
-def guess(job: tuple[Dataset, str]) -> Guess:
-    """A classifier for a config with two labels, and the best constant answer for any other."""
+def guess(job: tuple[Dataset, str]) -> list[Guess]:
+    """A classifier for a config with two labels, and the best fixed reply for any other."""
     dataset, config = job
     task, record = registry.tasks()[config], dataset.record(config)
-    rows = list(dataset.rows(config, ["graph_id", "directed", "question", "prompt", "answer"]))
+    rows = list(dataset.rows(config, _COLUMNS))
     if record.imported:
         scope = BlindScope(rows, judged=False, detail="the rows are not of our making")
     else:
         scope = registry.suites()[task.suite].blind_scope(task, record.recipe, rows)
-    return _constant(task, scope) if task.answer.chance is None else _blind(task, scope)
+    return list(_constant(task, scope)) if task.answer.chance is None else [_blind(task, scope)]

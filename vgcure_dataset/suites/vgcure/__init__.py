@@ -7,6 +7,7 @@ from ...graphs.real import REAL
 from . import tables
 from .blind import blind_scope
 from .forms import WORDING, frame
+from .half_sighted import floors
 from .importer import IMPORTER
 from .options import VGCureOptions
 from .pictures import make, plan
@@ -27,6 +28,7 @@ SUITE = Suite(
     picture_config=True,
     bytes_per_job=330_000,
     blind_scope=blind_scope,
+    floors=floors,
     card=Path(__file__).with_name("card.md"),
     groups={
         "vgcure_qa": tables.is_question,

@@ -1,0 +1,15 @@
+# Written by build_scripts/write_tasks.py; do not edit.
+group: twins_all
+task:
+  - twins_lines
+  - twins_arrows
+  - twins_labels
+aggregate_metric_list:
+  - metric: primary
+    aggregation: mean
+    weight_by_size: false
+  - {metric: unreadable, aggregation: mean, weight_by_size: true}
+  - {metric: failed, aggregation: mean, weight_by_size: true}
+  - {metric: cut_off, aggregation: mean, weight_by_size: true}
+metadata:
+  version: 2

@@ -1,0 +1,28 @@
+"""Twins: one claim about two pictures that differ by one edit, to test for lines, arrows and labels."""
+
+from pathlib import Path
+
+from ...core import Suite
+from ...core.views import ByVariant, TaskTable
+from ..vgcure.forms import frame
+from .floors import floors
+from .pictures import make, plan
+from .tasks import TASKS
+
+HERE = Path(__file__).parent
+
+SUITE = Suite(
+    name="twins",
+    title="Twins",
+    plan=plan,
+    make=make,
+    tasks=TASKS,
+    wording=HERE / "wording.yaml",
+    frame=frame,
+    notation=("text.description", "text.reading"),
+    floors=floors,
+    card=HERE / "card.md",
+    tables=[TaskTable("Twins: whether lines, arrows and labels are seen", by_variant=True)],
+    figures=[ByVariant("twins_by_task", "Twins by task")],
+    order=5,
+)
