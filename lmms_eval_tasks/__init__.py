@@ -1,1 +1,1 @@
-"""The lmms-eval plugin: task files, their hooks, and two model backends."""
+"""The lmms-eval plugin: task files, their hooks, and three model backends."""

@@ -11,11 +11,12 @@ from types import MappingProxyType
 from typing import Any
 
 from lmms_eval.api.instance import TokenCounts
-from lmms_eval.api.task import ConfigurableTask
+from lmms_eval.api.task import ConfigurableTask, _resolve_hf_datasets_cache_dir
 
 from vgcure_dataset import Row
 from vgcure_dataset.analysis.endings import Usage, with_ending
 
+from .source import dataset, one_line_errors
 from .task_files import CONFIG_KEY
 
 
@@ -31,6 +32,30 @@ class Counts(TokenCounts):
 
 class OurTask(ConfigurableTask):
     _usages: Mapping[str, Sequence[Usage]] = MappingProxyType({})  # by row id
+    _has_users_budget = False
+
+    def download(self, dataset_kwargs: Any = None) -> None:
+        """The files that the card names. lmms-eval's own loading would resolve a Hub id again, or fail offline."""
+        with one_line_errors():
+            self.dataset = dataset().load(self.DATASET_NAME, cache_dir=_resolve_hf_datasets_cache_dir())
+        self.dataset_no_image = self.dataset.remove_columns(["image"])
+
+    def set_config(self, key: str, value: Any, update: bool = False) -> None:
+        if key == "num_fewshot" and value:
+            raise SystemExit("Error: these tasks are zero-shot; leave out --num_fewshot, or try VGCURE_PROMPT=reason.")
+        self._has_users_budget |= key == "generation_kwargs" and "max_new_tokens" in value
+        super().set_config(key, value, update)
+
+    def default_to_budget(self, tokens: int | None) -> None:
+        if not self._has_users_budget:
+            self.config.generation_kwargs["max_new_tokens"] = tokens
+
+    def override_metric(self, metric_name: str) -> None:
+        """--predict_only would leave out of the log what `vgcure score` needs. Scoring costs nothing, so it stays."""
+
+    def build_all_requests(self, **options: Any) -> None:
+        """--cache_requests would give back the prompts of another build or condition."""
+        super().build_all_requests(**options | {"cache_requests": False})
 
     def apply_filters(self) -> None:
         """Keep every repeat, where lmms-eval keeps the first, and work out which replies were cut off."""

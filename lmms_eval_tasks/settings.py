@@ -1,51 +1,28 @@
-"""The parts of a task that depend on the dataset and on ``VGCURE_INPUT``.
+"""The parts of a task that depend on the dataset and on ``VGCURE_INPUT`` and ``VGCURE_PROMPT``.
 
 Task files refer to attributes such as ``dataset_path__NR_fc``. They are worked out when a task is
 loaded, so listing tasks needs no dataset, and a run keeps the identity of the data that it started with.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache, partial
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
 
 from loguru import logger
 
 from vgcure_dataset import Condition, Task, VGCureError, registry
 from vgcure_dataset.analysis.logs import Stamp
-from vgcure_dataset.store.dataset import Dataset, default_location
 
-from . import (
-    adapter,  # noqa: F401 (it must be in place before any of our tasks is made)
-    hooks,
-)
+from . import harness, hooks  # noqa: F401 (the harness must be wrapped before any of our tasks is made)
+from .source import dataset, one_line_errors
 from .task_files import CONFIG_KEY, TASK_VERSION
 
 BUDGET = 1024  # new tokens, as in the VGCure paper
-LARGEST_BUDGET = 2048
-
-
-@contextmanager
-def one_line_errors() -> Iterator[None]:
-    """lmms-eval hides ordinary exceptions, and exits with 0 after them."""
-    try:
-        yield
-    except VGCureError as error:
-        raise SystemExit(f"Error: {error}") from None
-
-
-@lru_cache(maxsize=1)
-def _opened(location: str, *state: object) -> Dataset:
-    return Dataset.open(location)
-
-
-def _dataset() -> Dataset:
-    card = Path(default_location(), "README.md").resolve()
-    return _opened(default_location(), card, card.stat().st_mtime_ns if card.exists() else None)
+LARGEST_BUDGET = 2048  # that a long gold answer may bring
+ROOM_TO_REASON = 3072  # more, under VGCURE_PROMPT=reason
 
 
 def _check(task: Task) -> None:
-    record, condition = _dataset().record(task.config), Condition.from_environment()
+    record, condition = dataset().record(task.config), Condition.from_environment()
     if not condition.can_ask(task):
         raise VGCureError(f"{task.eval_task} asks about the picture itself; leave it out, or unset VGCURE_INPUT.")
     if condition.shows_text and record.imported:
@@ -70,32 +47,32 @@ def runnable(names: list[str]) -> list[str]:
 
 
 def _stamp(task: Task) -> Stamp:
-    record, condition = _dataset().record(task.config), Condition.from_environment()
-    return Stamp(
-        record.fingerprint, record.basis, record.look, condition.input, task.config, _dataset().location, TASK_VERSION
-    )
+    record, condition = dataset().record(task.config), Condition.from_environment()
+    build = record.fingerprint, record.basis, record.look
+    return Stamp(*build, condition.input, task.config, dataset().address, TASK_VERSION, condition.prompt)
 
 
 def _metadata(task: Task) -> dict[str, object]:
     """--use_cache keys on a task's config but not on its pictures, so the config has to name them."""
     stamp = _stamp(task)._asdict()
     return {"version": TASK_VERSION, CONFIG_KEY: task.config} | {
-        name: stamp[name] for name in ("fingerprint", "basis", "look", "input")
+        name: stamp[name] for name in ("fingerprint", "basis", "look", "input", "prompt")
     }
 
 
 def _budget(task: Task) -> int:
     """The usual budget, raised if a gold answer of ours might not fit. A character is at most about a token."""
-    answers = (batch["answer"].to_pylist() for batch in _dataset().batches(task.config, ["answer"]))
+    answers = (batch["answer"].to_pylist() for batch in dataset().batches(task.config, ["answer"]))
     longest = max(len(answer.encode()) for batch in answers for answer in batch)
-    return BUDGET if _dataset().record(task.config).imported else min(LARGEST_BUDGET, max(BUDGET, longest + 16))
+    budget = BUDGET if dataset().record(task.config).imported else min(LARGEST_BUDGET, max(BUDGET, longest + 16))
+    return budget + (ROOM_TO_REASON if Condition.from_environment().asks_for_reasoning else 0)
 
 
 _SETTINGS: dict[str, Callable[[Task], object]] = {
-    "dataset_path": lambda task: _dataset().location,
+    "dataset_path": lambda task: dataset().location,
     "doc_to_visual": lambda task: partial(hooks.doc_to_visual, Condition.from_environment()),
     "doc_to_text": lambda task: partial(
-        hooks.doc_to_text, Condition.from_environment(), _dataset().wording(task.config), task.config
+        hooks.doc_to_text, Condition.from_environment(), dataset().wording(task.config), task.config
     ),
     "process_results": lambda task: partial(hooks.process_results, _stamp(task)),
     "max_new_tokens": _budget,

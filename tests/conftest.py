@@ -18,9 +18,11 @@ def pytest_configure(config):
     """Set before datasets and torch are imported, and passed on to every command that a test runs."""
     cache = tempfile.mkdtemp(prefix="vgcure-tests-")
     config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
-    os.environ.update(HF_DATASETS_CACHE=cache, OMP_NUM_THREADS="1", HF_HUB_DISABLE_TELEMETRY="1")
+    os.environ.update(
+        HF_DATASETS_CACHE=cache, HF_UPDATE_DOWNLOAD_COUNTS="0", OMP_NUM_THREADS="1", HF_HUB_DISABLE_TELEMETRY="1"
+    )
     # Without cached bytecode, each start of lmms-eval would compile torch and transformers again.
-    for name in ("VGCURE_DATASET", "VGCURE_INPUT", "PYTHONDONTWRITEBYTECODE"):
+    for name in ("VGCURE_DATASET", "VGCURE_INPUT", "VGCURE_PROMPT", "OPENAI_API_KEY", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
 
 

@@ -10,11 +10,14 @@ from urllib.parse import parse_qs, unquote, urlparse
 
 def stand_in(files, settings):
     """A request handler for the repository ``me/graphs``, whose content is the dict ``files``."""
+    history = {}
 
     def commit():
-        return hashlib.sha1(repr(sorted(files)).encode()).hexdigest()
+        name = hashlib.sha1(repr(sorted(files)).encode()).hexdigest()
+        history[name] = dict(files)
+        return name
 
-    def entry(path):
+    def entry(path, files=files):
         if path not in files:
             return {"type": "directory", "path": path, "oid": commit(), "size": 0}
         return {"type": "file", "path": path, "oid": hashlib.sha1(files[path]).hexdigest(), "size": len(files[path])}
@@ -26,22 +29,24 @@ def stand_in(files, settings):
         def send(self, body, status=200, **headers):
             body = body if isinstance(body, bytes) else json.dumps(body).encode()
             self.send_response(status)
-            for name, value in (headers | {"Content-Length": len(body), "X-Repo-Commit": commit()}).items():
+            for name, value in ({"X_Repo_Commit": commit()} | headers | {"Content-Length": len(body)}).items():
                 self.send_header(name.replace("_", "-"), str(value))
             self.end_headers()
             self.wfile.write(b"" if self.command == "HEAD" else body)
 
-        def download(self, path):
+        def download(self, revision, path):
+            revision = revision if revision in history else commit()
+            files = history[revision]
             if path not in files:
                 return self.send({}, 404, X_Error_Code="EntryNotFound")
             span = re.match(r"bytes=(\d+)-(\d*)", self.headers.get("Range", ""))
             data = files[path][int(span[1]) : int(span[2] or len(files[path])) + 1] if span else files[path]
-            return self.send(data, 206 if span else 200, ETag=f'"{entry(path)["oid"]}"')
+            return self.send(data, 206 if span else 200, ETag=f'"{entry(path, files)["oid"]}"', X_Repo_Commit=revision)
 
         def do_GET(self):
             url = urlparse(self.path)
-            if found := re.search(r"/resolve/[^/]+/(.+)", url.path):
-                return self.download(unquote(found[1]))
+            if found := re.search(r"/resolve/([^/]+)/(.+)", url.path):
+                return self.download(found[1], unquote(found[2]))
             if found := re.search(r"/tree/[^/]+/?(.*)", url.path):
                 folder, deep = unquote(found[1]), "recursive=true" in url.query.lower()
                 inside = [path for path in paths() if path.startswith(f"{folder}/" if folder else "")]

@@ -7,7 +7,7 @@ import torch
 from PIL import Image
 from tiny_models import tiny
 
-from lmms_eval_tasks.models import loading
+from lmms_eval_tasks.models import decoding, loading
 from lmms_eval_tasks.models.generation import SHARED_PREFIX_TYPES, Generator, Prompt, why_plain
 from vgcure_dataset.store.dataset import Dataset
 
@@ -41,6 +41,53 @@ def test_logits_match_plain_generation(architecture, pictures):
     assert (first - second).abs().max() > 1e-3  # or the comparison would say nothing about the picture
 
 
+@pytest.mark.parametrize("architecture", ["qwen2_5_vl", "internvl"])
+@pytest.mark.parametrize("most_waste", [1.2, 100])
+def test_logits_match_as_finished_questions_leave_and_long_ones_become_a_batch(
+    architecture, most_waste, pictures, monkeypatch
+):
+    monkeypatch.setattr(decoding, "MOST_WASTE", most_waste)
+    generator, caches = Generator(*tiny(architecture), 40), []
+    generator.chat.ends = generator.model.generation_config.eos_token_id = [generator.tokenizer.pad_token_id]
+
+    def watch(module, arguments, options):
+        if "position_ids" in options and options["cache"].get_seq_length():
+            caches.append(tuple(options["cache"].layers[0].keys.shape[::2]))
+
+    watching = generator.model.register_forward_pre_hook(watch, with_kwargs=True)
+    list(generator.steps(*generator.prefill(TEXTS, pictures[:1]), list(map(Prompt, TEXTS, (30, 12, 20)))))
+    watching.remove()
+    assert max(rows for rows, _ in caches) == (3 if most_waste < 2 else 1)
+    assert caches[-1][0] == 1 and caches[-1][0] * caches[-1][1] < max(rows * keys for rows, keys in caches)
+    assert_same_logits(generator, pictures[:1], (30, 12, 20), 1e-3)
+
+
+def test_template_options_opened_thoughts_special_marks_and_both_ends():
+    model, processor = tiny("qwen3_5")
+    tokenizer = processor.tokenizer
+    tokenizer.add_tokens(["<|channel>", "<channel|>", "<|begin_of_box|>", "<|im_end|>"], special_tokens=True)
+    processor.chat_template = processor.chat_template.replace("</s>", "<|im_end|>")
+
+    def reply(text, **options):
+        return Generator(model, processor, 1, {}, options).chat.reply(0, tokenizer.encode(text))
+
+    assert (
+        reply("<|channel>a<channel|><pad><|begin_of_box|>3<|im_end|>4").text == "<|channel>a<channel|><|begin_of_box|>3"
+    )
+    assert reply("3</s>4").text == reply("3</s>4", enable_thinking=False).text == "3"
+    thinking = reply("Answer: 3. But", enable_thinking=True)
+    assert (thinking.text, thinking.usage.cut_off) == ("<think>\nAnswer: 3. But", True)
+
+
+@pytest.mark.parametrize(("has_units", "dtype"), [(False, torch.float32), (True, torch.bfloat16)])
+def test_the_default_dtype_on_a_cpu_is_its_fastest(has_units, dtype, monkeypatch):
+    model, processor = tiny("llava")
+    for part in (model.to(torch.float16), processor):
+        part.save_pretrained("model")
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_bf16": has_units})
+    assert loading.load("model", None, "auto", torch.device("cpu"), {})[0].dtype == dtype
+
+
 def test_logits_match_with_smolvlms_real_weights(pictures):
     options = {"do_image_splitting": False}
     parts = loading.load("HuggingFaceTB/SmolVLM-256M-Instruct", None, "float32", torch.device("cpu"), options)
@@ -64,15 +111,16 @@ def test_a_reply_says_whether_it_was_cut_off(pictures, path):
     steps = generator.steps(*generator.prefill(TEXTS[:1], pictures[:1]), [Prompt(TEXTS[0], 4)])
     tokens = [chosen[0] for _, chosen, _ in steps]
     assert len(set(tokens)) == 4
-    generator.ends = tokens[-1:]
+    generator.chat.ends = tokens[-1:]
     replies = getattr(generator, path)([Prompt(TEXTS[0], budget) for budget in (3, 4, 9)], pictures[:1])
     endings = [(reply.usage.output_tokens, reply.usage.finish_reason) for reply in replies]
     assert endings == [(3, "length"), (4, "stop"), (4, "stop")]
 
 
-def test_another_architecture_takes_the_plain_path(pictures):
+def test_another_architecture_takes_the_plain_path(pictures, monkeypatch):
     generator, prompts = Generator(*tiny("llava"), 40), [Prompt(text, 6) for text in TEXTS]
-    assert "llava has not been tested" in why_plain(generator.model)
+    monkeypatch.setattr(generator.model.config, "model_type", "another")
+    assert "another has not been tested" in why_plain(generator.model)
     assert generator.plain(prompts, pictures[:1], together=True) == generator.plain(prompts, pictures[:1])
 
 

@@ -16,6 +16,35 @@ rows = vgcure_dataset.load("NR_fc", split="test")
 first = next(iter(datasets.load_dataset("me/graphs", "NR_fc", split="test", streaming=True)))
 print(json.dumps([list(rows["id"]), first["id"], first["image"].format]))
 """
+IDS_AT = """
+import json, sys, huggingface_hub, vgcure_dataset
+from vgcure_dataset.store.dataset import Dataset
+if not huggingface_hub.is_offline_mode():
+    huggingface_hub.snapshot_download("me/graphs", repo_type="dataset")
+opened = [Dataset.open(address) for address in sys.argv[1:]]
+print(json.dumps([[one.address, list(one.load("NR_fc", split="test")["id"])] for one in opened]))
+"""
+
+
+def test_a_hub_id_is_one_commit_and_works_offline(tmp_path):
+    files = contents(build().location)
+    first = [row["id"] for row in Dataset.open().rows("NR_fc")]
+    with serving(stand_in(files, {})) as address:
+        hub = {"HF_ENDPOINT": address, "HF_HOME": tmp_path / "home", "HF_HUB_CACHE": tmp_path / "cache"}
+
+        def loaded(*addresses, **more):
+            done = python("-c", IDS_AT, *addresses, HF_HUB_DISABLE_XET=1, **hub, **more)
+            assert done.returncode == 0, done.stderr
+            return json.loads(done.stdout)
+
+        ((pinned, ids),) = loaded("me/graphs")
+        assert ids == first
+        second = [row["id"] for row in build(seed=1).rows("NR_fc")]
+        files.clear()
+        files.update(contents("vgcure"))
+        online = loaded("me/graphs", pinned)
+        assert [ids for _, ids in online] == [second, first]
+        assert loaded("me/graphs", pinned, HF_HUB_OFFLINE=1) == online
 
 
 def test_push_push_again_load_and_stream(tmp_path):

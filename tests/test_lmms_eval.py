@@ -20,11 +20,21 @@ from helpers import (
 )
 from tiny_models import saved
 
+from lmms_eval_tasks.models import hf
 from lmms_eval_tasks.models.generation import Generator
 from vgcure_dataset import registry
 from vgcure_dataset.store.dataset import Dataset
 
 MODEL_TASKS = "vgcure_en_qa,vgcure_nq_fc"
+BRIEFLY = "max_new_tokens=12"
+FAILING_IN_RANK_1 = """
+import os
+from lmms_eval.__main__ import cli_evaluate
+from lmms_eval_tasks.models.baseline import Baseline
+if os.environ["RANK"] == "1":
+    Baseline.generate_until = lambda *arguments: 1 / 0
+cli_evaluate()
+"""
 KILLED_AT_THE_FOURTH_PICTURE = """
 import os, signal
 from lmms_eval.__main__ import cli_evaluate
@@ -108,15 +118,15 @@ def test_the_stock_openai_backend_sends_what_the_condition_asks(evaluate, small,
 def test_a_killed_run_resumes_and_nothing_else_hits_its_journal(evaluate, encoded, monkeypatch):
     monkeypatch.setenv("VGCURE_DATASET", build().location)
     model = f"pretrained={saved('qwen2_vl', 'model')}"
-    whole = replies(evaluate("vgcure_hf", f"{model},journal=off", MODEL_TASKS))
+    whole = replies(evaluate("vgcure_hf", f"{model},journal=off", MODEL_TASKS, gen_kwargs=BRIEFLY))
     assert len(encoded) == 10 < len(whole)
 
     def pictures_encoded():
         encoded.clear()
-        return replies(evaluate("vgcure_hf", f"{model},journal=saved", MODEL_TASKS)), len(encoded)
+        return replies(evaluate("vgcure_hf", f"{model},journal=saved", MODEL_TASKS, gen_kwargs=BRIEFLY)), len(encoded)
 
     command = ("--model", "vgcure_hf", "--model_args", f"{model},journal=saved", "--tasks", MODEL_TASKS)
-    assert python("-c", KILLED_AT_THE_FOURTH_PICTURE, *command).returncode == -signal.SIGKILL
+    assert python("-c", KILLED_AT_THE_FOURTH_PICTURE, *command, "--gen_kwargs", BRIEFLY).returncode == -signal.SIGKILL
     with next(Path("saved").glob("*/*.jsonl")).open("a") as journal:
         journal.write('{"cut off')
     assert pictures_encoded() == (whole, 7)
@@ -125,16 +135,20 @@ def test_a_killed_run_resumes_and_nothing_else_hits_its_journal(evaluate, encode
     assert pictures_encoded()[1] == 10
     saved("qwen2_vl", "model", seed=1)
     assert pictures_encoded()[1] == 10
+    monkeypatch.setattr(hf, "decoding_version", lambda: ["another"])
+    assert pictures_encoded()[1] == 10
 
 
 def test_two_ranks_and_the_plain_path_give_the_replies_of_one_rank(evaluate, monkeypatch):
     monkeypatch.setenv("VGCURE_DATASET", build().location)
     model = f"pretrained={saved('internvl', 'model')},journal=off"
-    one = evaluate("vgcure_hf", model, MODEL_TASKS, limit=7)
+    one = evaluate("vgcure_hf", model, MODEL_TASKS, limit=7, gen_kwargs=BRIEFLY)
     assert len(set(replies(one).values())) > 5
-    assert replies(evaluate("vgcure_hf", f"{model},shared_prefix=False", MODEL_TASKS, limit=7)) == replies(one)
+    assert replies(
+        evaluate("vgcure_hf", f"{model},shared_prefix=False", MODEL_TASKS, limit=7, gen_kwargs=BRIEFLY)
+    ) == replies(one)
     command = ("--model", "vgcure_hf", "--model_args", model, "--tasks", MODEL_TASKS, "--limit", 7, "--log_samples")
-    done = two_ranks("-m", "lmms_eval", *command, "--output_path", "run")
+    done = two_ranks("-m", "lmms_eval", *command, "--gen_kwargs", BRIEFLY, "--output_path", "run")
     assert "rank 1" in done.stdout + done.stderr
     lines = [line for path in Path("run").glob("*/*.jsonl") for line in read_lines(path)]
     assert {line["vgcure"]["id"]: line["filtered_resps"] for line in lines} == replies(one), done.stderr
@@ -142,6 +156,24 @@ def test_two_ranks_and_the_plain_path_give_the_replies_of_one_rank(evaluate, mon
     assert {task: entry["primary,none"] for task, entry in saved_results("run").items()} == {
         task: entry["primary,none"] for task, entry in one["results"].items()
     }
+
+
+def test_a_failure_in_one_rank_ends_the_run(small, monkeypatch):
+    monkeypatch.setenv("VGCURE_DATASET", str(small))
+    Path("failing.py").write_text(FAILING_IN_RANK_1)
+    done = two_ranks("failing.py", "--model", "vgcure_baseline", "--tasks", "vgcure_en_qa")
+    assert done.returncode != 0 and "Error: division by zero" in done.stderr
+
+
+def test_template_options_and_a_system_instruction_reach_the_model(evaluate, monkeypatch):
+    prompts, real = [], Generator.inputs
+    monkeypatch.setattr(
+        Generator, "inputs", lambda self, *a: prompts.append(self.chat.prompt("Q", 0)) or real(self, *a)
+    )
+    model = f"pretrained={saved('qwen3_5', 'model')},journal=off,enable_thinking=True,max_pixels=9000"
+    result = evaluate("vgcure_hf", model, "vgcure_en_qa", limit=2, gen_kwargs=BRIEFLY, system_instruction="Be brief.")
+    assert prompts == ["<s>system\nBe brief.</s><s>user\nQ</s><s>assistant\n<think>\n"] * 2
+    assert result["results"]["vgcure_en_qa"]["cut_off,none"] == 1
 
 
 @pytest.mark.parametrize(

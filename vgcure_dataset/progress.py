@@ -2,34 +2,40 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+from rich.progress import MofNCompleteColumn, Progress, TextColumn
 
 LOG_INTERVAL_SECONDS = 10
 
 
+class Advance(Protocol):
+    def __call__(self, amount: int, detail: str = "") -> None:
+        """Count some work as finished. ``detail`` is shown beside the count."""
+
+
 @contextmanager
-def progress(label: str, total: int, show: bool = True) -> Iterator[Callable[[int], None]]:
+def progress(label: str, total: int, show: bool = True) -> Iterator[Advance]:
     """Yield a function to call with each amount of work that is finished."""
     if not show:
-        yield lambda amount: None
+        yield lambda amount, detail="": None
     elif sys.stderr.isatty():
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn(), TextColumn("{task.fields[detail]}"))
         with Progress(*columns, console=Console(stderr=True)) as bar:
-            task = bar.add_task(label, total=total)
-            yield lambda amount: bar.advance(task, amount)
+            task = bar.add_task(label, total=total, detail="")
+            yield lambda amount, detail="": bar.update(task, advance=amount, detail=detail)
     else:
         done, logged = 0, time.monotonic()
 
-        def advance(amount: int) -> None:
+        def advance(amount: int, detail: str = "") -> None:
             nonlocal done, logged
             done += amount
             if done >= total or time.monotonic() - logged > LOG_INTERVAL_SECONDS:
                 logged = time.monotonic()
-                print(f"{label}: {done:,}/{total:,}", file=sys.stderr, flush=True)
+                print(f"{label}: {done:,}/{total:,} {detail}".rstrip(), file=sys.stderr, flush=True)
 
         yield advance
 

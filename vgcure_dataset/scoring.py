@@ -10,7 +10,8 @@ from .core.score import Score
 from .core.task import Task
 from .errors import VGCureError
 
-_FAILURES = ("[LMMS_EVAL_REQUEST_FAILED", "[LMMS_EVAL_BUDGET_EXCEEDED")  # what lmms-eval logs in place of a reply
+FAILED = "[LMMS_EVAL_REQUEST_FAILED"  # what lmms-eval logs in place of a reply
+_FAILURES = (FAILED, "[LMMS_EVAL_BUDGET_EXCEEDED")
 
 
 @cache

@@ -8,5 +8,6 @@ def manifests() -> list[Any]:
 
     return [
         ModelManifest("vgcure_hf", simple_class_path=f"{__name__}.hf.VGCureHF"),
+        ModelManifest("vgcure_api", simple_class_path=f"{__name__}.api.VGCureAPI"),
         ModelManifest("vgcure_baseline", simple_class_path=f"{__name__}.baseline.Baseline"),
     ]

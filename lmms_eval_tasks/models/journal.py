@@ -3,20 +3,25 @@
 import json
 import os
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from vgcure_dataset.analysis.endings import Usage
 from vgcure_dataset.analysis.logs import Attempt
+from vgcure_dataset.seeds import digest
 
 
-def default_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "vgcure" / "journal"
+def folder_for(option: str | bool, identity: Callable[[], object]) -> Path | None:
+    """Where the replies of one model are kept, from the ``journal`` option and all that makes the model what it is."""
+    if option in (False, "off", "none"):
+        return None
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "vgcure" / "journal"
+    return (usual if option is True else Path(str(option)).expanduser()) / digest(identity(), length=32)
 
 
 class Journal:
-    """One line for each picture's replies. Each process appends to its own file, and reads them all."""
+    """One line for each lot of replies. Each process appends to its own file, and reads them all."""
 
     def __init__(self, folder: Path | None) -> None:
         self.replies: dict[str, Attempt] = {}
@@ -31,7 +36,7 @@ class Journal:
 
     def add(self, replies: Mapping[str, Attempt]) -> None:
         self.replies.update(replies)
-        if self._file:
+        if self._file and replies:
             with self._file.open("a", encoding="utf-8") as file:
                 file.write(json.dumps(replies) + "\n")
                 file.flush()

@@ -1,6 +1,6 @@
 """Loading a transformers image-text model, and naming exactly what was loaded."""
 
-import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ import transformers
 from vgcure_dataset.errors import VGCureError, first_line
 from vgcure_dataset.seeds import digest
 from vgcure_dataset.store.writer import file_hash
-from vgcure_dataset.training.models import load_model, load_processor
+from vgcure_dataset.training.models import load_model, load_processor, picture_options
 
 _WEIGHTS_AND_SETTINGS = (".safetensors", ".bin", ".json", ".jinja", ".model", ".txt", ".py")
 
@@ -23,12 +23,21 @@ def content_id(name: str, marker: str, revision: str | None = None) -> str:
     return f"{name}@{Path(transformers.utils.cached_file(name, marker, revision=revision)).parent.name}"
 
 
-def processor_options(options: dict[str, Any]) -> dict[str, Any]:
-    """lmms-eval leaves a value such as ``size={"longest_edge":1024}`` as text."""
-    try:
-        return {k: json.loads(v) if isinstance(v, str) and v.startswith(("{", "[")) else v for k, v in options.items()}
-    except ValueError as error:
-        raise VGCureError(f"A processor option is not valid JSON ({first_line(error)}); quote its keys.") from error
+def divided(pretrained: str, options: dict[str, Any], source: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options that the model's chat template uses, such as ``enable_thinking``, and the rest."""
+    if not options:
+        return {}, {}
+    processor = load_processor(pretrained, {}, **source)
+    words = set(re.findall(r"\w+", str(processor.chat_template))) - set(picture_options(processor))
+    return {k: v for k, v in options.items() if k in words}, {k: v for k, v in options.items() if k not in words}
+
+
+def fastest_dtype(device: torch.device) -> str:
+    """On a GPU, the checkpoint's own. On a CPU without matrix units for it, bfloat16 is several times slower."""
+    if device.type != "cpu":
+        return "auto"
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
+    return "bfloat16" if capabilities.get("amx_bf16") or capabilities.get("avx512_bf16") else "float32"
 
 
 def load(
@@ -41,7 +50,7 @@ def load(
 ) -> tuple[Any, Any]:
     shared = {key: model_options[key] for key in ("revision", "trust_remote_code") if key in model_options}
     processor = load_processor(pretrained, options, **shared)
-    model = load_model(pretrained, dtype, **model_options)
+    model = load_model(pretrained, fastest_dtype(device) if dtype == "auto" else dtype, **model_options)
     if adapter:
         from peft import PeftModel
 

@@ -11,6 +11,8 @@ from .sources import ReplyFile, read_path
 
 Settings = Mapping[str, object]
 
+_HOW_IT_RAN = r"(?:^|,)(?:num_concurrent|max_retries|timeout|journal|api_key)=[^,]*"  # a rerun may change these
+
 
 @dataclass
 class FileGroup:
@@ -39,7 +41,11 @@ class FileGroup:
 
 def _settings_of(file: ReplyFile) -> Settings:
     config = file.results.get("config")
-    return {key: config.get(key) for key in ("model", "model_args", "gen_kwargs")} if config else {}
+    if not config:
+        return {}
+    arguments = re.sub(_HOW_IT_RAN, "", str(config.get("model_args") or "")).strip(",")
+    named = {"model": config.get("model"), "model_args": arguments, "gen_kwargs": config.get("gen_kwargs")}
+    return named | {"system": file.results.get("system_instruction")}
 
 
 def _turn_of(ids: set[str], turns: list[set[str]]) -> int:
@@ -61,7 +67,15 @@ def grouped(paths: Sequence[Path]) -> list[FileGroup]:
             key: Hashable = (number, file.path)
             if file.replies and (stamp := file.replies[0].stamp):
                 settings = _settings_of(file)
-                key = (argument, file.path.parent, digest(settings), stamp.input, stamp.dataset)
+                key = (
+                    argument,
+                    file.path.parent,
+                    digest(settings),
+                    stamp.input,
+                    stamp.prompt,
+                    stamp.dataset,
+                    stamp.task_version,
+                )
             elif file.kind == "predictions":
                 # A release's files lie in one folder for each category of task.
                 in_category = file.path.parent.name in {task.category for task in registry.tasks().values()}

@@ -35,6 +35,7 @@ class Stamp(NamedTuple):
     config: str
     dataset: str
     task_version: int = 1
+    prompt: str = "direct"
 
 
 class Attempt(NamedTuple):

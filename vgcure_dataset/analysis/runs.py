@@ -67,7 +67,7 @@ def _from_log(run: Run, named: Sequence[Dataset]) -> None:
     stamps = {_suite_of(stamp.config): stamp for stamp in found}
     if any(stamp.fingerprint != stamps[_suite_of(stamp.config)].fingerprint for stamp in found):
         raise VGCureError(f"The logs of {run.name} come from two builds of the dataset; keep each build's logs apart.")
-    run.logged, run.condition, run.look = True, Condition(found[0].input), max(stamp.look for stamp in found)
+    run.logged, run.condition, run.look = True, Condition(found[0].input, found[0].prompt), max(s.look for s in found)
     run.versions = {stamp.config: stamp.task_version for stamp in found}
     run.dataset = next((dataset for dataset in named if _built_by(dataset, stamps)), None)
     if run.dataset:
@@ -145,8 +145,9 @@ def _tell_apart(runs: Sequence[Run], paths: Sequence[Path]) -> None:
     looks_differ = len({run.look for run in runs if run.look}) > 1
     for run in runs:
         details = [run.look] if looks_differ and run.look else []
-        if run.condition.input != Condition().input:
-            details.append(f"input: {run.condition.input}")
+        details += [
+            f"{name}: {value}" for name, value in vars(run.condition).items() if value != vars(Condition())[name]
+        ]
         if details:
             run.name += f" ({', '.join(details)})"
     repeated = Counter(run.name for run in runs)

@@ -45,6 +45,15 @@ def counts(run: ScoredRun) -> dict[str, int]:
     }
 
 
+def tokens(run: ScoredRun) -> dict[str, int]:
+    """The totals of those kinds that the backend counted. Reasoning is a part of output."""
+    usages = [item.reply.usage for scores in run.tasks.values() for item in scores.items]
+    counted = {
+        kind: [getattr(usage, f"{kind}_tokens") or 0 for usage in usages] for kind in ("input", "output", "reasoning")
+    }
+    return {kind: sum(each) for kind, each in counted.items() if any(each)}
+
+
 def warnings(run: ScoredRun) -> list[str]:
     """What a reader of the run's headline number must know."""
     found = counts(run)
@@ -106,6 +115,7 @@ def _run_as_json(run: ScoredRun) -> Json:
         "name": run.name,
         "protocol": run.protocol,
         "input": run.run.condition.input,
+        "prompt": run.run.condition.prompt,
         "look": run.run.look,
         "intervals": {config: _intervals(scores) for config, scores in run.tasks.items()},
         "groups": {name: _with_interval(estimate) for name, estimate in groups(run).items()},
@@ -116,6 +126,7 @@ def _run_as_json(run: ScoredRun) -> Json:
         },
         "baselines": _baselines(run),
         "counts": counts(run),
+        "tokens": tokens(run),
         "missing": {config: count for config, count in run.run.missing.items() if count},
         "unknown_ids": run.run.unknown,
         "notes": run.run.notes,

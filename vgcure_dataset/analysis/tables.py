@@ -122,11 +122,11 @@ def _groups(runs: Sequence[ScoredRun]) -> Table:
 
 
 def _row_counts(runs: Sequence[ScoredRun]) -> Table:
-    counts = [summary.counts(run) for run in runs]
+    counts = [summary.counts(run) | {f"{k}_tokens": n for k, n in summary.tokens(run).items()} for run in runs]
     every_name = dict.fromkeys(name for count in counts for name in count)
     names = [name for name in every_name if name != "skipped" or any(count[name] for count in counts)]
     lines = [
-        Line(run.name, [Cell(count.get(name, 0), None, "count") for name in names])
+        Line(run.name, [Cell(count[name], None, "count") if name in count else None for name in names])
         for run, count in zip(runs, counts, strict=True)
     ]
     notes = [
@@ -141,7 +141,12 @@ def _row_counts(runs: Sequence[ScoredRun]) -> Table:
         for run in runs[1:]
         if run.run.rows.keys().isdisjoint(runs[0].run.rows)
     ]
-    return Table("Rows", [Column("", name.replace("_", " "), f"{name} rows") for name in names], lines, notes)
+    return Table(
+        "Rows",
+        [Column("", name.replace("_", " "), name if "tokens" in name else f"{name} rows") for name in names],
+        lines,
+        notes,
+    )
 
 
 def all_tables(runs: Sequence[ScoredRun], with_published: bool = False) -> list[Table]:

@@ -1,4 +1,4 @@
-"""What a model is given: the picture, the graph as text, both, or neither."""
+"""What a model is given: the picture, the graph as text, both, or neither; and whether it is asked to reason first."""
 
 import os
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from .task import Task
 from .wording import Wording
 
 INPUTS = ("image", "text", "both", "none")
+PROMPTS = ("direct", "reason")
 
 
 def _setting(variable: str, choices: tuple[str, ...]) -> str:
@@ -36,13 +37,15 @@ class Condition:
 
     Attributes:
         input: ``image``, ``text``, ``both``, or ``none``, which keeps the prompt and leaves out the picture.
+        prompt: ``direct``, or ``reason``, which asks for reasoning and then a last line with the answer.
     """
 
     input: str = INPUTS[0]
+    prompt: str = PROMPTS[0]
 
     @classmethod
     def from_environment(cls) -> Self:
-        return cls(_setting("VGCURE_INPUT", INPUTS))
+        return cls(_setting("VGCURE_INPUT", INPUTS), _setting("VGCURE_PROMPT", PROMPTS))
 
     @property
     def shows_picture(self) -> bool:
@@ -52,11 +55,19 @@ class Condition:
     def shows_text(self) -> bool:
         return self.input in ("text", "both")
 
+    @property
+    def asks_for_reasoning(self) -> bool:
+        return self.prompt == "reason"
+
     def can_ask(self, task: Task) -> bool:
         return task.in_text or self.input != "text"
 
     def prompt_for(self, row: Row, task: Task, suite: Suite, wording: Wording) -> str:
         """The text that the model is sent."""
+        prompt = self._with_graph(row, task, suite, wording)
+        return f"{prompt}\n{wording.fill('prompt.reason')}" if self.asks_for_reasoning else prompt
+
+    def _with_graph(self, row: Row, task: Task, suite: Suite, wording: Wording) -> str:
         if not self.shows_text:
             return row["prompt"]
         description = suite.frame(task, row, wording).description

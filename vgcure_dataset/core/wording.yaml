@@ -9,3 +9,9 @@ text:
   nodes: "Nodes: {nodes}"
   edges: "Edges:"
   no_edges: "Edges: none"
+
+# What VGCURE_PROMPT=reason adds after each prompt.
+prompt:
+  reason: >-
+    But first, reason step by step. Then end with a line of its own that starts with "Answer:", followed by your answer
+    in the form that is asked for above.

@@ -1,5 +1,6 @@
 """Reading a built dataset, from a folder or from the Hub."""
 
+import glob
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -19,22 +20,23 @@ from ..errors import VGCureError, first_line
 from .manifest import DataFile, Manifest, SuiteRecord, data_files, read_header, read_manifest
 
 DEFAULT_FOLDER = "vgcure"
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:@(?P<revision>.+))?")
 
 
 def default_location() -> str:
     return os.environ.get("VGCURE_DATASET") or DEFAULT_FOLDER
 
 
-def _from_hub(repo_id: str, file: str) -> Path:
+def _from_hub(repo_id: str, file: str, revision: str | None) -> Path:
     from huggingface_hub import hf_hub_download  # slow to import
 
     try:
-        return Path(hf_hub_download(repo_id, file, repo_type="dataset"))
+        return Path(hf_hub_download(repo_id, file, repo_type="dataset", revision=revision))
     except Exception as error:  # its errors, and its HTTP client's, share no base class
         raise VGCureError(
             f"{repo_id} is not a folder, and the Hub did not give its {file} ({type(error).__name__}); "
-            "check the name, the network and `hf auth login`, or run `vgcure build`."
+            "check the name, the network and `hf auth login`, or run `vgcure build`. "
+            f"For use offline, first run `hf download {repo_id} --repo-type dataset`."
         ) from error
 
 
@@ -43,13 +45,16 @@ class Dataset:
     location: str  # an absolute path, or a Hub id
     header: dict[str, Any]
     suites: Manifest
+    commit: str | None = None  # on the Hub, the one that the card and every file are read from
 
     @classmethod
     def open(cls, location: str | Path | None = None) -> "Dataset":
         """Open ``location``, else ``VGCURE_DATASET``, else ``./vgcure``."""
         location = str(location or default_location())
-        if _HUB_ID.fullmatch(location) and not Path(location).exists():
-            card = _from_hub(location, "README.md")
+        commit = None
+        if (hub := _HUB_ID.fullmatch(location)) and not Path(location).exists():
+            location, card = hub["repo"], _from_hub(hub["repo"], "README.md", hub["revision"])
+            commit = card.parent.name  # the cache has a folder for each commit
         else:
             location = str(Path(location).expanduser().resolve())
             card = Path(location, "README.md")
@@ -59,7 +64,12 @@ class Dataset:
             raise VGCureError(
                 f"No VGCure dataset at {location}; run `vgcure build`, or set VGCURE_DATASET to a folder or Hub id."
             )
-        return cls(location, header, manifest)
+        return cls(location, header, manifest, commit)
+
+    @property
+    def address(self) -> str:
+        """What would open this very build again."""
+        return f"{self.location}@{self.commit}" if self.commit else self.location
 
     @property
     def local(self) -> bool:
@@ -90,7 +100,7 @@ class Dataset:
         return registry.wording(self.record(config).recipe["wording"])
 
     def path(self, file: DataFile) -> Path:
-        return Path(self.location, file.path) if self.local else _from_hub(self.location, file.path)
+        return Path(self.location, file.path) if self.local else _from_hub(self.location, file.path, self.commit)
 
     @contextmanager
     def _reading(self, what: str) -> Iterator[None]:
@@ -132,4 +142,12 @@ class Dataset:
         self.record(config)
         import datasets  # slow to import
 
-        return datasets.load_dataset(self.location, config, **options)
+        if self.commit and (options.get("streaming") or "revision" in options):
+            return datasets.load_dataset(self.location, config, **{"revision": self.commit} | options)
+        # By its files, as datasets would read the card again, ask the Hub for it, and take brackets for a pattern.
+        files: dict[str, list[str]] = {}
+        for file in self.files[config]:
+            if not self.path(file).is_file():
+                raise VGCureError(f"{self.location} lacks {file.path}; run `vgcure build` again.")
+            files.setdefault(file.split, []).append(glob.escape(str(self.path(file))))
+        return datasets.load_dataset("parquet", config, data_files=files, **options)

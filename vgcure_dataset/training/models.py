@@ -11,21 +11,25 @@ def _cannot_load(name: str, error: Exception) -> VGCureError:
     return VGCureError(f"Cannot load {name} ({first_line(error)}); give the Hub id or folder of an image-text model.")
 
 
+def picture_options(processor: Any) -> list[str]:
+    return list(getattr(getattr(processor.image_processor, "valid_kwargs", None), "__annotations__", ()))
+
+
 def load_processor(name: str, options: dict[str, Any], **loading: Any) -> Any:
     """A processor whose picture preprocessing has ``options``, such as ``do_image_splitting=False``."""
     from transformers import AutoProcessor
 
     try:
         processor = AutoProcessor.from_pretrained(name, **options, **loading)
-        pictures = processor.image_processor
+        known = picture_options(processor)
     except (OSError, ValueError, AttributeError) as error:
         raise _cannot_load(name, error) from error
     # transformers ignores an option that it does not know, and the run would look like the one asked for.
-    known = getattr(getattr(pictures, "valid_kwargs", None), "__annotations__", None)
     for option in options:
         if known and option not in known:
             raise VGCureError(
-                f"{option!r} is not an option of ours or of {name}'s processor, which takes {', '.join(known)}."
+                f"{option!r} is not an option of ours, or of {name}'s template or processor, which takes "
+                f"{', '.join(known)}."
             )
     return processor
 

@@ -30,6 +30,11 @@ class Declaration(NamedTuple):
     firm: bool  # "Answer:" always declares, while "the answer is" and "Result:" may be part of the working
 
 
+def is_marker(token: str) -> bool:
+    """Whether a special token opens or closes a declaration."""
+    return bool(_MARKER.fullmatch(token) or _CLOSING_TAG.fullmatch(token))
+
+
 def up_to_closing_bracket(text: str) -> str:
     """The text inside a bracket that opened just before it; all of it, if that never closes."""
     depth = 1

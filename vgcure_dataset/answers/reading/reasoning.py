@@ -1,6 +1,7 @@
 """Dropping the reasoning that a model marks as such."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -45,3 +46,27 @@ def without_reasoning(reply: str) -> str:
     if OPENS.search(reply, position):
         return ""
     return "\n".join([*kept, reply[position:]]).strip()
+
+
+def is_mark(token: str) -> bool:
+    """Whether a special token is one of the marks, or a part of one."""
+    return token in ("<|channel|>", "<|message|>") or bool(OPENS.search(token) or CLOSES.search(token))
+
+
+def left_open(text: str) -> str:
+    """The end of a prompt, from the mark of any block that it opens and does not close; else nothing."""
+    opening = next(reversed(list(OPENS.finditer(text))), None)
+    return text[opening.start() :] if opening and not CLOSES.search(text, opening.end()) else ""
+
+
+def with_opened_thoughts(replies: Sequence[tuple[str | None, bool]]) -> list[str | None]:
+    """A run's texts, from each with whether it was cut off.
+
+    If whole replies close a thought that they never open, the server's prompt opens it. Then one that was cut off
+    before closing it is all reasoning, and is marked as such.
+    """
+    is_opened_for_it = any(text and "</think>" in text and "<think>" not in text for text, _ in replies)
+    return [
+        f"<think>{text}" if is_opened_for_it and cut_off and text and "think>" not in text else text
+        for text, cut_off in replies
+    ]
