@@ -48,7 +48,7 @@ def built(suites: str | list[str], **options: Any) -> dict[bytes, list[Row]]:
     by_picture = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
         dataset = Dataset.open(vgcure_dataset.build(suites, folder, jobs=1, progress=False, **options))
-        for config in (name for name in dataset.files if name != "graphs"):
+        for config in (name for name in dataset.files if name in registry.tasks()):
             for row in dataset.rows(config):
                 by_picture[row["image"]["bytes"]].append(row)
     return by_picture

@@ -15,6 +15,8 @@ from lmms_eval.api.task import ConfigurableTask, _resolve_hf_datasets_cache_dir
 
 from vgcure_dataset import Row
 from vgcure_dataset.analysis.endings import Usage, with_ending
+from vgcure_dataset.core.row import config_of
+from vgcure_dataset.store.schema import MINI
 
 from .source import dataset, one_line_errors
 from .task_files import CONFIG_KEY
@@ -38,6 +40,10 @@ class OurTask(ConfigurableTask):
         """The files that the card names. lmms-eval's own loading would resolve a Hub id again, or fail offline."""
         with one_line_errors():
             self.dataset = dataset().load(self.DATASET_NAME, cache_dir=_resolve_hf_datasets_cache_dir())
+        if self.DATASET_NAME == MINI:
+            rows, wanted = self.dataset["test"], self.config.metadata[CONFIG_KEY]
+            own = [place for place, name in enumerate(rows["id"]) if config_of(name) == wanted]
+            self.dataset["test"] = rows.select(own).flatten_indices(keep_in_memory=True)  # backends read its table
         self.dataset_no_image = self.dataset.remove_columns(["image"])
 
     def set_config(self, key: str, value: Any, update: bool = False) -> None:

@@ -5,16 +5,18 @@ loaded, so listing tasks needs no dataset, and a run keeps the identity of the d
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from loguru import logger
 
 from vgcure_dataset import Condition, Task, VGCureError, registry
 from vgcure_dataset.analysis.logs import Stamp
+from vgcure_dataset.core.row import config_of
+from vgcure_dataset.store.schema import MINI
 
 from . import harness, hooks  # noqa: F401 (the harness must be wrapped before any of our tasks is made)
 from .source import dataset, one_line_errors
-from .task_files import CONFIG_KEY, TASK_VERSION
+from .task_files import CONFIG_KEY, TASK_VERSION, mini_name
 
 BUDGET = 1024  # new tokens, as in the VGCure paper
 LARGEST_BUDGET = 2048  # that a long gold answer may bring
@@ -32,11 +34,15 @@ def _check(task: Task) -> None:
 def runnable(names: list[str]) -> list[str]:
     """A group's tasks, less those that this dataset has no rows for or this input cannot ask."""
     tasks = {task.eval_task: task for task in registry.tasks().values()}
+    small = {mini_name(s, task): task for s in registry.suites().values() if s.mini for task in s.tasks}
+    in_mini = cache(lambda: {config_of(row["id"]) for row in dataset().rows(MINI, ["id"])})
     refused = {}
     with one_line_errors():
         for name in names:
             try:
-                _check(tasks[name])
+                _check(tasks.get(name) or small[name])
+                if name in small and small[name].config not in in_mini():
+                    raise VGCureError(f"mini has no rows of {small[name].config}.")
             except VGCureError as error:
                 refused[name] = error
         if len(refused) == len(names):
@@ -60,9 +66,9 @@ def _metadata(task: Task) -> dict[str, object]:
     }
 
 
-def _budget(task: Task) -> int:
+def _budget(source: str, task: Task) -> int:
     """The usual budget, raised if a gold answer of ours might not fit. A character is at most about a token."""
-    answers = (batch["answer"].to_pylist() for batch in dataset().batches(task.config, ["answer"]))
+    answers = (batch["answer"].to_pylist() for batch in dataset().batches(source or task.config, ["answer"]))
     longest = max(len(answer.encode()) for batch in answers for answer in batch)
     budget = BUDGET if dataset().record(task.config).imported else min(LARGEST_BUDGET, max(BUDGET, longest + 16))
     return budget + (ROOM_TO_REASON if Condition.from_environment().asks_for_reasoning else 0)
@@ -75,7 +81,8 @@ _SETTINGS: dict[str, Callable[[Task], object]] = {
         hooks.doc_to_text, Condition.from_environment(), dataset().wording(task.config), task.config
     ),
     "process_results": lambda task: partial(hooks.process_results, _stamp(task)),
-    "max_new_tokens": _budget,
+    "max_new_tokens": partial(_budget, ""),
+    "mini_max_new_tokens": partial(_budget, MINI),  # so that a run of mini downloads nothing else
     "metadata": _metadata,
     "metric_list": hooks.metric_list,
 }

@@ -1,6 +1,8 @@
 """The lmms-eval task and group files that follow from a suite's declaration."""
 
-from vgcure_dataset import Suite
+from collections.abc import Iterable
+
+from vgcure_dataset import Suite, Task
 from vgcure_dataset.core.metric import LOSSES
 
 TASK_VERSION = 2  # raised when scores stop being comparable
@@ -9,9 +11,9 @@ INTERVAL_ENDS = ("interval_low", "interval_high")  # reported beside a metric th
 
 _NOTICE = "# Written by build_scripts/write_tasks.py; do not edit.\n"
 _TASK = """\
-task: {task.eval_task}
+task: {name}
 dataset_path: !function lmms_eval_tasks.settings.dataset_path__{task.config}
-dataset_name: {task.config}
+dataset_name: {config}
 test_split: test
 output_type: generate_until
 doc_to_visual: !function lmms_eval_tasks.settings.doc_to_visual__{task.config}
@@ -21,7 +23,7 @@ process_results: !function lmms_eval_tasks.settings.process_results__{task.confi
 reasoning_tags: none  # our readers drop reasoning, and the log keeps it
 cluster_key: graph_id
 generation_kwargs:
-  max_new_tokens: !function lmms_eval_tasks.settings.max_new_tokens__{task.config}
+  max_new_tokens: !function lmms_eval_tasks.settings.{prefix}max_new_tokens__{task.config}
   temperature: 0
   do_sample: false
   repetition_penalty: 1.0  # some checkpoints set one, which would count against names in the question
@@ -43,13 +45,32 @@ metadata:
 """
 
 
+def mini_name(suite: Suite, task: Task) -> str:
+    """The lmms-eval task that has this one's rows in ``mini``."""
+    return task.eval_task.replace(suite.name, suite.mini_group, 1)
+
+
+def _group(name: str, tasks: Iterable[str]) -> str:
+    losses = "\n".join(f"  - {{metric: {loss.name}, aggregation: mean, weight_by_size: true}}" for loss in LOSSES)
+    return _GROUP.format(
+        name=name, tasks="\n".join(f"  - {task}" for task in tasks), losses=losses, version=TASK_VERSION
+    )
+
+
 def task_files(suite: Suite) -> dict[str, str]:
     """The content of each of a suite's files, by its path in a task folder."""
     if suite.split != "test":
         return {}
-    written = {task.eval_task: _TASK.format(task=task) for task in suite.tasks}
-    losses = "\n".join(f"  - {{metric: {loss.name}, aggregation: mean, weight_by_size: true}}" for loss in LOSSES)
+    written = {
+        task.eval_task: _TASK.format(name=task.eval_task, config=task.config, task=task, prefix="")
+        for task in suite.tasks
+    }
     for name, picks in suite.groups.items():
-        tasks = "\n".join(f"  - {task.eval_task}" for task in suite.picked(picks))
-        written[name] = _GROUP.format(name=name, tasks=tasks, losses=losses, version=TASK_VERSION)
+        written[name] = _group(name, (task.eval_task for task in suite.picked(picks)))
+    if suite.mini:
+        small = {mini_name(suite, task): task for task in suite.tasks}
+        written |= {
+            name: _TASK.format(name=name, config="mini", task=task, prefix="mini_") for name, task in small.items()
+        }
+        written[suite.mini_group] = _group(suite.mini_group, small)
     return {f"{suite.name}/{name}.yaml": _NOTICE + text for name, text in written.items()}

@@ -96,7 +96,9 @@ def table(rows, **dialect):
 
 def question_rows(folder, split="test"):
     dataset = Dataset.open(folder)
-    configs = [name for name, files in dataset.files.items() if name != "graphs" and files[0].split == split]
+    configs = [
+        name for name, files in dataset.files.items() if name not in ("graphs", "mini") and files[0].split == split
+    ]
     return [row for config in configs for row in dataset.rows(config)]
 
 

@@ -47,6 +47,7 @@ def test_logits_match_as_finished_questions_leave_and_long_ones_become_a_batch(
     architecture, most_waste, pictures, monkeypatch
 ):
     monkeypatch.setattr(decoding, "MOST_WASTE", most_waste)
+    monkeypatch.setattr(decoding, "SHORT_REPLY", 4)
     generator, caches = Generator(*tiny(architecture), 40), []
     generator.chat.ends = generator.model.generation_config.eos_token_id = [generator.tokenizer.pad_token_id]
 

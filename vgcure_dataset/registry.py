@@ -31,7 +31,7 @@ def _is_ours(suite: Suite) -> bool:
 def _names(suite: Suite) -> list[str]:
     """Whatever a user can call the suite or a part of it."""
     tasks = [name for task in suite.tasks for name in {task.config, task.eval_task}]
-    return [suite.name, *suite.groups, *tasks]
+    return [suite.name, *suite.groups, *tasks, *(["mini"] if suite.mini else [])]
 
 
 def _skip(entry: metadata.EntryPoint, why: str) -> None:

@@ -13,6 +13,7 @@ Pending = Mapping[int, Sequence[int]]  # the tokens that the model has yet to se
 _SHARED = -1
 MOST_FINISHED = 0.2  # of the keys in a packed cache
 MOST_WASTE = 8  # keys that a packed question attends over, for each that it needs
+SHORT_REPLY = 48  # tokens, for which a change to a batch would cost more than it saves
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class Packed(Decoder):
     def __init__(self, model: Any, prefix: Prefix, questions: int) -> None:
         super().__init__(model, prefix, copy.deepcopy(prefix.cache), dict.fromkeys(range(questions), 0))
         self.owners = torch.full((len(prefix.tokens),), _SHARED, device=self.device)  # of each key
+        self.steps = 0
 
     def _drop_finished(self, pending: Pending) -> None:
         wanted = len(self.prefix.tokens) + sum(self.seen[question] for question in pending)
@@ -104,6 +106,7 @@ class Packed(Decoder):
 
     def feed(self, pending: Pending) -> tuple[None, Any]:
         self._drop_finished(pending)
+        self.steps += 1
         mine = torch.tensor([question for question, tokens in pending.items() for _ in tokens], device=self.device)
         self.owners = torch.cat([self.owners, mine])
         order, dtype = torch.arange(len(self.owners), device=self.device), self.model.dtype
@@ -119,7 +122,7 @@ class Packed(Decoder):
         """Once replies are long, each would mostly attend over the others' keys, so they go on as a padded batch."""
         own = [self.seen[question] for question in pending]
         shared = len(self.prefix.tokens)
-        if not pending or shared + sum(own) <= MOST_WASTE * (shared + max(own)):
+        if not pending or self.steps < SHORT_REPLY or shared + sum(own) <= MOST_WASTE * (shared + max(own)):
             return self
         questions = torch.tensor(list(pending), device=self.device)[:, None]
         visible = ((self.owners == questions) | (self.owners == _SHARED)).long()

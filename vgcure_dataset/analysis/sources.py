@@ -43,8 +43,9 @@ class ReplyFile:
         except (OSError, ValueError):
             return {}
 
-    def budget(self, config: str) -> int | None:
-        settings = self.results.get("configs", {}).get(registry.tasks()[config].eval_task, {})
+    @cached_property
+    def budget(self) -> int | None:
+        settings = self.results.get("configs", {}).get(self.path.stem.partition("_samples_")[2], {})
         return settings.get("generation_kwargs", {}).get("max_new_tokens")
 
 
@@ -77,7 +78,7 @@ def _logged(value: dict[str, Any], file: ReplyFile) -> Reply:
     stamp, row = read_entry(value[LOG_KEY])
     if stamp.config not in registry.tasks():
         raise VGCureError(f"{file.path} is a log of {stamp.config}, whose suite is not installed; install its package.")
-    return Reply(row["id"], logged_attempts(value, row, file.budget(stamp.config)), row, stamp)
+    return Reply(row["id"], logged_attempts(value, row, file.budget), row, stamp)
 
 
 def _predicted(value: dict[str, Any]) -> list[Reply] | None:

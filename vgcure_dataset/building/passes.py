@@ -12,7 +12,7 @@ from ..errors import VGCureError
 from ..progress import progress
 from ..seeds import digest, seeded
 from ..store.manifest import SuiteRecord
-from ..store.schema import GRAPHS
+from ..store.schema import GRAPHS, MINI
 from ..workers import Workers
 from .spool import FILE_CHUNKS, Chunk, ChunkWriter, ConfigFile, write_config
 
@@ -26,16 +26,18 @@ def _asked(suite: Suite, recipe: Recipe[Any], item: Item) -> Iterator[Question]:
             yield Question(task.config, text, frame.around(text), ask.answer, ask.variant)
 
 
-def _draw_chunk(work: tuple[str, Recipe[Any], Sequence[object], Path]) -> Chunk:
-    name, recipe, jobs, path = work
+def _draw_chunk(work: tuple[str, Recipe[Any], Sequence[object], int, Path]) -> Chunk:
+    name, recipe, jobs, start, path = work
     suite = registry.suites()[name]
     writer = ChunkWriter(path)
-    for item in (item for job in jobs for item in suite.make(recipe, job)):
+    for number, item in ((n, item) for n, job in enumerate(jobs, start) for item in suite.make(recipe, job)):
         # A graph that is left out still counts, so that every variant gets the same false counts.
         writer.tally(item.questions)
         writer.chunk.sums[item.structure].update(replaced=item.replaced, left_out=int(not item.geometry))
         if not item.geometry:
             continue
+        if number < suite.mini:
+            writer.chunk.mini.add(item.graph_id)
         graph = item.graph.to_json()
         columns: Row = {
             "graph_id": item.graph_id,
@@ -56,7 +58,7 @@ def draw(
     suite: Suite, recipe: Recipe[Any], jobs: Sequence[object], staging: Path, workers: Workers, show: bool
 ) -> list[Chunk]:
     work = [
-        (suite.name, recipe, jobs[start : start + suite.chunk_jobs], staging / f"{suite.name}-{start}.spool")
+        (suite.name, recipe, jobs[start : start + suite.chunk_jobs], start, staging / f"{suite.name}-{start}.spool")
         for start in range(0, len(jobs), suite.chunk_jobs)
     ]
     chunks = []
@@ -97,12 +99,16 @@ def write(
             work.append(ConfigFile(staging, name, suite.split, paths[at : at + FILE_CHUNKS], tallies))
     if not work:
         raise VGCureError("No graph could be drawn legibly; try --layout force, or smaller graphs with --nodes.")
+    if in_mini := [chunk for chunk in chunks if chunk.mini]:
+        graphs = {graph for chunk in in_mini for graph in chunk.mini}
+        work.append(ConfigFile(staging, MINI, suite.split, [chunk.path for chunk in in_mini], tallies, graphs))
     files, digests = [], []
     with progress(f"Writing {suite.title}", len(work), show) as advance:
-        for file, content in workers.map(write_config, work):
+        for job, (file, content) in zip(work, workers.map(write_config, work), strict=True):
             if file:
                 files.append(file)
-            digests.append(content)
+            if job.config != MINI:  # it is a copy, and builds from before it have the same rows
+                digests.append(content)
             advance(1)
     for chunk in chunks:
         chunk.path.unlink()

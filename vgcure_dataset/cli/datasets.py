@@ -26,7 +26,7 @@ def _summarise(folder: Path) -> None:
     from ..store.dataset import Dataset
 
     for name, record in Dataset.open(folder).suites.items():
-        files = [file for file in record.files if file.config != "graphs"]
+        files = [file for file in record.files if file.config in registry.tasks()]
         counts = {key: sum(s[key] for s in record.statistics.values()) for key in ("pictures", "replaced", "left_out")}
         print(
             f"{name}: {sum(file.rows for file in files):,} rows in {len({file.config for file in files})} configs, "
@@ -109,6 +109,7 @@ def show(
     """List a dataset's configs, or make a contact sheet of chosen rows."""
     from ..report.sheet import choose_rows, save_sheet
     from ..store.dataset import Dataset
+    from ..store.sizes import group_sizes
 
     opened = Dataset.open(dataset)
     if config or rows or row_id or out:
@@ -116,12 +117,19 @@ def show(
         save_sheet(chosen, out or Path("sheet.png"), font)
         print(f"Saved {len(chosen)} rows to {out or 'sheet.png'}")
         return
-    titles = {"graphs": "Pictures and geometry"} | {name: task.title for name, task in registry.tasks().items()}
+    titles = {"graphs": "Pictures and geometry", "mini": "Every row of the first graphs"}
+    titles |= {name: task.title for name, task in registry.tasks().items()}
     table = [
         [name, titles.get(name, "(its suite is not installed)"), files[0].split, f"{opened.count(name):,}"]
         for name, files in opened.files.items()
     ]
     print_table(opened.location, ["Config", "Task", "Split", "Rows"], table, text_columns=3)
+    sizes = [
+        [size.group, f"{size.requests:,}", f"{size.pictures:,}", f"{float(f'{size.input_tokens:.2g}'):,.0f}"]
+        for size in group_sizes(opened)
+    ]
+    if sizes:
+        print_table("lmms-eval groups", ["Group", "Requests", "Pictures", "Input tokens, roughly"], sizes)
     print("To look at rows, add --config NAME.")
 
 

@@ -80,6 +80,7 @@ class Suite:
         frame: The words round a question, given its task and its row's ``variant`` and ``directed``.
         notation: The wording entries that explain a graph that is written out in place of its picture.
         picture_config: Whether its pictures and their geometry are stored once, in the config ``graphs``.
+        mini: How many of its first jobs make up the config ``mini``. Only one suite may have any.
         legend: The relation that each colour of unlabelled line stands for.
         bytes_per_job: A generous guess, for the check of free space.
         chunk_jobs: How many jobs a worker is given at once; fewer if each is slow.
@@ -109,6 +110,7 @@ class Suite:
     frame: Callable[[Task, Row, Wording], Frame] = usual_frame
     notation: Sequence[str] = ("text.description",)
     picture_config: bool = False
+    mini: int = 0
     legend: Mapping[str, str] = field(default_factory=dict)
     bytes_per_job: int = 50_000
     chunk_jobs: int = 50
@@ -143,6 +145,11 @@ class Suite:
             raise ValueError(f"a config's name is letters, digits and _; got {config!r}")
         title = task.title or task.code.replace("_", " ").capitalize()
         return replace(task, suite=self.name, config=config, title=title, category=task.category or self.name)
+
+    @property
+    def mini_group(self) -> str:
+        """The name of ``mini`` in lmms-eval."""
+        return f"{self.name}_mini"
 
     def picked(self, picks: Picks) -> list[Task]:
         return list(filter(picks, self.tasks))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from .. import registry
 from ..core import Row
 from ..core.row import config_of
 from ..drawing.text import bundled_font, undrawable
@@ -36,7 +37,7 @@ def choose_rows(dataset: Dataset, configs: Sequence[str], numbers: str | None, i
             raise VGCureError(f"No row has the id {row_id}; check that it comes from this build.")
         chosen.append(row)
     wanted = _row_numbers(numbers or ("0-5" if configs else "0"))
-    for config in configs or ([] if ids else [name for name in dataset.files if name != "graphs"]):
+    for config in configs or ([] if ids else [name for name in dataset.files if name in registry.tasks()]):
         found = {i: row for i, row in enumerate(islice(dataset.rows(config), max(wanted) + 1)) if i in wanted}
         if numbers and max(wanted) not in found:
             raise VGCureError(f"{config} has {dataset.count(config):,} rows; give --rows numbers below that.")

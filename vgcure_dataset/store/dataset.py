@@ -18,6 +18,7 @@ from ..core import Row
 from ..core.wording import Wording
 from ..errors import VGCureError, first_line
 from .manifest import DataFile, Manifest, SuiteRecord, data_files, read_header, read_manifest
+from .schema import MINI
 
 DEFAULT_FOLDER = "vgcure"
 _HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:@(?P<revision>.+))?")
@@ -87,6 +88,11 @@ class Dataset:
         for record in self.suites.values():
             if any(file.config == config for file in record.files):
                 return record
+        if config == MINI:
+            raise VGCureError(
+                f"{self.location} has no config mini, as it is older, imported or of other suites; run `vgcure build` "
+                "with the same options, which keeps every row and id, and adds it."
+            )
         task = registry.tasks().get(config)
         if task and task.suite not in self.suites:
             raise VGCureError(f"{self.location} has no {task.suite} suite; run `vgcure build {task.suite}`.")

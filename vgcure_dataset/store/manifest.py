@@ -12,8 +12,9 @@ import yaml
 
 from ..errors import VGCureError
 from ..seeds import digest
+from .schema import MINI
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DATA_FILE = re.compile(r"data/\w+/(test|train)-[0-9a-f]{16}\.parquet")
 _LOOK = ("style", "layout", "names", "font")
 _PACKAGES = ("vgcure", "networkx", "numpy", "pillow", "pyarrow", "pygraphviz", "matplotlib", "deflate")
@@ -75,6 +76,7 @@ def configs_entry(manifest: Manifest) -> list[dict[str, Any]]:
     """The header entry that datasets reads. It names each file, or a rebuild would load stale rows."""
     return [
         {"config_name": name, "data_files": [{"split": files[0].split, "path": [file.path for file in files]}]}
+        | ({"default": True} if name == MINI else {})
         for name, files in data_files(manifest).items()
     ]
 

@@ -5,6 +5,7 @@ import json
 import pyarrow as pa
 
 GRAPHS = "graphs"  # the config with one row for each picture, in a suite that stores them once
+MINI = "mini"  # the config with a copy of every row about a suite's first few graphs
 
 IMAGE = pa.struct([("bytes", pa.binary()), ("path", pa.string())])
 # Only the picture is declared: datasets infers the rest, and older versions reject newer feature types.

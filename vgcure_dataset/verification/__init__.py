@@ -12,7 +12,7 @@ from ..errors import VGCureError
 from ..progress import progress
 from ..store.dataset import Dataset
 from ..store.manifest import SuiteRecord
-from ..store.schema import GRAPHS
+from ..store.schema import GRAPHS, MINI
 from ..store.writer import file_hash
 from ..workers import Workers
 from . import floors, pictures, rows, shortcuts
@@ -116,6 +116,8 @@ def verify(dataset: Dataset, jobs: int | None = None, font: Path | None = None) 
     try:
         with Workers(jobs) as workers:
             checks.append(_answers(dataset, configs, GRAPHS in readable, workers))
+            if MINI in readable and checks[-1].passed:  # or each wrong row would be named twice
+                checks[-1].problems += rows.mini_faults(dataset, configs)
             checks.append(_pictures(dataset, readable, font, workers))
             checks += _shortcuts(dataset, configs, workers)
             if halved := [name for name in configs if floors.applies_to(dataset, name)]:

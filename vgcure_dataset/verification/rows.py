@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import networkx as nx
@@ -12,7 +13,7 @@ from ..core import Row, Stored, Task
 from ..core.stored import facts_of
 from ..core.wording import Wording
 from ..store.dataset import Dataset
-from ..store.schema import GRAPHS
+from ..store.schema import GRAPHS, MINI
 
 
 class Findings(NamedTuple):
@@ -63,6 +64,19 @@ def check_config(job: tuple[Dataset, str, Mapping[str, bytes] | None]) -> Findin
         if fault:
             problems.append(f"{row['id']}: {fault}")
     return Findings(problems, solved)
+
+
+def mini_faults(dataset: Dataset, configs: Sequence[str]) -> Iterator[str]:
+    """How ``mini`` differs from all the rows of the suite's first graphs."""
+    copies = {row["id"]: row for row in dataset.rows(MINI)}
+    graphs = {row["graph_id"] for row in copies.values()}
+    if len(copies) != dataset.count(MINI):
+        yield "mini: it has a row twice"
+    for config in (name for name in configs if dataset.record(name) is dataset.record(MINI)):
+        for row in takewhile(lambda row: row["graph_id"] in graphs, dataset.rows(config)):
+            if copies.pop(row["id"], None) != row:
+                yield f"mini: it lacks {row['id']} as that is in {config}"
+    yield from (f"mini: {name} is not among the first rows of its config" for name in copies)
 
 
 def training_overlap(dataset: Dataset, training: list[str]) -> list[str]:

@@ -26,6 +26,7 @@ SUITE = Suite(
     frame=frame,
     notation=("text.description", "text.reading"),
     picture_config=True,
+    mini=64,
     bytes_per_job=330_000,
     blind_scope=blind_scope,
     floors=floors,
