@@ -8,11 +8,12 @@ MODEL ?= HuggingFaceTB/SmolVLM-256M-Instruct
 demo: $(INSTALLED)
 	$(BIN)/vgcure build --out demo/vgcure --structures synthetic --graphs 1
 	rm -rf demo/run
+	@echo "Running $(MODEL), which takes a few minutes; its log is demo/lmms-eval.log"
 	VGCURE_DATASET=demo/vgcure $(BIN)/lmms-eval --tasks vgcure_understanding --limit 6 \
-	    --model vgcure_hf --model_args pretrained=$(MODEL),do_image_splitting=False \
-	    --log_samples --output_path demo/run
-	@ls demo/run/*/*_results.json > /dev/null  # lmms-eval exits with 0 even when it fails
-	$(BIN)/vgcure score demo/run --dataset demo/vgcure
+	    --model vgcure_hf --model_args pretrained=$(MODEL),do_image_splitting=False --gen_kwargs max_new_tokens=64 \
+	    --log_samples --output_path demo/run > demo/lmms-eval.log 2>&1 && ls demo/run/*/*_results.json \
+	    || { tail -n 20 demo/lmms-eval.log; exit 1; }
+	$(BIN)/vgcure report demo/run --dataset demo/vgcure --out demo/report.html
 
 test: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -2,8 +2,10 @@ import os
 import shutil
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import vgcure_dataset
@@ -21,6 +23,7 @@ def pytest_configure(config):
     os.environ.update(
         HF_DATASETS_CACHE=cache, HF_UPDATE_DOWNLOAD_COUNTS="0", OMP_NUM_THREADS="1", HF_HUB_DISABLE_TELEMETRY="1"
     )
+    os.environ["PYTHONPATH"] = str(Path(__file__).parent)
     # Without cached bytecode, each start of lmms-eval would compile torch and transformers again.
     for name in ("VGCURE_DATASET", "VGCURE_INPUT", "VGCURE_PROMPT", "OPENAI_API_KEY", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
@@ -31,20 +34,28 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def built_once(tmp_path_factory, name, *builds):
+    """A folder that all of pytest's workers share. Tests must not change it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / name / "vgcure"
+    with FileLock(f"{folder.parent}.lock"):
+        if not folder.exists():
+            for options in builds:
+                vgcure_dataset.build(out=folder, jobs=1, progress=False, **options)
+    return folder
+
+
 @pytest.fixture(scope="session")
 def small(tmp_path_factory):
-    """A dataset of every suite that needs no download. Tests must not change it."""
-    folder = tmp_path_factory.mktemp("small") / "vgcure"
-    vgcure_dataset.build("vgcure", folder, structures="synthetic", graphs=4, jobs=1, progress=False)
-    return vgcure_dataset.build(["mcdgraph", "vna"], folder, graphs=8, jobs=1, progress=False)
+    """A few graphs of VGCure, MCDGraph and VNA."""
+    builds = {"structures": "synthetic", "graphs": 4}, {"suites": ["mcdgraph", "vna"], "graphs": 8}
+    return built_once(tmp_path_factory, "small", *builds)
 
 
 @pytest.fixture(scope="session")
 def ladder(tmp_path_factory):
-    """Two pictures of each rung. Tests must not change it."""
-    return vgcure_dataset.build(
-        "ladder", tmp_path_factory.mktemp("ladder") / "vgcure", graphs=2, jobs=1, progress=False
-    )
+    """Two pictures of each rung."""
+    return built_once(tmp_path_factory, "ladder", {"suites": "ladder", "graphs": 2})
 
 
 @pytest.fixture
@@ -54,9 +65,9 @@ def scratch_copy(small, tmp_path):
 
 @pytest.fixture(scope="session")
 def manager():
-    from lmms_eval.tasks import TaskManager
+    import quick_lmms_eval
 
-    return TaskManager("ERROR")
+    return quick_lmms_eval.manager()
 
 
 @pytest.fixture

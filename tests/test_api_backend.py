@@ -110,7 +110,7 @@ def test_a_killed_run_repeats_only_the_requests_in_flight(lmms_eval, oracle, sma
     with api(respond) as address:
         command = ["--model", "vgcure_api", "--model_args", model(address, ",num_concurrent=4"), "--tasks", TASKS]
         environment = os.environ | {"VGCURE_DATASET": str(small)}
-        process = subprocess.Popen([sys.executable, "-m", "lmms_eval", *command], env=environment)
+        process = subprocess.Popen([sys.executable, "-m", "quick_lmms_eval", *command], env=environment)
         assert process.wait() == -signal.SIGKILL
         lmms_eval("vgcure_api", model(address), TASKS)
     assert 0 < len(oracle.sent) - rescored()["counts"]["scored"] <= 4

@@ -34,7 +34,7 @@ def test_load_honours_the_variable_and_configs_concatenate(small, monkeypatch):
 
 
 def test_there_are_22_configs_with_unique_ids_and_gold_answers_that_score_one(small):
-    assert len({file.config for file in Dataset.open(small).suites["vgcure"].files} - {"graphs"}) == 22
+    assert len({file.config for file in Dataset.open(small).suites["vgcure"].files} - {"graphs", "mini"}) == 22
     rows = question_rows(small) + question_rows(small, "train")
     assert len({row["id"] for row in rows}) == len(rows)
     assert {vgcure_dataset.score(row, row["answer"]).value for row in rows} == {1}
@@ -165,16 +165,27 @@ def test_show_lists_configs_and_makes_a_sheet(small):
 
 def test_a_newer_format_is_refused_untouched(scratch_copy):
     card = scratch_copy / "README.md"
-    card.write_text(card.read_text().replace("format_version: 1", "format_version: 2"))
+    card.write_text(card.read_text().replace("format_version: 2", "format_version: 3"))
     before = contents("vgcure")
     assert "upgrade" in refusal("build", "--structures", "er", "--graphs", 1)
     assert contents("vgcure") == before
 
 
-def test_a_folder_and_a_log_of_format_version_1_open_whole():
-    shutil.unpack_archive(DATA / "format_1.tar.xz")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_folder_and_a_log_of_each_format_version_open_whole(version):
+    shutil.unpack_archive(DATA / f"format_{version}.tar.xz")
     succeeds("verify", "--jobs", 1)
     scores = json.loads(succeeds("score", "run", "--json"))
     assert {name: entry["primary"] for name, entry in scores["configs"].items()} == dict.fromkeys(scores["configs"], 1)
     assert scores["counts"]["scored"] == len(question_rows("vgcure"))
     assert len(vgcure_dataset.load("NR_fc", split="test")) == Dataset.open().count("NR_fc")
+
+
+def test_a_folder_from_before_mini_gets_a_remedy_that_keeps_its_runs():
+    shutil.unpack_archive(DATA / "format_1.tar.xz")
+    with pytest.raises(vgcure_dataset.VGCureError, match="run `vgcure build` with the same options"):
+        vgcure_dataset.load("mini")
+    recipe, ids = Dataset.open().suites["vgcure"].recipe, {row["id"] for row in question_rows("vgcure")}
+    build(structures=recipe["structures"], graphs=recipe["graphs"], seed=recipe["seed"], nodes=recipe["nodes"])
+    assert {row["id"] for row in vgcure_dataset.load("mini", split="test")} <= ids
+    assert json.loads(succeeds("score", "run", "--json"))["counts"]["missing"] == 0

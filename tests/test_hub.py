@@ -62,7 +62,7 @@ def test_push_push_again_load_and_stream(tmp_path):
         assert push("hf_writer", "--private").returncode == 0
         assert settings == {"private": True}
         ids = [row["id"] for row in build(seed=1).rows("NR_fc")]
-        assert "removed 23 stale" in push("hf_writer").stdout
+        assert "removed 24 stale" in push("hf_writer").stdout
         assert files == contents("vgcure") | {"NOTES.md": b"someone else's"}
         loaded = python("-c", LOAD, **hub, VGCURE_DATASET="me/graphs")
     assert loaded.returncode == 0, loaded.stderr
@@ -71,7 +71,7 @@ def test_push_push_again_load_and_stream(tmp_path):
 
 def test_a_dry_run_verifies_and_lists():
     dataset = build()
-    assert "Would upload these 24 files" in succeeds("push", "me/graphs", "--dry-run", "--jobs", 1)
+    assert "Would upload these 25 files" in succeeds("push", "me/graphs", "--dry-run", "--jobs", 1)
     dataset.path(dataset.files["EN_qa"][0]).unlink()
     assert "nothing was sent" in refusal("push", "me/graphs", "--dry-run", "--jobs", 1)
     assert "not a repository id" in refusal("push", "a/b/c", "--dry-run")

@@ -29,22 +29,22 @@ MODEL_TASKS = "vgcure_en_qa,vgcure_nq_fc"
 BRIEFLY = "max_new_tokens=12"
 FAILING_IN_RANK_1 = """
 import os
-from lmms_eval.__main__ import cli_evaluate
+from quick_lmms_eval import main
 from lmms_eval_tasks.models.baseline import Baseline
 if os.environ["RANK"] == "1":
     Baseline.generate_until = lambda *arguments: 1 / 0
-cli_evaluate()
+main()
 """
 KILLED_AT_THE_FOURTH_PICTURE = """
 import os, signal
-from lmms_eval.__main__ import cli_evaluate
+from quick_lmms_eval import main
 from lmms_eval_tasks.models.generation import Generator
 real, calls = Generator.shared, []
 def shared(*arguments):
     calls.append(1)
     return real(*arguments) if len(calls) < 4 else os.kill(os.getpid(), signal.SIGKILL)
 Generator.shared = shared
-cli_evaluate()
+main()
 """
 
 
@@ -89,7 +89,7 @@ def test_always_true(evaluate):
 
 def test_tasks_are_listed_without_a_dataset_and_running_them_says_what_to_do(manager):
     assert {"vgcure_nr_fc", "vgcure_understanding", "vkgqa_all"} <= set(manager.all_tasks)
-    done = python("-m", "lmms_eval", "--model", "vgcure_baseline", "--tasks", "vgcure_qa")
+    done = python("-m", "quick_lmms_eval", "--model", "vgcure_baseline", "--tasks", "vgcure_qa")
     assert done.returncode == 1
     assert "run `vgcure build`" in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stdout + done.stderr
@@ -148,7 +148,7 @@ def test_two_ranks_and_the_plain_path_give_the_replies_of_one_rank(evaluate, mon
         evaluate("vgcure_hf", f"{model},shared_prefix=False", MODEL_TASKS, limit=7, gen_kwargs=BRIEFLY)
     ) == replies(one)
     command = ("--model", "vgcure_hf", "--model_args", model, "--tasks", MODEL_TASKS, "--limit", 7, "--log_samples")
-    done = two_ranks("-m", "lmms_eval", *command, "--gen_kwargs", BRIEFLY, "--output_path", "run")
+    done = two_ranks("-m", "quick_lmms_eval", *command, "--gen_kwargs", BRIEFLY, "--output_path", "run")
     assert "rank 1" in done.stdout + done.stderr
     lines = [line for path in Path("run").glob("*/*.jsonl") for line in read_lines(path)]
     assert {line["vgcure"]["id"]: line["filtered_resps"] for line in lines} == replies(one), done.stderr

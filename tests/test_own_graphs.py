@@ -122,6 +122,6 @@ def test_another_font_draws_the_names_that_ours_lacks():
 
 def test_a_large_graph_is_sampled_for_all_22_tasks():
     dataset = build(from_graphs=[nx.barabasi_albert_graph(2000, 3, seed=0)], graphs=25)
-    assert len(dataset.files) == 23
+    assert len(dataset.files.keys() - {"graphs", "mini"}) == 22
     assert [7 <= row["num_nodes"] <= 15 for row in dataset.rows("graphs")] == [True] * 25
     succeeds("verify", "--jobs", 1)

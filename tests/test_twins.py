@@ -80,7 +80,7 @@ def test_a_model_that_ignores_arrowheads(twins):
     assert [found[config]["pair_accuracy"] for config in CONFIGS] == [1, 0, 1]
     succeeds("report", "run.jsonl", "--dataset", twins, "--failures", 6)
     page = Path("report.html").read_text()
-    assert (page.count('class="sides"'), page.count("<polyline"), "Twins by task" in page) == (3, 6, True)
+    assert (page.count('class="sides"'), page.count(">the edit<"), "Twins by task" in page) == (3, 6, True)
 
 
 @pytest.mark.parametrize(("model_args", "value"), [("mode=oracle", 1), ("reply=True", 0), ("mode=random", None)])

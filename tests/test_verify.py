@@ -53,8 +53,13 @@ def test_a_wrong_answer_in_any_config_is_named(scratch_copy):
         rows[1]["answer"] = opposites.get(answer) or ("[E99]" if answer.startswith(("[", "Yes.")) else None)
         rows[1]["answer"] = rows[1]["answer"] or answer.translate(str.maketrans("0123456789", "1234567890"))
 
-    planted = {plant(config, falsify)[1]["id"] for config in Dataset.open().files if config != "graphs"}
+    planted = {plant(config, falsify)[1]["id"] for config in Dataset.open().files if config not in ("graphs", "mini")}
     assert {line.split(": ")[0] for line in problems()["answers"].splitlines()} == planted
+
+
+def test_mini_must_be_a_copy(scratch_copy):
+    row = plant("mini", lambda rows: rows[3].update(answer="99"))[3]
+    assert f"mini: it lacks {row['id']}" in problems()["answers"]
 
 
 def test_wrong_pictures_and_geometry_are_named(scratch_copy):

@@ -1,6 +1,6 @@
 """Build, load and score benchmarks of how well a vision-language model reads a graph."""
 
-from .api import build, load
+from .api import build, load, results
 from .core import (
     Answer,
     AnswerType,
@@ -41,6 +41,7 @@ __all__ = [
     "VGCureError",
     "build",
     "load",
+    "results",
     "reward",
     "score",
 ]

@@ -4,15 +4,20 @@ Each imports its machinery when it is called, so that scoring one reply does not
 """
 
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
+
+from .errors import VGCureError
 
 if TYPE_CHECKING:
     import datasets
     import networkx as nx
 
+    from .report.results import Results
+
 Graphs: TypeAlias = "str | Path | nx.Graph | Iterable[str | Path | nx.Graph]"
+Runs: TypeAlias = "str | Path | Iterable[str | Path] | Mapping[str, str | Path | Mapping[str, object]]"
 Loaded: TypeAlias = "datasets.Dataset | datasets.DatasetDict | datasets.IterableDataset | datasets.IterableDatasetDict"
 
 
@@ -138,3 +143,50 @@ def load(config: str, dataset: str | Path | None = None, **options: object) -> L
     from .store.dataset import Dataset
 
     return Dataset.open(dataset).load(config, **options)
+
+
+def results(
+    runs: Runs,
+    dataset: str | Path | Sequence[str | Path] | None = None,
+    *,
+    names: Sequence[str] | None = None,
+    protocol: str = "standard",
+    skip_contradicted: bool = False,
+) -> "Results":
+    """Score runs, as ``vgcure score`` and ``vgcure report`` do.
+
+    Args:
+        runs: A path that ``vgcure score`` takes, or several; or each run's name with its path or its replies. Replies
+            are by row id. Each is a text, None if the request failed, or ``{"response": text, "cut_off": True}``.
+        dataset: A folder or a Hub id, or one for each run. The default is ``VGCURE_DATASET``, else ``./vgcure``.
+        names: A name for each run, if ``runs`` gives none.
+        protocol: ``standard``, or ``released`` for the arithmetic of the VGCure authors' scorer.
+        skip_contradicted: Whether to leave out the authors' claims whose labels are contradicted.
+
+    Returns:
+        The scores: ``.rows`` and ``.summary()`` are pandas tables, and ``.report()`` writes the page.
+
+    Raises:
+        VGCureError: If a run cannot be read, or is not of this dataset.
+
+    Examples:
+        >>> folder = build("vgcure", "tiny", structures="er", graphs=2, jobs=1, progress=False)
+        >>> replies = {row["id"]: "True" for row in load("DC_fc", folder, split="test")}
+        >>> scores = results({"yes-sayer": replies}, folder).summary()
+        >>> scores[["run", "task", "metric", "value", "n"]].round(2)
+                 run   task    metric  value  n
+        0  yes-sayer  DC_fc  macro_f1   0.33  8
+        1  yes-sayer  DC_fc  accuracy   0.50  8
+    """
+    from .analysis.runs import Source, source_of
+    from .report.results import Results
+
+    sources: list[Source]
+    if isinstance(runs, Mapping):
+        sources, names = [source_of(str(name), run) for name, run in runs.items()], names or list(map(str, runs))
+    else:
+        sources = [Path(runs)] if isinstance(runs, str | Path) else list(map(Path, runs))
+    if not sources:
+        raise VGCureError("There are no runs; give a path, or each run's name with its replies by id.")
+    datasets = [dataset] if isinstance(dataset, str | Path) else dataset or []
+    return Results.read(sources, datasets, names or [], protocol, skip_contradicted)

@@ -1,9 +1,12 @@
 """What a task's scores can be had for without looking at the picture."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from .core import Metric, Row, Score, Task
+import numpy as np
+
+from .core import Metric, Reading, Row, Score, Task
 from .scoring import score
 from .seeds import seeded
 
@@ -17,8 +20,17 @@ class Baseline(NamedTuple):
     reply: str = ""
 
 
-def _value(metric: Metric, scores: Sequence[Score], rows: Sequence[Row]) -> float | None:
-    return metric.of(map(metric.terms, scores, rows), (row["graph_id"] for row in rows)) if rows else None
+def _values(metrics: Sequence[Metric], scores: Sequence[Score], rows: Sequence[Row]) -> list[float | None]:
+    graphs = [row["graph_id"] for row in rows]
+    return [metric.of(map(metric.terms, scores, rows), graphs) if rows else None for metric in metrics]
+
+
+def _score(task: Task, row: Row, other: Row) -> Score:
+    """The score of another row's gold answer as the reply. It needs no reader unless it is of another type."""
+    kind = task.answer_to(row)
+    if kind is not task.answer_to(other):
+        return score(row, other["answer"])
+    return kind.score(Reading(kind.gold(other), ""), row)
 
 
 def chance(task: Task, metrics: Sequence[Metric], rows: Sequence[Row]) -> Baseline:
@@ -28,37 +40,45 @@ def chance(task: Task, metrics: Sequence[Metric], rows: Sequence[Row]) -> Baseli
     rng = seeded("chance", task.config)
     pairs = [(rng.choice(rows), rng.choice(rows)) for _ in range(CHANCE_DRAWS)]
     pairs = [(row, other) for row, other in pairs if row["graph_id"] != other["graph_id"]]
-    scores = [score(row, other["answer"]) for row, other in pairs]
-    return Baseline([_value(metric, scores, [row for row, _ in pairs]) for metric in metrics])
+    scores = [_score(task, row, other) for row, other in pairs]
+    return Baseline(_values(metrics, scores, [row for row, _ in pairs]))
 
 
-def _scores_of(reply: str, task: Task, rows: Sequence[Row]) -> list[Score]:
-    known: dict[Hashable, Score] = {}
-    scores = []
-    for place, row in enumerate(rows):
-        kind = task.answer_to(row)
-        key = (kind.name, row["answer"], row.get("directed")) if kind.graded_by_gold_alone else place
-        if key not in known:
-            known[key] = score(row, reply)
-        scores.append(known[key])
-    return scores
+def _alike(task: Task, rows: Sequence[Row]) -> list[int]:
+    """For each row, the place of the first that gives every reply the same score as it does."""
+    if not all(kind.graded_by_gold_alone for kind in task.answer_types):
+        return list(range(len(rows)))
+    first: dict[Hashable, int] = {}
+    return [first.setdefault((r["answer"], r.get("variant"), r.get("directed")), i) for i, r in enumerate(rows)]
+
+
+def _ranked(task: Task, metric: Metric, replies: Sequence[Row], rows: Sequence[Row]) -> list[tuple[Row, list[Score]]]:
+    """Each reply, which is the ``answer`` of a row, with its scores on ``rows``; the best first."""
+    alike = _alike(task, rows)
+    places, spread = np.unique(alike, return_inverse=True)
+    distinct, graphs = [rows[place] for place in places], [row["graph_id"] for row in rows]
+    found = []
+    for reply in replies:
+        scores = [_score(task, row, reply) for row in distinct]
+        value = metric.of(np.array(list(map(metric.terms, scores, distinct)), float)[spread], graphs)
+        shortfall = float("inf") if value is None else -value if metric.higher_is_better else value
+        found.append((shortfall, reply, [scores[number] for number in spread.tolist()]))
+    return [(reply, scores) for _, reply, scores in sorted(found, key=lambda tried: tried[0])]
 
 
 def best_fixed(task: Task, metrics: Sequence[Metric], rows: Sequence[Row]) -> Baseline:
     """For the one reply that does best by the first metric, if it is given to every row."""
-
-    def merit(reply: str, tried_on: Sequence[Row]) -> float:
-        value = _value(metrics[0], _scores_of(reply, task, tried_on), tried_on)
-        return -float("inf") if value is None else value if metrics[0].higher_is_better else -value
-
-    def of_type(name: str) -> list[str]:
-        return [row["answer"] for row in rows if task.answer_to(row).name == name]
-
-    replies = [reply for kind in task.answer_types for reply in kind.fixed_replies(of_type(kind.name))]
+    of_type = defaultdict(list)
+    for row in rows:
+        of_type[row.get("answer_type") or task.answer_to(row).name].append(row)
+    replies: list[Row] = [
+        {**own[0], "answer": reply}
+        for own in of_type.values()
+        for reply in task.answer_to(own[0]).fixed_replies([row["answer"] for row in own])
+    ]
     if len(replies) > FINALISTS and len(rows) > TRIAL_ROWS:
         trial = seeded("fixed", task.config).sample(list(rows), TRIAL_ROWS)
         commonest, *others = replies
-        replies = [commonest, *sorted(others, key=lambda reply: -merit(reply, trial))[: FINALISTS - 1]]
-    best = max(replies, key=lambda reply: merit(reply, rows)) if len(replies) > 1 else replies[0]
-    scores = _scores_of(best, task, rows)
-    return Baseline([_value(metric, scores, rows) for metric in metrics], best)
+        replies = [commonest, *(reply for reply, _ in _ranked(task, metrics[0], others, trial)[: FINALISTS - 1])]
+    best, scores = _ranked(task, metrics[0], replies, rows)[0]
+    return Baseline(_values(metrics, scores, rows), best["answer"])

@@ -33,7 +33,7 @@ def progress(label: str, total: int, show: bool = True) -> Iterator[Advance]:
         def advance(amount: int, detail: str = "") -> None:
             nonlocal done, logged
             done += amount
-            if done >= total or time.monotonic() - logged > LOG_INTERVAL_SECONDS:
+            if (amount and done >= total) or time.monotonic() - logged > LOG_INTERVAL_SECONDS:
                 logged = time.monotonic()
                 print(f"{label}: {done:,}/{total:,} {detail}".rstrip(), file=sys.stderr, flush=True)
 

@@ -1,56 +1,72 @@
 """Text and tables as people really save them: any common encoding and separator, with titles and gaps."""
 
-import codecs
 import csv
+import gzip
 import io
 import re
+import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from .errors import VGCureError, first_line
 
-SEPARATORS = ("\t", ",", ";", "|")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+SEPARATORS = ("\t", ";", ",", "|")  # at a tie, tabs and semicolons beat commas, which names and sentences hold
+HEADER_ROWS = 20  # among which a header is looked for
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
-def read_text(path: Path, most_bytes: int) -> str:
-    """A file's text from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain newlines."""
+class Text(NamedTuple):
+    text: str  # with plain newlines
+    encoding: str
+
+
+def read_bytes(path: Path, most_bytes: int) -> bytes:
+    """A file's content, unpacked if its name ends in ``.gz``."""
+    too_large = VGCureError(f"{path} is over the limit of {most_bytes / 1e6:,.0f} MB for its format; split or trim it.")
     try:
         if path.stat().st_size > most_bytes:
-            raise VGCureError(
-                f"{path} is over the limit of {most_bytes / 1e6:,.0f} MB for its format; split or trim it."
-            )
-        with path.open("rb") as file:
-            data = file.read(most_bytes)
+            raise too_large
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+            data = file.read(most_bytes + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise VGCureError(f"Cannot unpack {path} ({first_line(error)}); fetch or pack it again.") from error
     except OSError as error:
         raise VGCureError(f"Cannot read {path} ({error.strerror}); check the path.") from error
+    if len(data) > most_bytes:
+        raise too_large
     if data.startswith((b"PK\3\4", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")):
         raise VGCureError(f"{path} is a workbook or an archive; unpack it, or save it as CSV.")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if not encoding and data[:200].count(0) > len(data[:200]) // 4:
-        encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
-    for candidate in [encoding] if encoding else ["utf-8-sig", "cp1252"]:
-        try:
-            # Not final: a file that was cut off inside a character is still UTF-8.
-            text = codecs.getincrementaldecoder(candidate)().decode(data, final=not _is_cut_utf8(data, candidate))
-        except UnicodeError:
-            continue
-        if "\0" not in text[:10_000]:
-            return (
-                text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-            )
-    raise VGCureError(f"{path} is not text in a known encoding; save it as UTF-8.")
+    return data
 
 
-def _is_cut_utf8(data: bytes, encoding: str) -> bool:
-    return encoding == "utf-8-sig" and data.lstrip(codecs.BOM_UTF8).startswith(b"{")
+def _detected(data: bytes) -> Text | None:
+    """charset_normalizer takes some short UTF-8 files for Windows-1252 or UTF-16, so it is asked only of the rest."""
+    from charset_normalizer import from_bytes  # slow to import
+
+    is_wide = b"\0" in data[:1000]
+    if not is_wide:
+        with suppress(UnicodeDecodeError):
+            return Text(data.decode(), "utf-8")
+    best = from_bytes(data, cp_isolation=_WIDE if is_wide else ["cp1252"]).best()
+    return Text(str(best), best.encoding.replace("_", "-")) if best else None
+
+
+def decoded(data: bytes, path: Path, encoding: str | None = None, remedy: str = "save it as UTF-8") -> Text:
+    try:
+        found = Text(data.decode(encoding), encoding) if encoding else _detected(data)
+    except LookupError as error:
+        raise VGCureError(f"Unknown --encoding {encoding!r}; give a name such as utf-8, cp1251 or gbk.") from error
+    except UnicodeError as error:
+        raise VGCureError(f"{path} is not in the encoding {encoding}; give another --encoding.") from error
+    if not found or "\0" in found.text[:10_000]:
+        raise VGCureError(f"The encoding of {path} is not known; {remedy}.")
+    text = re.sub(r"\r\r\n|\r\n?", "\n", found.text) if "\r" in found.text else found.text
+    return Text(text.lstrip("\ufeff").rstrip("\x1a"), found.encoding)
 
 
 def _reader(text: str, separator: str) -> Iterator[list[str]]:
@@ -58,23 +74,22 @@ def _reader(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
 
 
-def _separator(text: str) -> str:
-    """The separator that splits the most of the first rows into one number of columns."""
+def _separator(text: str, is_header: Callable[[list[str]], object]) -> str:
+    """The one that gives a header, or else that splits the most of the first rows into one number of columns."""
 
-    def evidence(separator: str) -> tuple[int, int]:
-        rows = islice((row for row in _reader(text[:200_000], separator) if any(map(str.strip, row))), 200)
-        widths = Counter(len(row) for row in rows if len(row) > 1 and not row[0].startswith("#"))
-        # At a tie, tabs and semicolons beat commas, which names and sentences hold.
-        return max(widths.values(), default=0), -("\t;,|".index(separator))
+    def evidence(separator: str) -> tuple[bool, int]:
+        rows = list(islice((row for row in _reader(text[:200_000], separator) if any(map(str.strip, row))), 200))
+        widths = Counter(len(row) for row in rows if len(row) > 1 and not row[0].startswith(("#", "%")))
+        return any(map(is_header, rows[:HEADER_ROWS])), max(widths.values(), default=0)
 
     best = max(SEPARATORS, key=evidence)
-    return best if evidence(best)[0] else " "
+    return best if evidence(best)[1] else " "
 
 
-def read_rows(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+def read_rows(text: str, path: Path, is_header: Callable[[list[str]], object]) -> Iterator[tuple[int, list[str]]]:
     """The line number and cells of each row that is not blank. Raises ``CutOff`` at an unclosed quote."""
     declared = re.match(r'"?sep=(.)"?\n', text)
-    reader = _reader(text + "\n\0", declared[1] if declared else _separator(text))
+    reader = _reader(text + "\n\0", declared[1] if declared else _separator(text, is_header))
     line = 1
     try:
         for cells in reader:
@@ -92,6 +107,12 @@ class CutOff(VGCureError):
     """The file ends inside a quoted cell."""
 
 
+@lru_cache(maxsize=256)
 def column_key(heading: str) -> str:
     """A heading without case, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", heading.lower())
+
+
+def as_inert_cell(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
+from ..core import Metric
 from ..core.estimate import Estimate
 from .scored import Mask, Scored, ScoredRun, TaskScores
 
@@ -16,19 +19,21 @@ class WorstCase(NamedTuple):
 
 def _shared(each: Sequence[TaskScores]) -> list[Mask]:
     """Each run's rows of a task that all the runs have."""
-    ids = set.intersection(*({item.row["id"] for item in scores.items} for scores in each))
-    return [scores.where(lambda row: row["id"] in ids) for scores in each]
+    ids = set(each[0].ids).intersection(*(scores.ids for scores in each[1:]))
+    return [np.fromiter(map(ids.__contains__, scores.ids), bool) for scores in each]
+
+
+def difference(first: ScoredRun, other: ScoredRun, config: str, metric: Metric | None = None) -> Estimate | None:
+    """``other`` minus ``first`` in a config's metric (default: the primary one), on the rows that both have."""
+    if config not in first.tasks or config not in other.tasks:
+        return None
+    pair = first.tasks[config], other.tasks[config]
+    before, after = (scores.estimate(metric, mask) for scores, mask in zip(pair, _shared(pair), strict=True))
+    return after - before if before and after else None
 
 
 def differences(first: ScoredRun, other: ScoredRun) -> dict[str, Estimate]:
-    """``other`` minus ``first`` in each config's primary metric, on the rows that both have."""
-    found = {}
-    for config in (config for config in first.tasks if config in other.tasks):
-        pair = first.tasks[config], other.tasks[config]
-        before, after = (scores.estimate(mask=mask) for scores, mask in zip(pair, _shared(pair), strict=True))
-        if before and after:
-            found[config] = after - before
-    return found
+    return {config: found for config in first.tasks if (found := difference(first, other, config))}
 
 
 def variant_sets(runs: Sequence[ScoredRun]) -> list[list[ScoredRun]]:

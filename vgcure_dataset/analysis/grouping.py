@@ -7,7 +7,8 @@ from pathlib import Path
 
 from .. import registry
 from ..seeds import digest
-from .sources import ReplyFile, read_path
+from .pool import RowPool
+from .sources import ReplyFile, read_paths
 
 Settings = Mapping[str, object]
 
@@ -19,6 +20,7 @@ class FileGroup:
     path: Path  # as the user gave it
     settings: Settings
     files: list[ReplyFile] = field(default_factory=list)
+    name: str = ""  # if it has no files of its own
 
     @property
     def kind(self) -> str:
@@ -27,6 +29,8 @@ class FileGroup:
     @property
     def model(self) -> str:
         """The model's name if a log gives it, and otherwise that of the file or folder."""
+        if self.name:
+            return self.name
         if not self.settings:
             if self.path.is_dir():
                 return self.path.resolve().name
@@ -57,12 +61,12 @@ def _turn_of(ids: set[str], turns: list[set[str]]) -> int:
     return turn
 
 
-def grouped(paths: Sequence[Path]) -> list[FileGroup]:
+def grouped(paths: Sequence[Path], pool: RowPool) -> list[FileGroup]:
     groups: dict[Hashable, FileGroup] = {}
     turns: dict[Hashable, list[set[str]]] = {}
-    for number, path in enumerate(paths):
+    for number, (path, files) in enumerate(zip(paths, read_paths(paths, pool), strict=True)):
         argument = number if path.is_dir() else None  # files that are named one by one may join, and folders never do
-        for file in read_path(path):
+        for file in files:
             settings: Settings = {}
             key: Hashable = (number, file.path)
             if file.replies and (stamp := file.replies[0].stamp):

@@ -1,6 +1,8 @@
 """What our tasks add to each line of an lmms-eval samples log, so that it can be rescored alone."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
 from ..core import Row, Score
@@ -23,6 +25,7 @@ COLUMNS = (
     "graph",
     "contradicted",
 )
+_ROW_OF = itemgetter(*COLUMNS)
 
 
 class Stamp(NamedTuple):
@@ -38,11 +41,14 @@ class Stamp(NamedTuple):
     prompt: str = "direct"
 
 
+_UNKNOWN = Usage()
+
+
 class Attempt(NamedTuple):
     """One reply to a row. A row has several under --repeats."""
 
     text: str | None  # None if the request failed
-    usage: Usage = Usage()
+    usage: Usage = _UNKNOWN
 
 
 def log_entry(stamp: Stamp, row: Row, scores: Sequence[Score], usages: Sequence[Usage]) -> dict[str, object]:
@@ -55,9 +61,13 @@ def log_entry(stamp: Stamp, row: Row, scores: Sequence[Score], usages: Sequence[
     return entry
 
 
+@lru_cache(maxsize=256)
+def _stamp(*values: Any) -> Stamp:
+    return Stamp(*(value for value in values if value is not None))
+
+
 def read_entry(entry: Mapping[str, Any]) -> tuple[Stamp, Row]:
-    stamp = Stamp(**{name: entry[name] for name in Stamp._fields if name in entry})
-    return stamp, cast(Row, {name: entry[name] for name in COLUMNS})
+    return _stamp(*map(entry.get, Stamp._fields)), cast(Row, dict(zip(COLUMNS, _ROW_OF(entry), strict=True)))
 
 
 def _was_null(text: str, usage: Usage, entry: Mapping[str, Any]) -> bool:
@@ -68,7 +78,15 @@ def _was_null(text: str, usage: Usage, entry: Mapping[str, Any]) -> bool:
 
 
 def _flat(value: Any) -> list[Any]:
-    return [item for part in value for item in _flat(part)] if isinstance(value, list) else [value]
+    if not isinstance(value, list):
+        return [value]
+    return [item for part in value for item in _flat(part)] if list in map(type, value) else value
+
+
+@lru_cache(maxsize=16_384)
+def one_attempt(text: str | None, usage: Usage = _UNKNOWN) -> tuple[Attempt]:
+    """Most of a large run is a few short replies, of which one copy will do."""
+    return (Attempt(text, usage),)
 
 
 def logged_attempts(line: Mapping[str, Any], row: Row, budget: int | None) -> tuple[Attempt, ...]:
@@ -77,9 +95,9 @@ def logged_attempts(line: Mapping[str, Any], row: Row, budget: int | None) -> tu
     if entry["version"] == 1 and len(_flat(line.get("resps"))) > 1:  # --repeats kept the others apart
         texts = _flat(line["resps"])
     counts = _flat(entry.get("token_counts") or line.get("token_counts"))
-    attempts = []
+    attempts: tuple[Attempt, ...] = ()
     for turn, text in enumerate(texts):
-        usage = Usage.of(counts[turn] if turn < len(counts) else None)
+        usage = Usage.of(counts[turn]) if turn < len(counts) and counts[turn] else _UNKNOWN
         reply = None if text is None or _was_null(text, usage, entry) else text
-        attempts.append(Attempt(reply or "", with_ending(usage, reply, budget, row)))
-    return tuple(attempts)
+        attempts += one_attempt(reply or "", with_ending(usage, reply, budget, row))
+    return attempts

@@ -7,17 +7,31 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple, cast
 
 from .. import registry
-from ..core import Condition, Row
+from ..core import Condition, Row, Task
 from ..core.row import config_of
 from ..errors import VGCureError
 from ..store.dataset import DEFAULT_FOLDER, Dataset
+from ..store.schema import MINI
 from .grouping import FileGroup, grouped
-from .logs import COLUMNS, Stamp
-from .sources import Reply
+from .logs import Stamp
+from .pool import RowPool
+from .sources import Reply, in_memory
 
+MANY_ROWS = 50_000  # for which progress is shown
 _OUR_ID = re.compile(r"\w+-.+-[0-9a-f]{10}")
+
+
+class Held(NamedTuple):
+    """A run that is in memory: each id's reply."""
+
+    name: str
+    replies: Mapping[str, object]
+
+
+Source = Path | Held
 
 
 @dataclass
@@ -37,6 +51,11 @@ class Run:
     unknown: list[str] = field(default_factory=list)
     missing: dict[str, int] = field(default_factory=dict)  # by config, for those that the run has
     notes: list[str] = field(default_factory=list)
+    mini: Mapping[str, int] = field(default_factory=dict)  # the rows of each config in mini, if the run is on that
+
+    def could_answer(self, task: Task) -> bool:
+        is_in_mini = task.config in self.mini or not (self.mini and registry.suites()[task.suite].mini)
+        return self.condition.can_ask(task) and is_in_mini and (not self.dataset or task.config in self.dataset.files)
 
 
 def _suite_of(config: str) -> str:
@@ -80,19 +99,20 @@ def _from_log(run: Run, named: Sequence[Dataset]) -> None:
     run.notes.append("Its dataset is not at hand, so missing rows are not counted and pictures are not shown.")
 
 
-def _from_dataset(run: Run, replies: Mapping[str, Reply], named: Sequence[Dataset]) -> None:
+def _from_dataset(run: Run, replies: Mapping[str, Reply], named: Sequence[Dataset], pool: RowPool) -> None:
     """Look up the rows of bare ids, in whichever dataset has the most of them."""
     asked = set(map(config_of, replies))
     configs = [config for config in registry.tasks() if config in asked]
 
     def known(dataset: Dataset) -> dict[str, Row]:
-        rows = (row for config in configs if config in dataset.files for row in dataset.rows(config, COLUMNS))
+        rows = (row for config in configs if config in dataset.files for row in pool.of_config(dataset, config))
         return {row["id"]: row for row in rows if row["id"] in replies}
 
     matches = [(known(dataset), dataset) for dataset in named or [Dataset.open()]]
     rows, dataset = max(matches, key=lambda pair: len(pair[0]))
     # Variants share their ids, and may call the nodes by other names.
-    if any(found[name] != rows[name] for found, _ in matches for name in found.keys() & rows.keys()):
+    others = [found for found, _ in matches if found is not rows]
+    if any(found[name] != rows[name] for found in others for name in found.keys() & rows.keys()):
         raise VGCureError(f"The ids in {run.name} fit several datasets; give one --dataset for each run, in order.")
     run.unknown = [name for name in replies if name not in rows]
     foreign = [name for name in run.unknown if _OUR_ID.fullmatch(name) and config_of(name) in configs]
@@ -122,7 +142,19 @@ def _from_predictions(run: Run, named: Sequence[Dataset]) -> None:
     run.dataset = next((d for d in named if suite in d.suites and d.suites[suite].imported), None)
 
 
-def _run(group: FileGroup, named: Sequence[Dataset]) -> Run:
+def _mini_counts(run: Run, dataset: Dataset, answered: Counter[str]) -> Counter[str]:
+    """The rows of each config in mini, if the run has most of those of its tasks, and no others of their suite."""
+    if MINI not in dataset.files:
+        return Counter()
+    ids = {row["id"] for row in dataset.rows(MINI, ["id"])}
+    counts = Counter(map(config_of, ids))
+    own = sum(answered[config] for config in counts)
+    is_most = 2 * own > sum(counts[config] for config in answered)
+    is_all_there_is = all(count == dataset.count(config) for config, count in counts.items())
+    return counts if is_most and len(ids & run.rows.keys()) == own and not is_all_there_is else Counter()
+
+
+def _run(group: FileGroup, named: Sequence[Dataset], pool: RowPool) -> Run:
     run = Run(group.model, group.model, notes=[note for file in group.files for note in file.notes])
     replies = {reply.id: reply for file in group.files for reply in file.replies}
     run.duplicates = sum(len(file.replies) for file in group.files) - len(replies)
@@ -132,11 +164,13 @@ def _run(group: FileGroup, named: Sequence[Dataset]) -> Run:
     elif group.kind == "log":
         _from_log(run, named)
     else:
-        _from_dataset(run, replies, named)
+        _from_dataset(run, replies, named, pool)
     run.on_release = all(row.get("graph") is None for row, _ in run.rows.values())
     if run.dataset and group.kind != "predictions":
         answered = Counter(map(config_of, run.rows))
-        run.missing = {config: run.dataset.count(config) - count for config, count in answered.items()}
+        run.mini = _mini_counts(run, run.dataset, answered)
+        for config, count in answered.items():
+            run.missing[config] = (run.mini.get(config) or run.dataset.count(config)) - count
     return run
 
 
@@ -156,15 +190,36 @@ def _tell_apart(runs: Sequence[Run], paths: Sequence[Path]) -> None:
             run.name += f" [{number}: {path.name}]"
 
 
-def read_runs(paths: Sequence[Path], datasets: Sequence[str] = (), names: Sequence[str] = ()) -> list[Run]:
+def source_of(name: str, run: str | Path | Mapping[str, object]) -> Source:
+    if _OUR_ID.fullmatch(name) or not (isinstance(run, str | Path) or hasattr(run, "items")):
+        raise VGCureError(f"{name} has neither a path nor replies by id; give the runs as {{name: {{id: reply}}}}.")
+    return Path(run) if isinstance(run, str | Path) else Held(name, run)
+
+
+def _groups(sources: Sequence[Source], pool: RowPool) -> list[FileGroup]:
+    if all(isinstance(source, Path) for source in sources):
+        return grouped(cast(Sequence[Path], sources), pool)
+    groups = []
+    for source in sources:
+        if isinstance(source, Path):
+            groups += grouped([source], pool)
+        else:
+            groups.append(FileGroup(Path(), {}, [in_memory(source.name, source.replies)], source.name))
+    return groups
+
+
+def read_runs(sources: Sequence[Source], datasets: Sequence[str | Path] = (), names: Sequence[str] = ()) -> list[Run]:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise VGCureError(f"Two runs are named {repeated[0]!r}; give each a --name of its own.")
     named = [Dataset.open(location) for location in datasets]
     if not named and (os.environ.get("VGCURE_DATASET") or Path(DEFAULT_FOLDER, "data").is_dir()):
         named = [Dataset.open()]
-    groups = grouped(paths)
+    pool = RowPool()
+    groups = _groups(sources, pool)
     runs = []
     for number, group in enumerate(groups):
         in_order = len(named) == len(groups) and group.kind == "table"
-        runs.append(_run(group, [named[number]] if in_order else named))
+        runs.append(_run(group, [named[number]] if in_order else named, pool))
     if names and len(names) != len(runs):
         raise VGCureError(f"There are {len(runs)} runs and {len(names)} names; give one --name for each run.")
     _tell_apart(runs, [group.path for group in groups])

@@ -1,10 +1,10 @@
 """Scores of runs, for any subset of their rows, with intervals from a bootstrap over graphs."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +16,16 @@ from ..core.estimate import Bootstrap, Estimate, mean_of
 from ..core.metric import Sums
 from ..core.row import config_of
 from ..core.task import STANDARD
-from ..core.views import Picks
+from ..core.views import Picks, every_task
 from ..errors import VGCureError
+from ..progress import Advance, progress
 from ..scoring import score
 from .logs import Attempt
-from .runs import Run
+from .runs import MANY_ROWS, Run
+from .sources import Reply
 
 Mask = NDArray[np.bool_]
+K = TypeVar("K")
 
 
 class Scored(NamedTuple):
@@ -40,10 +43,19 @@ class TaskScores:
     items: Sequence[Scored]
     bootstrap: Bootstrap
     _terms: dict[str, Sums] = field(default_factory=dict, init=False)
+    _estimates: dict[str, Estimate | None] = field(default_factory=dict, init=False)
 
     @cached_property
     def _places(self) -> NDArray[np.intp]:
         return self.bootstrap.places(item.row["graph_id"] for item in self.items)
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [item.row["id"] for item in self.items]
+
+    @cached_property
+    def statuses(self) -> Counter[str]:
+        return Counter(item.score.status for item in self.items)
 
     @cached_property
     def chance(self) -> Baseline:
@@ -56,9 +68,9 @@ class TaskScores:
     def where(self, picks: Callable[[Row], object]) -> Mask:
         return np.array([bool(picks(item.row)) for item in self.items], bool)
 
-    def split_by(self, key: Callable[[Row], object]) -> dict[object, Mask]:
+    def split_by(self, key: Callable[[Row], K]) -> dict[K, Mask]:
         """A mask for each value that ``key`` takes."""
-        numbers: dict[object, int] = {}
+        numbers: dict[K, int] = {}
         each = np.array([numbers.setdefault(key(item.row), len(numbers)) for item in self.items])
         return {value: each == number for value, number in numbers.items()}
 
@@ -74,11 +86,15 @@ class TaskScores:
         return metric.of(terms, self._places[chosen]) if len(terms) else None
 
     def estimate(self, metric: Metric | None = None, mask: Mask | None = None) -> Estimate | None:
-        metric, chosen = metric or self.metrics[0], slice(None) if mask is None else mask
-        return self.bootstrap.estimate(metric, self.terms(metric)[chosen], self._places[chosen])
+        metric = metric or self.metrics[0]
+        if mask is not None and not mask.all():
+            return self.bootstrap.estimate(metric, self.terms(metric)[mask], self._places[mask])
+        if metric.name not in self._estimates:
+            self._estimates[metric.name] = self.bootstrap.estimate(metric, self.terms(metric), self._places)
+        return self._estimates[metric.name]
 
 
-@dataclass
+@dataclass(eq=False)
 class ScoredRun:
     """A run's scores. Suites see it as ``core.views.Scores``."""
 
@@ -108,17 +124,26 @@ class ScoredRun:
         scores = self.tasks.get(config)
         return scores.estimate(metric, scores.where(where) if where else None) if scores else None
 
-    def mean(self, suite: str, picks: Picks) -> Estimate | None:
-        dataset = self.run.dataset
-        askable = [
-            task.config
-            for task in registry.suites()[suite].picked(picks)
-            if self.run.condition.can_ask(task) and (dataset is None or task.config in dataset.files)
-        ]
-        if not self.tasks.keys() >= set(askable):
-            return None
-        estimates = [estimate for config in askable if (estimate := self.estimate(config))]
+    def covered(self, suite: str, picks: Picks) -> list[str]:
+        """The configs of those picked tasks that the run could be asked; none if it lacks any of them."""
+        askable = [task.config for task in registry.suites()[suite].picked(picks) if self.run.could_answer(task)]
+        return askable if self.tasks.keys() >= set(askable) else []
+
+    def mean_of(self, configs: Iterable[str], metric: Metric | None = None) -> Estimate | None:
+        estimates = [estimate for config in configs if (estimate := self.estimate(config, metric))]
         return mean_of(estimates) if estimates else None
+
+    def mean(self, suite: str, picks: Picks) -> Estimate | None:
+        return self.mean_of(self.covered(suite, picks))
+
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """The configs of each lmms-eval group that the run covers."""
+        found: dict[str, list[str]] = {}
+        for suite in registry.suites().values():
+            small = {suite.mini_group: every_task} if suite.mini and self.run.mini else {}
+            found |= {name: self.covered(suite.name, picks) for name, picks in (small | dict(suite.groups)).items()}
+        return {name: configs for name, configs in found.items() if configs}
 
 
 def present(runs: Iterable[ScoredRun], suite: str, picks: Picks) -> list[Task]:
@@ -134,23 +159,36 @@ def protocols() -> dict[str, str]:
     }
 
 
+def _scored(task: Task, answered: Iterable[tuple[Row, Reply]]) -> Iterator[Scored]:
+    known: dict[Hashable, Score] = {}  # of plain replies, which are most of a large run
+    for row, reply in answered:
+        for attempt in reply.attempts:
+            key = (attempt.text, attempt.usage.finish_reason, row["answer"], row["variant"])
+            if (result := known.get(key)) is None:
+                result = score(row, attempt.text, attempt.usage.cut_off)
+                if attempt.text and task.answer_to(row).is_plain(attempt.text):
+                    known[key] = result
+            yield Scored(row, attempt, result)
+
+
+def _scored_run(run: Run, protocol: str, skip_contradicted: bool, bootstrap: Bootstrap, advance: Advance) -> ScoredRun:
+    answered = defaultdict(list)
+    for name, pair in run.rows.items():
+        answered[config_of(name)].append(pair)
+    tasks, skipped = {}, 0
+    for config, task in registry.tasks().items():
+        kept = [pair for pair in answered[config] if not (skip_contradicted and pair[0]["contradicted"])]
+        skipped += len(answered[config]) - len(kept)
+        if kept:
+            tasks[config] = TaskScores(task, task.metrics_under(protocol), list(_scored(task, kept)), bootstrap)
+        advance(len(answered[config]))
+    return ScoredRun(run, protocol, tasks, skipped)
+
+
 def score_runs(runs: Sequence[Run], protocol: str = STANDARD, skip_contradicted: bool = False) -> list[ScoredRun]:
     if protocol not in protocols():
         raise VGCureError(f"Unknown --protocol {protocol!r}; choose from {', '.join(protocols())}.")
     bootstrap = Bootstrap(row["graph_id"] for run in runs for row, _ in run.rows.values())
-    scored = []
-    for run in runs:
-        found, skipped = defaultdict(list), 0
-        for name, (row, reply) in run.rows.items():
-            if skip_contradicted and row["contradicted"]:
-                skipped += 1
-                continue
-            for attempt in reply.attempts:
-                found[config_of(name)].append(Scored(row, attempt, score(row, attempt.text, attempt.usage.cut_off)))
-        tasks = {
-            config: TaskScores(task, task.metrics_under(protocol), found[config], bootstrap)
-            for config, task in registry.tasks().items()
-            if config in found
-        }
-        scored.append(ScoredRun(run, protocol, tasks, skipped))
-    return scored
+    total = sum(len(run.rows) for run in runs)
+    with progress("Scoring replies", total, total > MANY_ROWS) as advance:
+        return [_scored_run(run, protocol, skip_contradicted, bootstrap, advance) for run in runs]

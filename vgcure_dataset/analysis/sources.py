@@ -1,22 +1,31 @@
 """Reading files of replies: lmms-eval samples logs, tables of ``id`` and ``response``, the authors' predictions."""
 
 import json
-from collections.abc import Iterator, Mapping
+import math
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import orjson
+
 from .. import registry
 from ..core import Row
+from ..core.release import Importer
 from ..errors import VGCureError, first_line
-from ..tabular import CutOff, column_key, read_rows, read_text
+from ..progress import progress
+from ..tabular import HEADER_ROWS, CutOff, column_key, decoded, read_bytes, read_rows
 from .endings import OUT_OF_TOKENS, Usage
-from .logs import LOG_KEY, LOG_VERSION, Attempt, Stamp, logged_attempts, read_entry
+from .logs import LOG_KEY, LOG_VERSION, Attempt, Stamp, logged_attempts, one_attempt, read_entry
+from .pool import RowPool
 
 MOST_BYTES = 2_000_000_000
+MANY_MEGABYTES = 50  # for which progress is shown
 _RESPONSE_COLUMNS = ("response", "reply", "prediction", "output", "completion")
+_ENDING_COLUMNS = {"cutoff", "finishreason"}
 _CUT_OFF_WORDS = {"true", "yes", "1", "1.0", OUT_OF_TOKENS, "max_tokens"}
 
 
@@ -49,19 +58,26 @@ class ReplyFile:
         return settings.get("generation_kwargs", {}).get("max_new_tokens")
 
 
+def _from_json(line: str) -> Any:
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:  # Python writes NaN and halves of surrogate pairs, which are not JSON
+        return json.loads(line)
+
+
 def _json_values(text: str, file: ReplyFile) -> Iterator[tuple[int, Any]]:
     """The values of a JSON list or of JSON Lines. Only the last line may be broken."""
-    if text.lstrip().startswith("["):
+    if text[:1000].lstrip().startswith("["):
         try:
             yield from enumerate(json.loads(text), 1)
         except (ValueError, RecursionError) as error:
             raise VGCureError(f"{file.path} is not valid JSON ({first_line(error)}); correct it.") from error
         return
     # Not splitlines: a reply may hold separators such as U+2028.
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line and not line.isspace()]
     for number, line in lines:
         try:
-            yield number, json.loads(line)
+            yield number, _from_json(line)
         except (ValueError, RecursionError) as error:
             if number != lines[-1][0]:
                 raise VGCureError(f"Line {number} of {file.path} is not JSON; correct or remove it.") from error
@@ -69,21 +85,29 @@ def _json_values(text: str, file: ReplyFile) -> Iterator[tuple[int, Any]]:
 
 
 def _as_text(value: Any) -> str | None:
-    return value if value is None or isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, float) and math.isnan(value):  # as pandas has a reply that is missing
+        return None
+    return value if value is None or isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
-def _logged(value: dict[str, Any], file: ReplyFile) -> Reply:
+def _logged(value: dict[str, Any], file: ReplyFile, pool: RowPool) -> Reply:
     if value[LOG_KEY]["version"] > LOG_VERSION:
         raise VGCureError(f"{file.path} was written by a newer vgcure; upgrade this one.")
     stamp, row = read_entry(value[LOG_KEY])
     if stamp.config not in registry.tasks():
         raise VGCureError(f"{file.path} is a log of {stamp.config}, whose suite is not installed; install its package.")
+    row = pool.shared(row)
     return Reply(row["id"], logged_attempts(value, row, file.budget), row, stamp)
+
+
+@cache
+def _importers() -> list[Importer]:
+    return [suite.importer for suite in registry.suites().values() if suite.importer]
 
 
 def _predicted(value: dict[str, Any]) -> list[Reply] | None:
     """The replies in a record that some paper's own script wrote; None if it is not one."""
-    for importer in (suite.importer for suite in registry.suites().values() if suite.importer):
+    for importer in _importers():
         if (found := importer.predictions(value)) is not None:
             return [
                 Reply(row["id"], (Attempt(_as_text(reply)),), row, answered=answered) for row, reply, answered in found
@@ -93,20 +117,20 @@ def _predicted(value: dict[str, Any]) -> list[Reply] | None:
 
 def _bare(fields: Mapping[str, Any]) -> Reply:
     """A user's own record, by ``column_key``. ``cut_off`` or ``finish_reason`` may say that it ran out of tokens."""
-    response = next(fields[key] for key in _RESPONSE_COLUMNS if key in fields)
-    said = (str(fields.get(key)).strip().lower() for key in ("cutoff", "finishreason"))
-    is_cut_off = not _CUT_OFF_WORDS.isdisjoint(said)
+    response = fields[next(filter(fields.__contains__, _RESPONSE_COLUMNS))]
+    endings = fields.keys() & _ENDING_COLUMNS
+    is_cut_off = endings and any(str(fields[key]).strip().lower() in _CUT_OFF_WORDS for key in endings)
     text = _as_text(response)
-    attempt = Attempt(text or "", Usage(finish_reason=OUT_OF_TOKENS)) if is_cut_off else Attempt(text)
-    return Reply(str(fields["id"]).strip(), (attempt,))
+    attempts = one_attempt(text or "", Usage(finish_reason=OUT_OF_TOKENS)) if is_cut_off else one_attempt(text)
+    return Reply(sys.intern(str(fields["id"]).strip()), attempts)
 
 
-def _read_json(text: str, file: ReplyFile) -> None:
+def _read_json(text: str, file: ReplyFile, pool: RowPool) -> None:
     for number, value in _json_values(text, file):
         try:
             if LOG_KEY in value:
                 file.kind = "log"
-                file.replies.append(_logged(value, file))
+                file.replies.append(_logged(value, file, pool))
             elif (predicted := _predicted(value)) is not None:
                 file.kind = "predictions"
                 file.replies += predicted
@@ -122,15 +146,18 @@ def _read_json(text: str, file: ReplyFile) -> None:
             ) from error
 
 
+def _is_header(cells: Sequence[str]) -> bool:
+    keys = set(map(column_key, cells))
+    return "id" in keys and not keys.isdisjoint(_RESPONSE_COLUMNS)
+
+
 def _read_table(text: str, file: ReplyFile) -> None:
-    rows = read_rows(text, file.path)
-    for _, header in islice(rows, 20):
-        keys = list(map(column_key, header))
-        if "id" in keys and (responses := [keys.index(key) for key in _RESPONSE_COLUMNS if key in keys]):
-            break
-    else:
+    rows = read_rows(text, file.path, _is_header)
+    header = next((cells for _, cells in islice(rows, HEADER_ROWS) if _is_header(cells)), None)
+    if not header:
         raise VGCureError(f"{file.path} has no header with id and response; add one.")
-    id_at, response_at = keys.index("id"), responses[0]
+    keys = list(map(column_key, header))
+    id_at, response_at = keys.index("id"), next(keys.index(key) for key in _RESPONSE_COLUMNS if key in keys)
     short: int | None = None
     try:
         for number, cells in rows:
@@ -139,7 +166,7 @@ def _read_table(text: str, file: ReplyFile) -> None:
                 raise VGCureError(f"Line {short or number} of {file.path} has {cause}; quote each response.")
             if len(cells) <= max(id_at, response_at):
                 short = number
-            elif list(map(column_key, cells)) != keys:
+            elif cells[id_at].strip().lower() != header[id_at].strip().lower():  # joined files repeat their header
                 file.replies.append(_bare(dict(zip(keys, cells, strict=False))))
     except CutOff as error:
         file.notes.append(f"The last row is cut off, and was left out. {error}")
@@ -147,30 +174,55 @@ def _read_table(text: str, file: ReplyFile) -> None:
         file.notes.append(f"The last line ({short}) of {file.path.name} is cut off, and was left out.")
 
 
-def read_file(path: Path) -> ReplyFile:
-    file, text = ReplyFile(path), read_text(path, MOST_BYTES)
+def read_file(path: Path, pool: RowPool) -> ReplyFile:
+    data = read_bytes(path, MOST_BYTES)
+    if b"{" in data[:4]:  # a killed run may leave half of a character, and whole JSON never ends in one
+        data = data.rstrip(bytes(range(128, 256)))
+    file, text = ReplyFile(path), decoded(data, path).text
     if text[:1000].lstrip().startswith(("{", "[")):
-        _read_json(text, file)
+        _read_json(text, file, pool)
     else:
         _read_table(text, file)
     return file
 
 
-def read_path(path: Path) -> list[ReplyFile]:
+def in_memory(name: str, replies: Mapping[str, object]) -> ReplyFile:
+    """Each reply is a text, None, or the fields that a line of a file would have."""
+    file = ReplyFile(Path())
+    for row_id, reply in replies.items():
+        fields = {column_key(key): item for key, item in reply.items()} if isinstance(reply, dict) else {}
+        is_record = not fields.keys().isdisjoint(_RESPONSE_COLUMNS)
+        file.replies.append(_bare((fields if is_record else {"response": reply}) | {"id": row_id}))
+    if not file.replies:
+        raise VGCureError(f"The run {name} has no replies; give each row's id with its reply.")
+    return file
+
+
+def _files_in(path: Path) -> list[Path]:
     """A file, or the logs (or else the authors' prediction files) in a folder, oldest first."""
     if path.is_dir():
-        found = sorted(path.rglob("*_samples_*.jsonl")) or [
-            file
-            for file in sorted(chain(path.rglob("*.json"), path.rglob("*.jsonl")))
-            if not file.name.endswith("_results.json")
-        ]
-    elif path.name.endswith("_results.json"):
-        found = sorted(path.parent.glob(f"{path.name.removesuffix('results.json')}samples_*.jsonl")) or [path]
-    else:
-        found = [path]
-    files = [file for file in map(read_file, found) if file.replies or file.notes]
-    if not any(file.replies for file in files):
-        raise VGCureError(
-            f"{path} holds no replies to VGCure tasks; run lmms-eval with --log_samples --output_path DIR."
+        others = chain(path.rglob("*.json"), path.rglob("*.jsonl"))
+        return sorted(path.rglob("*_samples_*.jsonl")) or sorted(
+            f for f in others if not f.name.endswith("_results.json")
         )
-    return files
+    if path.name.endswith("_results.json"):
+        return sorted(path.parent.glob(f"{path.name.removesuffix('results.json')}samples_*.jsonl")) or [path]
+    return [path]
+
+
+def read_paths(paths: Sequence[Path], pool: RowPool) -> Iterator[list[ReplyFile]]:
+    """The files of replies at each path."""
+    found = list(map(_files_in, paths))
+    megabytes = {file: file.stat().st_size // 10**6 if file.exists() else 0 for file in chain(*found)}
+    total = sum(map(megabytes.__getitem__, chain(*found)))
+    with progress("Reading megabytes", total, total > MANY_MEGABYTES) as advance:
+        for path, names in zip(paths, found, strict=True):
+            files = []
+            for name in names:
+                files.append(read_file(name, pool))
+                advance(megabytes[name])
+            if not any(file.replies for file in files):
+                raise VGCureError(
+                    f"{path} holds no replies to VGCure tasks; run lmms-eval with --log_samples --output_path DIR."
+                )
+            yield [file for file in files if file.replies or file.notes]

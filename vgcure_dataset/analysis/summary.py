@@ -1,13 +1,14 @@
 """A run's scores as plain data."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from .. import registry
 from ..core.estimate import Estimate
 from ..core.metric import LOSSES
 from . import blind
 from .comparisons import differences, variant_sets, worst_case
+from .leaderboard import Leaderboard
 from .losses import loss_warning
 from .scored import Mask, ScoredRun, TaskScores
 
@@ -16,12 +17,7 @@ Json = dict[str, object]
 
 def groups(run: ScoredRun) -> dict[str, Estimate]:
     """The score of each lmms-eval group that the run covers."""
-    return {
-        name: mean
-        for suite in registry.suites().values()
-        for name, picks in suite.groups.items()
-        if (mean := run.mean(suite.name, picks))
-    }
+    return {name: mean for name, configs in run.groups.items() if (mean := run.mean_of(configs))}
 
 
 def by_variant(scores: TaskScores) -> dict[str, Mask]:
@@ -30,7 +26,7 @@ def by_variant(scores: TaskScores) -> dict[str, Mask]:
 
 
 def counts(run: ScoredRun) -> dict[str, int]:
-    losses = {loss.name: int(sum(scores.terms(loss)[:, 0].sum() for scores in run.tasks.values())) for loss in LOSSES}
+    losses = {loss.name: sum(scores.statuses[loss.name] for scores in run.tasks.values()) for loss in LOSSES}
     tallies: Counter[str] = Counter()
     for scores in run.tasks.values():
         tallies.update({metric.name: int(scores.value(metric) or 0) for metric in scores.task.tallies})
@@ -108,6 +104,10 @@ def _baselines(run: ScoredRun) -> Json:
     }
 
 
+def _in_order(by_config: Mapping[str, int]) -> dict[str, int]:
+    return {config: by_config[config] for config in registry.tasks() if config in by_config}
+
+
 def _run_as_json(run: ScoredRun) -> Json:
     variants = {config: by_variant(scores) for config, scores in run.tasks.items()}
     return {
@@ -117,6 +117,7 @@ def _run_as_json(run: ScoredRun) -> Json:
         "input": run.run.condition.input,
         "prompt": run.run.condition.prompt,
         "look": run.run.look,
+        "mini": bool(run.run.mini),
         "intervals": {config: _intervals(scores) for config, scores in run.tasks.items()},
         "groups": {name: _with_interval(estimate) for name, estimate in groups(run).items()},
         "variants": {
@@ -127,10 +128,10 @@ def _run_as_json(run: ScoredRun) -> Json:
         "baselines": _baselines(run),
         "counts": counts(run),
         "tokens": tokens(run),
-        "missing": {config: count for config, count in run.run.missing.items() if count},
+        "missing": _in_order({config: count for config, count in run.run.missing.items() if count}),
         "unknown_ids": run.run.unknown,
         "notes": run.run.notes,
-        "versions": run.run.versions,
+        "versions": _in_order(run.run.versions),
         "warnings": warnings(run),
     } | {
         suite.name: suite.summary(run)
@@ -142,8 +143,9 @@ def _run_as_json(run: ScoredRun) -> Json:
 def as_json(runs: Sequence[ScoredRun]) -> Json:
     """The first run's scores. With several, ``runs`` has each one's, and its ``differences`` from the first."""
     each = [_run_as_json(run) for run in runs]
+    board: Json = {"leaderboard": Leaderboard(runs).as_json()}
     if len(runs) == 1:
-        return each[0]
+        return each[0] | board
     for run, entry in zip(runs[1:], each[1:], strict=True):
         entry["differences"] = {config: _with_interval(e) for config, e in differences(runs[0], run).items()}
     worst = [
@@ -156,4 +158,4 @@ def as_json(runs: Sequence[ScoredRun]) -> Json:
         }
         for group in variant_sets(runs)
     ]
-    return each[0] | {"runs": each, "worst_case": worst, "warnings": all_warnings(runs)}
+    return each[0] | {"runs": each, "worst_case": worst, "warnings": all_warnings(runs)} | board

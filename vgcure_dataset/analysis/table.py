@@ -1,12 +1,14 @@
 """A table of results, as cells that any format can print."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from ..core import Metric
+from ..core import Metric, Task
 from ..core.estimate import Estimate, Interval
+
+LIKE_THE_BEST = "*"
 
 
 class Cell(NamedTuple):
@@ -25,6 +27,13 @@ class Line(NamedTuple):
     name: str
     cells: Sequence[Cell | None]
     kind: str = "run"  # or "chance", or "published"
+    rank: int | None = None
+    like_the_best: bool = False
+
+    @property
+    def heading(self) -> str:
+        place = f"{self.rank}. " if self.rank else ""
+        return f"{place}{self.name} {LIKE_THE_BEST}" if self.like_the_best else f"{place}{self.name}"
 
 
 @dataclass
@@ -45,8 +54,17 @@ class Table:
         return [(name, len(list(members))) for name, members in groupby(column.group for column in self.columns)]
 
 
+def task_column(task: Task, metric: Metric) -> Column:
+    return Column(task.code.replace("_", " "), metric.label, f"{task.config} {metric.name}")
+
+
 def cell_of(estimate: Estimate | None, kind: str = "percent") -> Cell | None:
     return Cell(estimate.value, estimate.interval, kind) if estimate else None
+
+
+def baseline_line(name: str, values: Iterable[float | None], kinds: Iterable[str]) -> Line:
+    cells = [None if value is None else Cell(value, None, kind) for value, kind in zip(values, kinds, strict=True)]
+    return Line(name, cells, "chance")
 
 
 def kind_of(metric: Metric) -> str:

@@ -1,21 +1,18 @@
 """The tables that suites declare, filled in for some runs, and those that every run has."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from .. import registry
 from ..core import Metric, Suite, Task
 from ..core.estimate import Estimate, mean_of
 from ..core.views import MeansTable, Published, TaskTable
-from . import blind, comparisons, summary
+from . import blind, breakdowns, comparisons, summary
+from .leaderboard import Leaderboard
 from .scored import ScoredRun, present, protocols
-from .table import Cell, Column, Line, Table, cell_of, kind_of
+from .table import Cell, Column, Line, Table, baseline_line, cell_of, kind_of, task_column
 
 Shown = Sequence[tuple[Task, Metric]]
 Estimates = Mapping[str, Mapping[str, Estimate]]  # by line, then by column
-
-
-def _heading(task: Task) -> str:
-    return task.code.replace("_", " ")
 
 
 def _run_lines(run: ScoredRun, shown: Shown, by_variant: bool) -> Iterator[Line]:
@@ -34,10 +31,7 @@ def _run_lines(run: ScoredRun, shown: Shown, by_variant: bool) -> Iterator[Line]
 def _baseline_lines(runs: Sequence[ScoredRun], tasks: Sequence[Task], shown: Shown) -> Iterator[Line]:
     for name in blind.BASELINES:
         values = [value for task in tasks for value in blind.of_task(name, runs, task.config).values]
-        pairs = zip(values, shown, strict=True)
-        yield Line(
-            name, [None if value is None else Cell(value, None, kind_of(m)) for value, (_, m) in pairs], "chance"
-        )
+        yield baseline_line(name, values, (kind_of(metric) for _, metric in shown))
 
 
 def _published_lines(published: Published, shown: Shown) -> Iterator[Line]:
@@ -52,7 +46,7 @@ def _task_table(suite: Suite, view: TaskTable, runs: Sequence[ScoredRun], with_p
     """Runs down, and each task's metrics across, with the baselines below."""
     tasks = present(runs, suite.name, view.picks)
     shown = [(task, metric) for task in tasks for metric in task.metrics_under(runs[0].protocol)]
-    columns = [Column(_heading(task), metric.label, f"{task.config} {metric.name}") for task, metric in shown]
+    columns = [task_column(task, metric) for task, metric in shown]
     table = Table(view.title, columns, [line for run in runs for line in _run_lines(run, shown, view.by_variant)])
     if not tasks:
         return table
@@ -94,7 +88,7 @@ def _by_task(title: str, runs: Sequence[ScoredRun], rows: Estimates, kind: str) 
                     mean = mean_of([estimate for estimate in found if estimate])
                     lines.append(Line(name, [cell_of(estimate, kind) for estimate in (*found, mean)]))
             columns = [
-                Column(_heading(task), task.metrics_under(runs[0].protocol)[0].label, f"{task.config} primary")
+                task_column(task, task.metrics_under(runs[0].protocol)[0])._replace(key=f"{task.config} primary")
                 for task in tasks
             ]
             yield Table(f"{part.title}: {title}", [*columns, Column("Mean", "", f"{part.title} mean")], lines)
@@ -117,7 +111,7 @@ def _groups(runs: Sequence[ScoredRun]) -> Table:
     table = _means("Groups: mean of their tasks' primary metrics", {run.name: summary.groups(run) for run in runs})
     for name in blind.BASELINES if table.lines else ():
         values = [blind.of_group(name, runs, column.key) for column in table.columns]
-        table.lines.append(Line(name, [None if value is None else Cell(value) for value in values], "chance"))
+        table.lines.append(baseline_line(name, values, ["percent"] * len(values)))
     return table
 
 
@@ -149,13 +143,26 @@ def _row_counts(runs: Sequence[ScoredRun]) -> Table:
     )
 
 
-def all_tables(runs: Sequence[ScoredRun], with_published: bool = False) -> list[Table]:
-    groups = _groups(runs)
-    tables = [table for table in (*_suite_tables(runs, with_published), groups, *_comparisons(runs)) if table.lines]
-    if tables and (warning := protocols()[runs[0].protocol]):
-        for table in tables:
+def _finished(runs: Sequence[ScoredRun], tables: Iterable[Table]) -> list[Table]:
+    """The leaderboard with every warning, then those tables that have lines, then the counts of rows."""
+    board = Leaderboard(runs).table()
+    board.warnings += summary.all_warnings(runs)
+    shown = [board, *(table for table in tables if table.lines)]
+    if warning := protocols()[runs[0].protocol]:
+        for table in shown:
             table.title += f" [{runs[0].protocol} protocol]"
-        tables[0].notes.insert(0, warning)
-    for headline in (table for table in tables if table is groups or table is tables[0]):
-        headline.warnings += summary.all_warnings(runs)
-    return [*tables, _row_counts(runs)]
+        board.warnings.insert(0, warning)
+    return [*shown, _row_counts(runs)]
+
+
+def leaderboard(runs: Sequence[ScoredRun]) -> Table:
+    return _finished(runs, ())[0]
+
+
+def all_tables(runs: Sequence[ScoredRun], for_report: bool = False) -> list[Table]:
+    overviews = breakdowns.overviews(runs) if for_report else ()
+    return _finished(runs, (*_suite_tables(runs, for_report), *overviews, _groups(runs), *_comparisons(runs)))
+
+
+def tables_by(runs: Sequence[ScoredRun], by: Sequence[str]) -> list[Table]:
+    return _finished(runs, breakdowns.tables(runs, by))

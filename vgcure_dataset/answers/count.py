@@ -7,6 +7,8 @@ from ..core import Row, reasons
 from .reading.counts import CountReader, DegreeReader
 from .reading.reader import ReadByRules
 
+_DIGITS = re.compile(r"\s{0,4}[0-9]{1,9}\.?\s{0,4}")
+
 
 def _subject_of(question: str) -> str:
     """What a question in the standard wording counts, for a row that does not say which task it is from."""
@@ -30,6 +32,9 @@ class Count(ReadByRules[int]):
 
     def gold(self, row: Row) -> int:
         return int(row["answer"])
+
+    def is_plain(self, reply: str) -> bool:
+        return bool(_DIGITS.fullmatch(reply))
 
     def reader(self, row: Row) -> CountReader:
         counted = self.of or _subject_of(row.get("question") or "")

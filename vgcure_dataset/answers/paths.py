@@ -20,9 +20,10 @@ def _path_terms(score: Score, row: Row) -> Sequence[float]:
 
 
 def _is_directed(row: Row) -> bool:
+    if row.get("directed") is not None:
+        return row["directed"]
     graph = drawn(row)
-    directed = row.get("directed", graph["directed"] if graph else None)
-    return " between " not in (row.get("question") or "") if directed is None else directed
+    return graph["directed"] if graph else " between " not in (row.get("question") or "")
 
 
 def _distinct(paths: Sequence[Sequence[str]], directed: bool) -> set[tuple[str, ...]]:

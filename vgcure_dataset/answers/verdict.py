@@ -1,9 +1,13 @@
 """One of two labels: true or false, yes or no, balanced or not."""
 
+import re
+
 from ..core import Metric, Row, Score
 from ..core.metric import ACCURACY, Sums, accuracy_where, ratio
 from .reading.reader import ReadByRules
 from .reading.verdicts import BalanceReader, VerdictReader
+
+_ONE_WORD = re.compile(r"[\s*]{0,4}(?:true|false|yes|no)[\s*.]{0,4}", re.I)
 
 
 def _f1_terms(score: Score, row: Row) -> list[float]:
@@ -11,12 +15,10 @@ def _f1_terms(score: Score, row: Row) -> list[float]:
 
     A claim that got no answer counts as the wrong label. Otherwise silence would score more than a mistake.
     """
-    verdict = (not score.gold) if score.parsed is None else score.parsed
-    terms: list[float] = []
-    for label in (True, False):
-        wanted, given = score.gold is label, verdict is label
-        terms += [wanted and given, wanted + given]
-    return terms
+    is_true = bool(score.gold)
+    said_true = not is_true if score.parsed is None else bool(score.parsed)
+    trues = is_true + said_true
+    return [trues == 2, trues, trues == 0, 2 - trues]
 
 
 def _macro_f1(sums: Sums) -> Sums:
@@ -37,6 +39,9 @@ class YesNo(ReadByRules[bool]):
 
     def gold(self, row: Row) -> bool:
         return str(row["answer"]) in ("True", "Yes")
+
+    def is_plain(self, reply: str) -> bool:
+        return bool(_ONE_WORD.fullmatch(reply))
 
     def reader(self, row: Row) -> VerdictReader:
         return VerdictReader(row.get("question") or "")

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from ..errors import VGCureError, first_line
-from . import datasets, results, training
+from . import datasets, results, show, training
 
 app = typer.Typer(
     help="Measure whether a vision-language model can read a graph, and teach it to.",
@@ -19,7 +19,7 @@ app = typer.Typer(
 )
 for command in (
     datasets.build,
-    datasets.show,
+    show.show,
     datasets.verify,
     results.score,
     results.report,

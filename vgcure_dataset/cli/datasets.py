@@ -11,7 +11,6 @@ from typer import Argument, Option
 from .. import api, registry
 from ..errors import VGCureError
 from .arguments import named_values
-from .printing import print_table
 
 DatasetArgument = Annotated[
     str | None, Argument(help="A dataset folder or Hub id. Default: VGCURE_DATASET, else ./vgcure.")
@@ -96,41 +95,6 @@ def build(
         **own_options,
     )
     _summarise(folder)
-
-
-def show(
-    dataset: DatasetArgument = None,
-    config: Annotated[list[str] | None, Option(help="Show rows of this config; may be repeated.")] = None,
-    rows: Annotated[str | None, Option(help="Row numbers from 0, such as 0-5,9. Default: 0-5.")] = None,
-    row_id: Annotated[list[str] | None, Option("--id", help="Show the row with this id; may be repeated.")] = None,
-    out: Annotated[Path | None, Option(help="Where to save the contact sheet. Default: sheet.png.")] = None,
-    font: BuildFont = None,
-) -> None:
-    """List a dataset's configs, or make a contact sheet of chosen rows."""
-    from ..report.sheet import choose_rows, save_sheet
-    from ..store.dataset import Dataset
-    from ..store.sizes import group_sizes
-
-    opened = Dataset.open(dataset)
-    if config or rows or row_id or out:
-        chosen = choose_rows(opened, config or [], rows, row_id or [])
-        save_sheet(chosen, out or Path("sheet.png"), font)
-        print(f"Saved {len(chosen)} rows to {out or 'sheet.png'}")
-        return
-    titles = {"graphs": "Pictures and geometry", "mini": "Every row of the first graphs"}
-    titles |= {name: task.title for name, task in registry.tasks().items()}
-    table = [
-        [name, titles.get(name, "(its suite is not installed)"), files[0].split, f"{opened.count(name):,}"]
-        for name, files in opened.files.items()
-    ]
-    print_table(opened.location, ["Config", "Task", "Split", "Rows"], table, text_columns=3)
-    sizes = [
-        [size.group, f"{size.requests:,}", f"{size.pictures:,}", f"{float(f'{size.input_tokens:.2g}'):,.0f}"]
-        for size in group_sizes(opened)
-    ]
-    if sizes:
-        print_table("lmms-eval groups", ["Group", "Requests", "Pictures", "Input tokens, roughly"], sizes)
-    print("To look at rows, add --config NAME.")
 
 
 def verify(

@@ -2,13 +2,19 @@
 
 import json
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from .. import api
 from ..errors import VGCureError
+from ..progress import note
 from .printing import print_table
+
+if TYPE_CHECKING:
+    from ..analysis.table import Table
 
 Runs = Annotated[
     list[Path],
@@ -26,6 +32,23 @@ SkipContradicted = Annotated[
 FORMATS = ("table", "json", "csv", "markdown", "latex")
 
 
+def _print_tables(tables: Iterable["Table"]) -> None:
+    from ..report.formats import in_blocks
+
+    for table in tables:
+        for header, rows in in_blocks(table, shutil.get_terminal_size((140, 24)).columns):
+            print_table(table.title, header, rows)
+        print(*table.remarks, sep="\n", end="\n\n" if table.remarks else "")
+
+
+def _check_rows_file(out: Path, runs: Iterable[Path]) -> None:
+    from ..analysis.frames import check_rows_file
+
+    check_rows_file(out)
+    if out.resolve() in (run.resolve() for run in runs):
+        raise VGCureError(f"--rows would overwrite the run {out}; give another name.")
+
+
 def score(
     runs: Runs,
     as_json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
@@ -34,30 +57,35 @@ def score(
     dataset: Datasets = None,
     name: Names = None,
     skip_contradicted: SkipContradicted = False,
+    by: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN,...", help="Split scores by structure, directed, task, variant, nodes or edges."),
+    ] = None,
+    rows: Annotated[
+        Path | None, Option(metavar="FILE", help="Also save each reply's score as .csv or .parquet.")
+    ] = None,
 ) -> None:
-    """Score saved replies, with 95% intervals clustered by graph. Needs no model."""
-    from ..analysis import summary, tables
-    from ..analysis.runs import read_runs
-    from ..analysis.scored import score_runs
-    from ..report import formats
+    """Rank runs and score saved replies, with 95% intervals clustered by graph. Needs no model."""
+    from ..analysis.breakdowns import split_columns
+    from ..report.results import without_collection
 
     if form not in FORMATS:
         raise VGCureError(f"Unknown --format {form!r}; choose from {', '.join(FORMATS)}.")
-    scored = score_runs(read_runs(runs, dataset or [], name or []), protocol, skip_contradicted)
-    if as_json or form == "json":
-        print(json.dumps(summary.as_json(scored), indent=2))
-        return
-    everything = tables.all_tables(scored)
-    if form != "table":
-        print(
-            {"csv": formats.as_csv, "markdown": formats.as_markdown, "latex": formats.as_latex}[form](everything),
-            end="",
-        )
-        return
-    for table in everything:
-        for header, rows in formats.in_blocks(table, shutil.get_terminal_size((120, 24)).columns):
-            print_table(table.title, header, rows)
-        print(*table.remarks, sep="\n", end="\n\n" if table.remarks else "")
+    split_columns(by or ())
+    if rows:
+        _check_rows_file(rows, runs)
+    with without_collection():
+        results = api.results(runs, dataset, names=name, protocol=protocol, skip_contradicted=skip_contradicted)
+        if rows:
+            results.save_rows(rows)
+            note(f"Wrote {rows}")
+        if as_json or form == "json":
+            print(json.dumps(results.json(by), indent=2))
+        elif form == "table":
+            _print_tables(results.tables(by))
+        else:
+            print(results.text(form, by), end="")
+        del results  # or the first collection would scan it all
 
 
 def report(
@@ -71,13 +99,10 @@ def report(
     skip_contradicted: SkipContradicted = False,
 ) -> None:
     """Write one offline page of tables, figures and explained failures."""
-    from ..analysis.runs import read_runs
-    from ..analysis.scored import score_runs
-    from ..report.page import write_report
+    from ..report.results import check_page_name
 
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise VGCureError(f"--out is {out}; give a name that ends in .html (figures go to --pdf DIR).")
-    write_report(
-        score_runs(read_runs(runs, dataset or [], name or []), protocol, skip_contradicted), out, pdf, failures
-    )
+    check_page_name(out)
+    results = api.results(runs, dataset, names=name, protocol=protocol, skip_contradicted=skip_contradicted)
+    results.report(out, pdf, failures)
+    _print_tables([results.leaderboard()])
     print(f"Wrote {out}")

@@ -58,6 +58,10 @@ class AnswerType(ABC, Generic[T]):
         This may look at the row's question and graph, but never at its answer.
         """
 
+    def is_plain(self, reply: str) -> bool:
+        """Whether a reply scores the same for all rows with one gold answer, so that it need be read only once."""
+        return False
+
     def grade(self, parsed: T | None, gold: T, row: Row) -> Grade:
         """How good an answer is. ``parsed`` is None if the reply gave none."""
         return Grade(float(parsed == gold))
@@ -75,7 +79,7 @@ class AnswerType(ABC, Generic[T]):
         return answer
 
     def fixed_replies(self, answers: Sequence[str]) -> list[str]:
-        """The replies among which is the best to give to rows with all these gold answers, the likeliest first."""
+        """Candidates for the best one reply to rows with these gold answers: in their form, the likeliest first."""
         return [answer for answer, _ in Counter(answers).most_common(5)]
 
     def without_task(self) -> Self:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 _NEEDS_QUOTES = re.compile(r'[,\[\]"]|^\s|\s$')
 
@@ -14,10 +15,16 @@ def write_list(names: Sequence[str], quoted: bool = False) -> str:
     return f"[{', '.join(names)}]"
 
 
+@lru_cache(maxsize=16_384)
+def _bare_names(text: str) -> tuple[str, ...]:
+    """A large run has a few lists many times over, and they can share their names."""
+    return tuple(name.strip() for name in text.strip().strip("[]").split(",") if name.strip())
+
+
 def read_list(text: str) -> list[str]:
     if '"' in text:
         return json.loads(text)
-    return [name.strip() for name in text.strip().strip("[]").split(",") if name.strip()]
+    return list(_bare_names(text))
 
 
 def write_paths(paths: Sequence[Sequence[str]]) -> str:

@@ -1,9 +1,10 @@
 """A row: a graph, a picture of it, and a question whose answer is computed from that graph."""
 
 import hashlib
-import json
 from functools import lru_cache
 from typing import TypedDict
+
+import orjson
 
 
 class Picture(TypedDict):
@@ -44,7 +45,7 @@ class Drawn(TypedDict):
     edges: list[list[str]]
 
 
-_decoded = lru_cache(maxsize=256)(json.loads)
+_decoded = lru_cache(maxsize=256)(orjson.loads)
 
 
 def drawn(row: Row) -> Drawn | None:

@@ -14,7 +14,7 @@ from .release import Importer
 from .row import Row
 from .stored import Stored
 from .task import Deferred, Question, Task
-from .views import Breakdown, ByVariant, MeansTable, Part, Picks, Scores, TaskTable, every_task
+from .views import Breakdown, ByVariant, Headline, MeansTable, Part, Picks, Scores, TaskTable, every_task
 from .wording import Frame, Wording
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -90,6 +90,7 @@ class Suite:
         card: A Jinja file with its blocks of the dataset card.
         groups: lmms-eval groups besides ``NAME_all``.
         protocols: Other arithmetics for ``--protocol``, each with the warning that its tables must carry.
+        headlines: Its columns of the leaderboard. The default is the mean of every task.
         tables: How its scores are shown. The default is one table of every task.
         parts: How runs are compared. The default is one table of every task.
         figures: Its charts in the report.
@@ -126,6 +127,7 @@ class Suite:
     summary: Callable[[Scores], Mapping[str, object]] | None = None
     importer: Importer | None = None
     order: int = 0
+    headlines: Sequence[Headline] = (Headline("All"),)
 
     def __post_init__(self) -> None:
         if not _NAME.fullmatch(self.name) or self.name == "all":

@@ -71,6 +71,7 @@ class Task:
         paired: Whether the rows of one ``graph_id`` have pictures that differ by an edit, to be shown side by side.
         protocols: Other metrics to report under a ``--protocol`` that the suite declares.
         explain: Why a wrong answer is wrong, where the task knows more than its answer type does.
+        about: The names that a row asks about, to mark on its picture. The default is any name in its question.
         in_text: Whether the triples alone can answer it, without the picture.
         masks: The texts that each picture shows in place of true names.
         suite: Filled in by the suite.
@@ -93,6 +94,7 @@ class Task:
     suite: str = ""
     tallies: tuple[Metric, ...] = ()
     paired: bool = False
+    about: Callable[[Stored], Iterable[str]] | None = None
 
     @property
     def eval_task(self) -> str:

@@ -49,6 +49,23 @@ class Published(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Headline:
+    """A column of the leaderboard: the unweighted mean of one metric of some tasks.
+
+    Attributes:
+        label: Its heading, under the suite's title.
+        picks: Which of the suite's tasks it is the mean of.
+        metric: The default is each task's primary one.
+        ranks: False for one part of a profile, by which alone runs should not be ranked.
+    """
+
+    label: str
+    picks: Picks = every_task
+    metric: Metric | None = None
+    ranks: bool = True
+
+
+@dataclass(frozen=True)
 class TaskTable:
     """Runs down, and the metrics of the tasks that ``picks`` across.
 

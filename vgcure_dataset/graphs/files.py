@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 import networkx as nx
 
 from ..errors import VGCureError, first_line
-from ..tabular import read_text
+from ..tabular import decoded, read_bytes
 from . import tables
 from .edge_list import MOST_EDGES, EdgeList
 
@@ -143,14 +143,14 @@ _DOCUMENTS = {
 def read_graph(path: Path, directed: bool | None = None, header: bool | None = None) -> EdgeList:
     suffix = path.suffix.lower()
     if suffix in TABLE_SUFFIXES:
-        text = read_text(path, TABLE_BYTES)
+        text = decoded(read_bytes(path, TABLE_BYTES), path).text
         if text.count("\n") > 2 * MOST_EDGES + 100 or (text.count("\n") > MOST_EDGES + 100 and "\n\n" not in text):
             raise VGCureError(f"{path} is over the limit of {MOST_EDGES:,} edges; split it.")
         return EdgeList.of(str(path), _direction(str(path), None, directed), tables.read_edges(text, path, header))
     if suffix not in _DOCUMENTS:
         raise VGCureError(f"Cannot tell the format of {path}; name it {', '.join((*TABLE_SUFFIXES, *_DOCUMENTS))}.")
     name, parse = _DOCUMENTS[suffix]
-    text = read_text(path, DOCUMENT_BYTES)
+    text = decoded(read_bytes(path, DOCUMENT_BYTES), path).text
     try:
         graph = parse(text, path, directed)
     except VGCureError:

@@ -108,7 +108,7 @@ def _layout(start: list[Line], header: bool | None, path: Path) -> tuple[Columns
 
 
 def read_edges(text: str, path: Path, header: bool | None) -> Iterator[RawEdge]:
-    lines = map(_trimmed, read_rows(text, path))
+    lines = map(_trimmed, read_rows(text, path, lambda cells: False))
     start = list(islice(lines, _LOOK_AHEAD))
     if not start:
         raise VGCureError(f"{path} is empty; give each edge as source,target or source,relation,target.")

@@ -1,4 +1,4 @@
-"""The report's samples of failures: single rows, and pairs side by side with their edit marked."""
+"""Replies with their pictures marked: single rows, and pairs side by side."""
 
 import base64
 import json
@@ -8,11 +8,13 @@ from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from .. import registry
+from ..analysis.reasons import Failures, reason, wording_of
 from ..analysis.scored import Scored, ScoredRun
 from ..core import Row
 from ..core.row import config_of
-from ..drawing.geometry import EdgeMark, Geometry
+from ..drawing.geometry import Geometry
 from ..seeds import seeded
+from . import marks
 
 T = TypeVar("T")
 
@@ -20,17 +22,17 @@ LONGEST_REPLY = 1500
 
 
 class Card(NamedTuple):
-    """One reply, as the page shows it."""
+    """One reply, as a page or a sheet shows it."""
 
     row: Row
     task: str
     reply: str
     parsed: str
     rule: str | None
-    is_right: bool
-    picture: str | None = None  # a data URL
-    size: tuple[int, int] | None = None  # of the picture, if it has ``edited`` edges to mark
-    edited: Sequence[EdgeMark] = ()
+    score: float
+    reason: str | None
+    picture: bytes | None = None
+    pens: Sequence[marks.Pen] = ()  # that the picture is marked with
 
 
 def data_url(kind: str, data: bytes) -> str:
@@ -40,12 +42,7 @@ def data_url(kind: str, data: bytes) -> str:
 def stored_rows(runs: Iterable[ScoredRun], ids: set[str]) -> dict[str, Row]:
     """The pictures and geometry of those rows whose dataset is at hand, by id."""
     datasets = {run.run.dataset.location: run.run.dataset for run in runs if run.run.dataset}
-    return {
-        row["id"]: row
-        for dataset in datasets.values()
-        for config in set(map(config_of, ids)) & dataset.files.keys()
-        for row in dataset.rows_with_ids(config, ids, ["id", "image", "geometry"])
-    }
+    return {row["id"]: row for dataset in datasets.values() for row in dataset.pictures_of(ids)}
 
 
 def _shortened(text: str) -> str:
@@ -54,41 +51,42 @@ def _shortened(text: str) -> str:
     return text if len(text) <= LONGEST_REPLY else f"{text[:half]} [...] {text[-half:]}"
 
 
-def _card(item: Scored, stored: Mapping[str, Row]) -> Card:
-    task, parsed = registry.tasks()[config_of(item.row["id"])], item.score.parsed
-    shown = "no answer" if parsed is None else task.answer_to(item.row).describe(parsed)
-    read_as = shown if isinstance(shown, str) else json.dumps(shown, ensure_ascii=False)
-    picture = data_url("png", stored[item.row["id"]]["image"]["bytes"]) if item.row["id"] in stored else None
-    reply = _shortened(item.reply.text or "")
-    return Card(item.row, task.title, reply, _shortened(read_as), item.score.rule, item.score.value == 1, picture)
+def _card(run: ScoredRun, item: Scored, stored: Mapping[str, Row], twin: Scored | None = None) -> Card:
+    row, score = item.row, item.score
+    task = registry.tasks()[config_of(row["id"])]
+    wording = wording_of(run.run, task.config)
+    shown = "no answer" if score.parsed is None else task.answer_to(row).describe(score.parsed)
+    read_as = _shortened(shown if isinstance(shown, str) else json.dumps(shown, ensure_ascii=False))
+    why = reason(task, row, score, wording) if score.value < 1 else None
+    card = Card(row, task.title, _shortened(item.reply.text or ""), read_as, score.rule, score.value, why)
+    if row["id"] not in stored:
+        return card
+    png, drawn = stored[row["id"]]["image"]["bytes"], stored[row["id"]]["geometry"]
+    if not drawn:  # an imported picture
+        return card._replace(picture=png)
+    geometry = Geometry.from_json(drawn)
+    found = marks.of_reply(task, row, score, wording, geometry)
+    if twin:
+        found.append(marks.of_edit(geometry, Geometry.from_json(stored[twin.row["id"]]["geometry"] or "")))
+    return card._replace(picture=marks.marked(png, found), pens=[one.pen for one in found])
 
 
-def _taking_turns(groups: Mapping[str, Sequence[T]], count: int) -> list[tuple[str, T]]:
+def cards_of(run: ScoredRun, items: Sequence[Scored]) -> list[Card]:
+    stored = stored_rows([run], {item.row["id"] for item in items})
+    return [_card(run, item, stored) for item in items]
+
+
+def _taking_turns(groups: Mapping[str, Sequence[T]], count: int) -> list[T]:
     """A random sample that takes each group in turn."""
-    samples = [
-        [(name, item) for item in seeded(name).sample(list(items), min(count, len(items)))]
-        for name, items in sorted(groups.items())
-    ]
-    return [pair for turn in zip_longest(*samples) for pair in turn if pair][:count]
+    samples = [seeded(name).sample(list(items), min(count, len(items))) for name, items in sorted(groups.items())]
+    return [item for turn in zip_longest(*samples) for item in turn if item][:count]
 
 
-def failed_rows(run: ScoredRun, failures: Mapping[str, Sequence[Scored]], count: int) -> list[tuple[str, Card]]:
-    """Some of each reason, with the reason. The rows of paired tasks are left to ``failed_pairs``."""
+def failed_rows(run: ScoredRun, failures: Failures, count: int) -> list[Card]:
+    """Some of each reason. The rows of paired tasks are left to ``failed_pairs``."""
     paired = {config for config, scores in run.tasks.items() if scores.task.paired}
     single = {why: [i for i in items if config_of(i.row["id"]) not in paired] for why, items in failures.items()}
-    chosen = _taking_turns(single, count)
-    stored = stored_rows([run], {item.row["id"] for _, item in chosen})
-    return [(why, _card(item, stored)) for why, item in chosen]
-
-
-def _with_edit_marked(pair: Sequence[Card], stored: Mapping[str, Row]) -> list[Card]:
-    if not all(card.picture for card in pair):
-        return list(pair)
-    one, other = (Geometry.from_json(stored[card.row["id"]]["geometry"] or "") for card in pair)
-    return [
-        card._replace(size=own.size, edited=[edge for edge in own.edges if edge not in twin.edges])
-        for card, own, twin in zip(pair, (one, other), (other, one), strict=True)
-    ]
+    return cards_of(run, _taking_turns(single, count))
 
 
 def failed_pairs(run: ScoredRun, count: int) -> list[list[Card]]:
@@ -102,6 +100,6 @@ def failed_pairs(run: ScoredRun, count: int) -> list[list[Card]]:
             sorted(pair.values(), key=lambda item: not item.score.gold) for pair in pairs.values() if len(pair) == 2
         )
         failed[config] = [pair for pair in whole if any(item.score.value < 1 for item in pair)]
-    chosen = [pair for _, pair in _taking_turns(failed, count)]
+    chosen = _taking_turns(failed, count)
     stored = stored_rows([run], {item.row["id"] for pair in chosen for item in pair})
-    return [_with_edit_marked([_card(item, stored) for item in pair], stored) for pair in chosen]
+    return [[_card(run, one, stored, other), _card(run, other, stored, one)] for one, other in chosen]

@@ -5,13 +5,16 @@ import html
 import io
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from tabulate import tabulate
 
 from ..analysis.table import Cell, Table
+from ..tabular import as_inert_cell
 
+_HOW_TO_READ = "Accuracy and F1 are in percent; brackets give 95% intervals, from a bootstrap over graphs."
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -21,6 +24,7 @@ _LATEX = {
     "|": r"\textbar{}",
     "[": "{[}",  # after a line break it would open an optional argument
     "]": "{]}",
+    "*": "{*}",  # after a line break it would be taken for a part of the command
     **{char: f"\\{char}" for char in "&%$#_{}"},
 }
 
@@ -47,7 +51,7 @@ def in_blocks(table: Table, width: int) -> Iterator[tuple[list[str], list[list[s
         + ["\n".join(filter(None, (value_text(line.cells[i]), interval_text(line.cells[i])))) for line in table.lines]
         for i, column in enumerate(table.columns)
     ]
-    names = ["", *(textwrap.fill(line.name, 26) for line in table.lines)]
+    names = ["", *(textwrap.fill(line.heading, 30) for line in table.lines)]
 
     def size(block: list[list[str]]) -> int:
         return sum(3 + max(len(part) for cell in column for part in cell.split("\n")) for column in block)
@@ -66,14 +70,12 @@ def in_blocks(table: Table, width: int) -> Iterator[tuple[list[str], list[list[s
 
 def as_csv(tables: Sequence[Table]) -> str:
     """One line for each line of each table. Every metric has three columns: its value and its interval's ends."""
-
-    def text(value: str) -> str:
-        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value  # or a spreadsheet runs it
-
     rows = []
-    for table in tables:
+    for table in [*tables[1:], *tables[:1]]:  # the leaderboard is last, as programs may count on the others' places
         for line in table.lines:
-            row = {"table": table.title, "run": text(line.name)}
+            row = {"table": table.title, "run": as_inert_cell(line.name)}
+            if line.rank:
+                row |= {"rank": str(line.rank), "like the best": str(line.like_the_best)}
             for column, cell in zip(table.columns, line.cells, strict=True):
                 if cell:
                     ends = zip((" low", " high"), cell.interval, strict=True) if cell.interval else ()
@@ -82,7 +84,7 @@ def as_csv(tables: Sequence[Table]) -> str:
                         for end, value in [("", cell.value), *ends]
                     }
             rows.append(row)
-        rows += [{"table": table.title, "note": text(note)} for note in table.remarks]
+        rows += [{"table": table.title, "note": as_inert_cell(note)} for note in table.remarks]
     file = io.StringIO()
     writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
     writer.writeheader()
@@ -102,7 +104,7 @@ def as_markdown(tables: Sequence[Table]) -> str:
     for table in tables:
         header = ["", *(text(f"{column.group} {column.label}") for column in table.columns)]
         rows = [
-            [text(line.name), *(f"{value_text(cell)} {interval_text(cell)}".strip() for cell in line.cells)]
+            [text(line.heading), *(f"{value_text(cell)} {interval_text(cell)}".strip() for cell in line.cells)]
             for line in table.lines
         ]
         parts += [f"### {text(table.title)}", _tabulated(header, rows, "pipe"), *map(text, table.remarks)]
@@ -116,7 +118,7 @@ def _latex_text(value: str) -> str:
 def _latex_tabular(table: Table) -> str:
     rows = []
     for line in table.lines:
-        rows.append([_latex_text(line.name), *map(value_text, line.cells)])
+        rows.append([_latex_text(line.heading), *map(value_text, line.cells)])
         if any(map(interval_text, line.cells)):
             rows.append(["", *(rf"{{\tiny {interval_text(cell)}}}" for cell in line.cells)])
     header = ["", *(_latex_text(column.label) for column in table.columns)]
@@ -127,14 +129,25 @@ def _latex_tabular(table: Table) -> str:
     return "\n".join([opening, r"\toprule", *upper, body[0], r"\midrule", *body[2:], r"\bottomrule", closing])
 
 
+def _latex_labels(tables: Sequence[Table]) -> Iterator[str]:
+    seen: Counter[str] = Counter()
+    for table in tables:
+        words = "-".join(re.findall(r"[a-z0-9]+", re.split(r"[(,\[]", table.title.lower())[0]))
+        seen[words] += 1
+        yield f"tab:{words}" if seen[words] == 1 else f"tab:{words}-{seen[words]}"
+
+
 def as_latex(tables: Sequence[Table]) -> str:
     lines = [r"% Needs \usepackage{booktabs,adjustbox}"]
-    for table in tables:
+    for table, label in zip(tables, _latex_labels(tables), strict=True):
+        has_intervals = any(interval_text(cell) for line in table.lines for cell in line.cells)
+        caption = " ".join([f"{table.title}.", *([_HOW_TO_READ] if has_intervals else []), *table.remarks])
         lines += [
-            r"\begin{table*}\centering\begin{adjustbox}{max width=\linewidth}",
+            r"\begin{table*}\centering\begin{adjustbox}{max width=\linewidth,max totalheight=0.8\textheight}",
             _latex_tabular(table),
             r"\end{adjustbox}",
-            rf"\caption{{{_latex_text(' '.join([table.title + '.', *table.remarks]))}}}",
+            rf"\caption{{{_latex_text(caption)}}}",
+            rf"\label{{{label}}}",
             "\\end{table*}\n",
         ]
     return "\n".join(lines)

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -14,10 +15,26 @@ from ..core import Row
 from ..core.row import config_of
 from ..drawing.text import bundled_font, undrawable
 from ..errors import VGCureError
+from ..files import written_whole
 from ..store.dataset import Dataset
+from . import marks
+from .cards import Card
 
 MOST_ROWS = 60
 CELL, CAPTION, GAP, COLUMNS = 620, 150, 12, 3
+GREY, BLACK, GREEN = (102, 112, 133), (0, 0, 0), (6, 118, 71)
+
+
+class Words(NamedTuple):
+    text: str
+    colour: marks.Colour
+    most_lines: int
+    is_ours: bool = True  # a model's words are drawn as well as the font can
+
+
+class Panel(NamedTuple):
+    picture: bytes
+    lines: Sequence[Words]
 
 
 def _row_numbers(text: str) -> list[int]:
@@ -32,7 +49,7 @@ def choose_rows(dataset: Dataset, configs: Sequence[str], numbers: str | None, i
     """The rows with those ids and numbers. With no config named, the first row of each."""
     chosen = []
     for row_id in ids:
-        row = next((row for row in dataset.rows(config_of(row_id)) if row.get("id") == row_id), None)
+        row = next(dataset.rows_where(config_of(row_id), "id", [row_id]), None)
         if row is None:
             raise VGCureError(f"No row has the id {row_id}; check that it comes from this build.")
         chosen.append(row)
@@ -42,40 +59,58 @@ def choose_rows(dataset: Dataset, configs: Sequence[str], numbers: str | None, i
         if numbers and max(wanted) not in found:
             raise VGCureError(f"{config} has {dataset.count(config):,} rows; give --rows numbers below that.")
         chosen += [found[i] for i in wanted if i in found]
-    if len(chosen) > MOST_ROWS:
-        raise VGCureError(f"That is {len(chosen)} rows, and a sheet holds {MOST_ROWS}; choose fewer.")
     return chosen
 
 
-def _caption_font(rows: Sequence[Row], file: Path | None) -> ImageFont.FreeTypeFont:
+def of_row(row: Row) -> Panel:
+    lines = [
+        Words(row.get("id") or row["graph_id"], GREY, 1),
+        Words(row.get("question", ""), BLACK, 3),
+        Words(row.get("answer", ""), GREEN, 2),
+    ]
+    return Panel(row["image"]["bytes"], lines)
+
+
+def of_card(run: str, card: Card) -> Panel:
+    """The question, the gold and the reply are in the colours of their marks."""
+    if not card.picture:
+        raise VGCureError(f"The pictures of {run} are not at hand; name its dataset, as in `vgcure show DATASET`.")
+    lines = [
+        Words(f"{run}: {card.reason or 'right'}", GREY, 1, is_ours=False),
+        Words(card.row["question"], marks.ASKED.colour, 2),
+        Words(f"Gold: {card.row['answer']}", GREEN, 1),
+        Words(f"Reply, as read: {card.parsed}", marks.REPLY.colour, 2, is_ours=False),
+    ]
+    return Panel(card.picture, lines)
+
+
+def _caption_font(panels: Sequence[Panel], file: Path | None) -> ImageFont.FreeTypeFont:
     path = str(file or bundled_font("DejaVuSans.ttf"))
-    words = "".join(word for row in rows for word in f"{row.get('question', '')} {row.get('answer', '')}".split())
-    if missing := undrawable(words, path):
+    text = "".join(word for panel in panels for line in panel.lines if line.is_ours for word in line.text.split())
+    if missing := undrawable(text, path):
         raise VGCureError(f"The font {Path(path).name} cannot draw {missing[0]!r}; give --font the build's font file.")
     return ImageFont.truetype(path, 17)
 
 
-def save_sheet(rows: Sequence[Row], out: Path, font_file: Path | None = None) -> None:
+def save_sheet(panels: Sequence[Panel], out: Path, font_file: Path | None = None) -> None:
     if out.suffix.lower() not in (".png", ".jpg", ".jpeg", ".pdf"):
         raise VGCureError(f"--out is {out}; give a name that ends in .png, .jpg or .pdf.")
-    font = _caption_font(rows, font_file)
-    columns = min(COLUMNS, len(rows))
+    if len(panels) > MOST_ROWS:
+        raise VGCureError(f"That is {len(panels)} rows, and a sheet holds {MOST_ROWS}; choose fewer.")
+    font = _caption_font(panels, font_file)
+    columns = min(COLUMNS, len(panels))
     width, height = CELL + GAP, CELL + CAPTION + GAP
-    sheet = Image.new("RGB", (columns * width + GAP, -(-len(rows) // columns) * height + GAP), "#d9dde3")
-    for i, row in enumerate(rows):
+    sheet = Image.new("RGB", (columns * width + GAP, -(-len(panels) // columns) * height + GAP), "#d9dde3")
+    for i, panel in enumerate(panels):
         cell = Image.new("RGB", (CELL, CELL + CAPTION), "white")
-        picture = Image.open(io.BytesIO(row["image"]["bytes"])).convert("RGB")
+        picture = Image.open(io.BytesIO(panel.picture)).convert("RGB")
         picture.thumbnail((CELL, CELL), Image.Resampling.LANCZOS)
         cell.paste(picture, ((CELL - picture.width) // 2, (CELL - picture.height) // 2))
         y = CELL + 4
-        for text, colour, most in (
-            (row.get("id") or row["graph_id"], "#667085", 1),
-            (row.get("question", ""), "black", 3),
-            (row.get("answer", ""), "#067647", 2),
-        ):
-            for line in textwrap.wrap(text, 64, max_lines=most, placeholder=" ..."):
-                ImageDraw.Draw(cell).text((10, y), line, colour, font)
+        for words in panel.lines:
+            for line in textwrap.wrap(words.text, 64, max_lines=words.most_lines, placeholder=" ..."):
+                ImageDraw.Draw(cell).text((10, y), line, words.colour, font)
                 y += 23
         sheet.paste(cell, (GAP + i % columns * width, GAP + i // columns * height))
-    out.parent.mkdir(parents=True, exist_ok=True)
-    sheet.save(out)
+    with written_whole(out) as draft:
+        sheet.save(draft)

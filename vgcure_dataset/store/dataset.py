@@ -6,8 +6,9 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,10 +16,11 @@ import pyarrow.parquet as pq
 
 from .. import registry
 from ..core import Row
+from ..core.row import config_of
 from ..core.wording import Wording
 from ..errors import VGCureError, first_line
 from .manifest import DataFile, Manifest, SuiteRecord, data_files, read_header, read_manifest
-from .schema import MINI
+from .schema import GRAPHS, MINI
 
 DEFAULT_FOLDER = "vgcure"
 _HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:@(?P<revision>.+))?")
@@ -76,7 +78,7 @@ class Dataset:
     def local(self) -> bool:
         return Path(self.location).is_absolute()
 
-    @property
+    @cached_property
     def files(self) -> dict[str, list[DataFile]]:
         return data_files(self.suites)
 
@@ -132,16 +134,29 @@ class Dataset:
     def rows(self, config: str, columns: Sequence[str] | None = None) -> Iterator[Row]:
         """A config's rows in order. ``image`` is ``{"bytes": PNG, "path": None}``."""
         for batch in self.batches(config, columns):
-            yield from batch.to_pylist()
+            names, cells = batch.schema.names, [column.to_pylist() for column in batch]  # by rows is slower
+            yield from (cast(Row, dict(zip(names, row, strict=True))) for row in zip(*cells, strict=True))
 
-    def rows_with_ids(self, config: str, ids: Collection[str], columns: Sequence[str] | None = None) -> Iterator[Row]:
-        """Some rows, without the cost of the row groups that have none of them."""
-        wanted = pa.array(list(ids), pa.string())
+    def rows_where(
+        self, config: str, key: str, values: Collection[str], columns: Sequence[str] | None = None
+    ) -> Iterator[Row]:
+        """The rows whose ``key`` has one of some values, without the cost of the row groups that have none."""
+        wanted = pa.array(list(values), pa.string())
         for parquet, group in self._row_groups(config):
             with self._reading(config):
-                is_wanted = pc.is_in(parquet.read_row_group(group, ["id"])["id"], wanted)
+                is_wanted = pc.is_in(parquet.read_row_group(group, [key])[key], wanted)
                 if pc.any(is_wanted).as_py():
                     yield from parquet.read_row_group(group, columns, use_threads=False).filter(is_wanted).to_pylist()
+
+    def pictures_of(self, ids: Collection[str]) -> Iterator[Row]:
+        """Some rows' ``id``, ``image`` and ``geometry``, wherever that is kept."""
+        for config in sorted(set(map(config_of, ids)) & self.files.keys()):
+            rows = list(self.rows_where(config, "id", ids, ["id", "graph_id", "image", "geometry"]))
+            if any(file.config == GRAPHS for file in self.record(config).files):
+                graphs = self.rows_where(GRAPHS, "graph_id", [r["graph_id"] for r in rows], ["graph_id", "geometry"])
+                geometry = {graph["graph_id"]: graph["geometry"] for graph in graphs}
+                rows = [row | {"geometry": geometry[row["graph_id"]]} for row in rows]
+            yield from rows
 
     def load(self, config: str, **options: Any) -> Any:
         """``datasets.load_dataset`` for one config."""

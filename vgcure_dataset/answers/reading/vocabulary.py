@@ -8,12 +8,15 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
-from ...core.row import Row, drawn
+from ...core.row import Drawn, Row, drawn
 from .prose import plain
 
+Names = tuple[str, ...]
+
+MOST_GRAPHS = 8192  # whose names are remembered, as each task of a run goes through them all again
 _FIRST_TOKEN = 0xF0000
 TOKEN = "[\U000f0000-\U000ffffd]"
 _ARTICLE = r"(?:the|an?) "
@@ -73,17 +76,19 @@ def _is_ordinary_word(text: str, start: int, end: int) -> bool:
     return typed in _FRAME_WORDS and not re.search(r"[\[,>]\s*[\"']?$", before) and len(text) > end - start
 
 
+@lru_cache(maxsize=MOST_GRAPHS)
+def _are_numbered(prefix: str, names: Names) -> bool:
+    return bool(re.fullmatch(rf"(?:{prefix}[1-9]\d*\n)*", "".join(f"{name}\n" for name in names)))
+
+
 class Vocabulary:
     """The names of one kind that a reply may use: any ``E<number>`` (or other ``prefix``), or a given list."""
 
     def __init__(self, prefix: str = "E", names: Iterable[str] = ()) -> None:
         self.prefix, self.listed = prefix, tuple(names)
+        self.numbered = _are_numbered(prefix, self.listed)
         self._tokens: dict[str, str] = {}
         self._names: list[str] = []
-
-    @cached_property
-    def numbered(self) -> bool:
-        return bool(re.fullmatch(rf"(?:{self.prefix}[1-9]\d*\n)*", "".join(f"{name}\n" for name in self.listed)))
 
     def token(self, name: str) -> str:
         if name not in self._tokens:
@@ -100,7 +105,7 @@ class Vocabulary:
         return set(self.names(self.encode(text)))
 
     def knows(self, name: str) -> bool:
-        return bool(re.fullmatch(rf"{self.prefix}\d+", name)) if self.numbered else name in self.listed
+        return name[:1] == self.prefix and name[1:].isdecimal() if self.numbered else name in self.listed
 
     def _resolve(self, typed: str) -> str:
         """The name that was meant. Of near twins, such as "The Who" and "Who", only the closest will do."""
@@ -149,11 +154,26 @@ class Vocabulary:
         return found
 
 
+def _names_in(graph: Drawn | None) -> tuple[Names, Names]:
+    if not graph:
+        return (), ()
+    return tuple(graph["nodes"]), tuple(dict.fromkeys(relation for _, relation, _ in graph["edges"]))
+
+
+@lru_cache(maxsize=MOST_GRAPHS)
+def _names_in_text(graph: str) -> tuple[Names, Names]:
+    return _names_in(drawn({"graph": graph}))
+
+
+def _names_of(row: Row) -> tuple[Names, Names]:
+    """Those of its nodes, and those of its relations."""
+    graph = row.get("graph")
+    return _names_in_text(graph) if isinstance(graph, str) else _names_in(drawn(row))
+
+
 def node_names(row: Row) -> Vocabulary:
-    graph = drawn(row)
-    return Vocabulary("E", graph["nodes"] if graph else ())
+    return Vocabulary("E", _names_of(row)[0])
 
 
 def relation_names(row: Row) -> Vocabulary:
-    graph = drawn(row)
-    return Vocabulary("R", dict.fromkeys(relation for _, relation, _ in graph["edges"]) if graph else ())
+    return Vocabulary("R", _names_of(row)[1])

@@ -5,7 +5,7 @@ from pathlib import Path
 from ...core import Suite
 from .checks import picture
 from .pictures import make, plan
-from .tables import FIGURES, TABLES, summary
+from .tables import FIGURES, HEADLINES, TABLES, summary
 from .tasks import TASKS
 
 HERE = Path(__file__).parent
@@ -21,6 +21,7 @@ SUITE = Suite(
     chunk_jobs=8,
     check_picture=picture,
     card=HERE / "card.md",
+    headlines=HEADLINES,
     tables=TABLES,
     figures=FIGURES,
     summary=summary,

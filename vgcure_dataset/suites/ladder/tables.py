@@ -1,7 +1,7 @@
 """How ladder scores are shown."""
 
 from ...core.estimate import Estimate
-from ...core.views import ByVariant, MeansTable, Scores, TaskTable
+from ...core.views import ByVariant, Headline, MeansTable, Scores, TaskTable
 from .rungs import RUNGS
 from .tasks import LEVEL
 
@@ -31,6 +31,7 @@ def summary(run: Scores) -> dict[str, object]:
     }
 
 
+HEADLINES = (Headline("Level", lambda task: task.config == CONFIG, LEVEL),)
 TABLES = (
     MeansTable(
         "Ladder: the level, and neighbor accuracy by rung",

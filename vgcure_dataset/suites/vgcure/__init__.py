@@ -38,6 +38,7 @@ SUITE = Suite(
         "vgcure_reasoning": lambda task: task.category == "reasoning",
     },
     protocols={RELEASED: WARNING},
+    headlines=tables.HEADLINES,
     tables=tables.TABLES,
     parts=tables.PARTS,
     figures=tables.FIGURES,

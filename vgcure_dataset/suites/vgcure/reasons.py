@@ -41,6 +41,13 @@ def accepted_claim(task: str, graph: Drawn, slots: Mapping[str, str]) -> str | N
     return None
 
 
+def about(stored: Stored) -> list[str]:
+    """The names in a question or claim, which a count in it might be taken for."""
+    slots = slots_of(stored) or {}
+    names = [value for slot, value in slots.items() if slot not in ("n", "kind", "path")]
+    return names + (as_lists(slots["path"]) if "path" in slots else [])
+
+
 def explain(stored: Stored, score: Score) -> str | None:
     task, slots = stored.row["task"], slots_of(stored)
     if slots is None:

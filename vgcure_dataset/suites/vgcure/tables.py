@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from ...core import Task
-from ...core.views import Breakdown, Part, Published, Scores, TaskTable
+from ...core.views import Breakdown, Headline, Part, Published, Scores, TaskTable
 from .options import STRUCTURES
 from .released_scorer import CHANGED_METRICS, RELEASED
 
@@ -62,6 +62,7 @@ def _published(table: int, runs: Sequence[Scores]) -> Published | None:
     return Published(figures, _note(table, same_rows, released))
 
 
+HEADLINES = (Headline("All"), Headline("Questions", is_question), Headline("Claims", is_claim))
 TABLES = (
     TaskTable("VGCure questions (as Table 3)", is_question, published=partial(_published, 3)),
     TaskTable("VGCure claims (as Table 4)", is_claim, published=partial(_published, 4)),

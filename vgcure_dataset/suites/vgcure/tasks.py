@@ -11,7 +11,7 @@ from ...core.answer import AnyAnswerType
 from ...graphs.graph import Graph
 from . import asking, checks, solvers
 from .asking import Asked, Slots
-from .reasons import explain
+from .reasons import about, explain
 from .released_scorer import protocols
 
 
@@ -48,6 +48,7 @@ class Query:
                 config=f"{self.code}_{form}",
                 protocols=protocols(answer),
                 explain=explain,
+                about=about,
             )
             for form, answer in (("qa", self.answer), ("fc", Truth()))
             if answer
