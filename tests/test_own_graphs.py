@@ -2,13 +2,13 @@ import json
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
-from helpers import build, cli, question_rows, refusal, succeeds, table
+from helpers import DATA, build, cli, question_rows, refusal, succeeds, table
 
 import vgcure_dataset
 from vgcure_dataset.drawing.text import bundled_font
-from vgcure_dataset.graphs import files
-from vgcure_dataset.graphs.files import read_graph
+from vgcure_dataset.graphs.reading import Hints, files, read_graph
 
 TRIPLES = [
     ("NA", "knows", "007"),
@@ -28,7 +28,7 @@ def saved(name, content):
 
 
 def triples_in(path):
-    graph = read_graph(path, directed=True)
+    graph = read_graph(path, Hints(directed=True))
     return sorted((graph.names[a], r, graph.names[b]) for a, r, b in graph.among(range(len(graph.names))))
 
 
@@ -58,7 +58,9 @@ def test_other_formats():
     saved("a.json", json.dumps(nx.node_link_data(network(), edges="links")))
     quoted = [[json.dumps(name, ensure_ascii=False) for name in triple] for triple in TRIPLES]
     saved("a.dot", "digraph {" + "".join(f"{a} -> {b} [label={r}];" for a, r, b in quoted) + "}")
-    for suffix in ("graphml", "gml", "json", "dot"):
+    nx.write_gexf(network(), "a.gexf")
+    saved("a.cyjs", json.dumps(nx.cytoscape_data(network())))
+    for suffix in ("graphml", "gml", "json", "dot", "gexf", "cyjs"):
         assert triples_in(Path(f"a.{suffix}")) == sorted(TRIPLES), suffix
 
 
@@ -72,10 +74,9 @@ def test_other_formats():
         ("a.csv", "source,target\na,b\nParis, Texas,b\n", "quote names"),
         ("a.csv", "boss,worker\na,b\nb,c\n", "--header or --no-header"),
         ("a.csv", b"PK\3\4", "workbook"),
-        ("a.xlsx", "", "Cannot tell the format"),
         ("a.dot", "digraph { a -> ", "as DOT"),
         ("a.graphml", "<graphml>", "as GraphML"),
-        ("a.json", "[1]", "as node-link JSON"),
+        ("a.json", "[1]", "not node-link"),
         ("a.csv", "source,target\n東京,b\n", "--font"),
     ],
 )
@@ -94,7 +95,7 @@ def test_direction_is_asked_for_and_limits_hold(monkeypatch):
 def test_names_are_hidden_by_default_and_dropped_edges_are_counted():
     path = saved("a.csv", table([HEADER, *TRIPLES, ("NA", "likes", "NA"), ("NA", "likes", "007")]))
     result = cli("build", "--from", path, saved("b.tsv", "from\tto\na\tb\nb\tc\n"), "--directed", "--jobs", 1)
-    assert "dropped 1 self-loops and 1 parallel edges" in result.err
+    assert "left out: self-loops (1), parallel edges (1)" in result.err
     rows = question_rows("vgcure")
     assert {(row["structure"], row["num_edges"]) for row in rows} == {("a", 7), ("b", 2)}
     assert not any("Paris" in row["graph"] + row["prompt"] or "knows" in row["graph"] for row in rows)
@@ -124,4 +125,15 @@ def test_a_large_graph_is_sampled_for_all_22_tasks():
     dataset = build(from_graphs=[nx.barabasi_albert_graph(2000, 3, seed=0)], graphs=25)
     assert len(dataset.files.keys() - {"graphs", "mini"}) == 22
     assert [7 <= row["num_nodes"] <= 15 for row in dataset.rows("graphs")] == [True] * 25
+    succeeds("verify", "--jobs", 1)
+
+
+def test_graphs_from_a_generator_numpy_numbers_and_brackets_in_a_path():
+    paths = (nx.path_graph(size) for size in (4, 5))
+    folder = vgcure_dataset.build(paths, "run [1]", graphs=np.int64(1), seed=np.int32(1), jobs=1, progress=False)
+    assert sorted(vgcure_dataset.load("NNu_qa", folder, split="test")["answer"]) == ["4", "5"]
+
+
+def test_long_names_verify():
+    build(from_graphs=DATA / "files" / "uri-names.csv", directed=True, keep_names=True, graphs=15)
     succeeds("verify", "--jobs", 1)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import build, question_rows, refusal, succeeds, table, write_lines
+from helpers import DATA, build, contents, question_rows, refusal, succeeds, table, write_lines
 
 from vgcure_dataset import registry, score
 from vgcure_dataset.analysis.reasons import reason
@@ -166,3 +166,25 @@ def test_variants_are_paired_and_have_a_worst_case():
     assert found["runs"][1]["differences"]["NQ_qa"]["primary"] == 0
     assert found["worst_case"][0]["configs"]["NQ_qa"] == {"worst_variant": 0.5, "worst_reply": 0}
     assert "one --dataset for each run" in refusal("score", *runs[1:])
+
+
+def test_a_reply_that_spans_lines_and_holds_a_table(replies):
+    found = scores(DATA / "files" / "one-multiline-reply.csv")
+    assert (found["configs"]["NQ_qa"]["n"], found["configs"]["NQ_qa"]["primary"]) == (1, 1)
+
+
+@pytest.mark.parametrize("command", [("report", "run.jsonl", "--pdf", "."), ("show", "--config", "EN_qa")])
+def test_a_file_that_fails_half_written_leaves_the_old_one_and_nothing_else(replies, command, monkeypatch):
+    def fails(self, path, *arguments, **options):
+        if isinstance(path, Path):
+            path.write_text("half")
+            raise OSError("No space left on device")
+
+    write_lines("run.jsonl", replies[:40])
+    for name in ("report.html", "sheet.png"):
+        Path(name).write_text("old")
+    before = contents(".")
+    monkeypatch.setattr("PIL.Image.Image.save", fails)
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", fails)
+    assert "No space" in refusal(*command)
+    assert contents(".") == before and len(list(Path().iterdir())) == 3

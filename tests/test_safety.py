@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -108,3 +109,50 @@ def test_a_folder_that_is_not_ours_is_left_alone(name):
     Path("vgcure", name).write_text("mine")
     assert "not a VGCure dataset" in refusal(*SMALL_BUILD)
     assert [path.name for path in Path("vgcure").iterdir()] == [name]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        None,
+        lambda text: text[:900],
+        lambda text: text.replace("rows: 40", "rows: many", 1),
+        lambda text: text.replace("wording: {}", "wording: 3", 1),
+        lambda text: re.sub(r"(?s)    vna:.*?(?=    mcdgraph:|\n---)", "", text),
+    ],
+    ids=["missing", "cut short", "a wrong type", "a wrong recipe", "a suite lost"],
+)
+def test_without_a_sound_card_every_command_refuses_alike_and_nothing_is_touched(scratch_copy, spoil):
+    card = scratch_copy / "README.md"
+    if spoil:
+        card.write_text(spoil(card.read_text()))
+    else:
+        card.unlink()
+    before = contents("vgcure")
+    commands = (
+        SMALL_BUILD,
+        ["show"],
+        ["verify"],
+        ["score", "run"],
+        ["push", "me/x", "--dry-run"],
+        ["export", "--format", "internvl", "--out", "x"],
+    )
+    (line,) = {refusal(*command) for command in commands}
+    assert "restore it, or build into a new folder" in line
+    assert contents("vgcure") == before
+
+
+def test_files_that_an_older_card_does_not_name_are_kept():
+    build()
+    older = Path("vgcure/README.md").read_bytes()
+    newer = [file.path for file in build(suites="vna").suites["vna"].files]
+    Path("vgcure/README.md").write_bytes(older)
+    succeeds(*SMALL_BUILD)
+    assert set(newer) <= contents("vgcure").keys()
+
+
+def test_a_first_build_that_is_killed_while_committing_can_be_run_again():
+    assert python("-c", KILLED_AT, "replace", 5).returncode == -signal.SIGKILL
+    assert list(Path("vgcure").glob("data/*/*.parquet"))
+    build()
+    assert is_tidy()

@@ -106,3 +106,30 @@ def test_shortcuts_are_caught():
 def test_there_is_no_verdict_where_the_recipe_settles_the_label():
     (guess,) = shortcuts.guess((build(structures="er", nodes=7, graphs=11), "NNu_fc"))
     assert (guess.limit, guess.detail) == (None, "the recipe settles the label")
+
+
+def test_wrong_prompts_and_columns_and_null_cells_are_named(scratch_copy):
+    faults = {
+        "EN_qa": (lambda row: {"prompt": f"{row['prompt']} {row['answer']}"}, "recipe's wording"),
+        "vna_balance": (lambda row: {"prompt": f"Hello. {row['prompt']}"}, "recipe's wording"),
+        "DQ_qa": (lambda row: {"avg_degree": row["avg_degree"] + 0.1}, "avg_degree"),
+        "NQ_qa": (lambda row: {"structure": "star"}, "structure"),
+        "mcdgraph_description": (lambda row: {"structure": "none such"}, "structure"),
+        "NN_fc": (lambda row: {"category": "understanding"}, "category"),
+        "CR_qa": (lambda row: {"answer": None}, "answer is null"),
+        "CN_fc": (lambda row: {"graph": None}, "graph is null"),
+        "vna_components": (lambda row: {"image": {"bytes": None, "path": None}}, "image is null"),
+        "NNu_qa": (lambda row: {"answer": "many"}, "its answer is many"),
+    }
+    wanted = {
+        plant(config, lambda rows, change=change: rows[0].update(change(rows[0])))[0]["id"]: words
+        for config, (change, words) in faults.items()
+    }
+    found = dict(line.split(": ", 1) for line in problems()["answers"].splitlines())
+    assert found.keys() == wanted.keys()
+    assert all(words in found[name] for name, words in wanted.items()), found
+
+
+def test_there_is_no_verdict_where_any_score_would_pass():
+    (guess,) = shortcuts.guess((build(graphs=2), "NQ_fc"))
+    assert guess.accuracy is not None and guess.limit is None

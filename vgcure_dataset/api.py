@@ -5,8 +5,9 @@ Each imports its machinery when it is called, so that scoring one reply does not
 
 import inspect
 from collections.abc import Iterable, Mapping, Sequence
+from operator import index
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
 
 from .errors import VGCureError
 
@@ -40,6 +41,8 @@ def build(
     from_graphs: "Graphs | None" = None,
     directed: bool | None = None,
     header: bool | None = None,
+    columns: str | Sequence[str] | None = None,
+    encoding: str | None = None,
     keep_names: bool = False,
     progress: bool = True,
     **options: object,
@@ -65,6 +68,8 @@ def build(
         from_graphs: Your own graphs, in place of VGCure's structures: a file or a networkx graph, or several.
         directed: How to read the edges of your graphs, if their files do not say.
         header: Whether your edge lists start with column names, if that is not plain.
+        columns: Your files' source, relation and target, or source and target: headings, or numbers from 1.
+        encoding: Your files' encoding, if it is not UTF-8, UTF-16, UTF-32 or Windows-1252.
         keep_names: Whether to draw your graphs' own names.
         progress: Whether to show progress on standard error.
         **options: Any options of suites from other packages.
@@ -86,7 +91,7 @@ def build(
     suite_names = [name for name in listed if isinstance(name, str)]
     if len(suite_names) < len(listed):
         suite_names, from_graphs = [], listed
-    if graphs is not None and not isinstance(graphs, int):
+    if graphs is not None and not isinstance(graphs, SupportsIndex):
         graphs, from_graphs = None, graphs
     named: dict[str, object] = {
         "structures": structures,
@@ -99,6 +104,8 @@ def build(
         "from_graphs": from_graphs,
         "directed": directed,
         "header": header,
+        "columns": columns,
+        "encoding": encoding,
         "keep_names": keep_names,
     }
     given = {name: value for name, value in named.items() if not _is_default(name, value)} | options
@@ -106,7 +113,15 @@ def build(
     if not any("structures" in suite.options.keywords() for suite in chosen):
         given.pop("structures", None)  # it is given to avoid downloads, and other suites never make those
     return build_suites(
-        chosen, out, given, seed=seed, graphs=graphs, wording=wording, sources=sources, jobs=jobs, verbose=progress
+        chosen,
+        out,
+        given,
+        seed=index(seed),
+        graphs=None if graphs is None else index(graphs),
+        wording=wording,
+        sources=sources,
+        jobs=None if jobs is None else index(jobs),
+        verbose=progress,
     )
 
 

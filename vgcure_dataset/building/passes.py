@@ -66,6 +66,8 @@ def draw(
         for part, chunk in zip(work, workers.map(_draw_chunk, work), strict=True):
             chunks.append(chunk)
             advance(len(part[2]))
+    if not any(chunk.configs for chunk in chunks):
+        raise VGCureError(f"No graph could be drawn legibly, as {recipe.options.if_undrawable}.")
     return chunks
 
 
@@ -97,8 +99,6 @@ def write(
         paths = [chunk.path for chunk in chunks if name in chunk.configs]
         for at in range(0, len(paths), FILE_CHUNKS):
             work.append(ConfigFile(staging, name, suite.split, paths[at : at + FILE_CHUNKS], tallies))
-    if not work:
-        raise VGCureError("No graph could be drawn legibly; try --layout force, or smaller graphs with --nodes.")
     if in_mini := [chunk for chunk in chunks if chunk.mini]:
         graphs = {graph for chunk in in_mini for graph in chunk.mini}
         work.append(ConfigFile(staging, MINI, suite.split, [chunk.path for chunk in in_mini], tallies, graphs))

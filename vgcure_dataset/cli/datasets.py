@@ -56,7 +56,12 @@ def build(
     wording: Wording = None,
     reverb: Annotated[bool, Option("--reverb", help="Add ReVerb45K to vkgqa; its licence is unconfirmed.")] = False,
     from_files: Annotated[
-        list[Path] | None, Option("--from", metavar="FILE...", help="Your graphs: CSV, TSV, GraphML, GML, DOT or JSON.")
+        list[Path] | None,
+        Option(
+            "--from",
+            metavar="FILE...",
+            help="Your graphs: CSV, TSV, GraphML, GEXF, GML, DOT, Pajek or JSON, also as .gz.",
+        ),
     ] = None,
     directed: Annotated[
         bool | None, Option("--directed/--undirected", help="How to read the edges of your graphs.")
@@ -64,6 +69,13 @@ def build(
     header: Annotated[
         bool | None, Option("--header/--no-header", help="Whether your edge lists start with column names.")
     ] = None,
+    columns: Annotated[
+        str | None,
+        Option(
+            metavar="SOURCE,RELATION,TARGET", help="Headings, attributes, or numbers from 1. RELATION may be left out."
+        ),
+    ] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="That of your files, such as cp1251.")] = None,
     keep_names: Annotated[bool, Option("--keep-names", help="Draw your graphs' own names.")] = False,
     option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of an outside suite.")] = None,
 ) -> None:
@@ -91,6 +103,8 @@ def build(
         from_graphs=from_files or None,
         directed=directed,
         header=header,
+        columns=columns,
+        encoding=encoding,
         keep_names=keep_names,
         **own_options,
     )

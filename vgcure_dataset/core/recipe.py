@@ -32,6 +32,11 @@ class Options:
         return asdict(self)
 
     @property
+    def if_undrawable(self) -> str:
+        """The cause and the remedy, for a build in which no graph could be drawn."""
+        return "they are too large or too dense; ask for smaller ones"
+
+    @property
     def growth(self) -> float:
         """How many times the usual space a graph will need."""
         return 1

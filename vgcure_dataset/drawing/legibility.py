@@ -3,7 +3,7 @@
 1. No two nodes overlap, and everything lies inside the canvas.
 2. No edge passes through a node that it does not end at.
 3. Each label sits on (or right beside) its own edge, and touches no other edge, label, arrowhead or node.
-4. No two edges run together, and each arrowhead belongs plainly to one edge.
+4. No two edges run together, and each arrowhead shows, and belongs plainly to one edge.
 5. Text is at least 16 pixels high.
 """
 
@@ -139,6 +139,9 @@ def _arrowheads(m: _Marks) -> Iterator[Fault]:
     touched = (planar.distance_to_segment(spine[..., None], m.start, m.end) < room).any(0)
     for i, segment in _where(touched & (m.arrows[:, None] != m.owner)):
         yield m.fault(4, "the arrowhead of {} touches edge {}", m.arrows[i], m.owner[segment])
+    target = m.target[m.arrows]
+    for (i,) in _where(planar.in_ellipse(spine[0], m.node[target], m.node_half[target])):  # only a very wide node's
+        yield m.fault(4, "the arrowhead of {} lies under its node", m.arrows[i])
     for i, j in _where(abs(spine[0][:, None] - spine[0]) < 2 * HEAD_HALF_WIDTH + 1):
         if i < j:
             yield m.fault(4, "the arrowheads of {} and {} touch", m.arrows[i], m.arrows[j])

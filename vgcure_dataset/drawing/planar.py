@@ -75,3 +75,8 @@ def box_exit(half: Array, direction: Array) -> Array:
 def ellipse_exit(half: Array, direction: Array) -> Array:
     """The same for the ellipse inside the box."""
     return 1 / (np.hypot(direction.real / half.real, direction.imag / half.imag) + TINY)
+
+
+def in_ellipse(point: Array, centre: Array, half: Array) -> Array:
+    offset = point - centre
+    return np.hypot(offset.real / half.real, offset.imag / half.imag) < 1

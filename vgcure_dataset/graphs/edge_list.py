@@ -32,6 +32,8 @@ class EdgeList:
     relation_of: NDArray[np.int32]
     self_loops: int
     parallel: int
+    taken: Sequence[str] = ()  # how its file was read, as phrases for the user
+    left_out: Sequence[str] = ()
 
     @classmethod
     def of(cls, title: str, directed: bool, edges: Iterable[RawEdge], nodes: Iterable[str] = ()) -> "EdgeList":
@@ -56,6 +58,13 @@ class EdgeList:
         codes, first = np.unique(a[proper].astype(np.int64) * len(numbers) + b[proper], return_index=True)
         dropped = (len(a) - int(proper.sum()), int(proper.sum()) - len(codes))
         return cls(title, directed, list(numbers), list(relations), codes, relation_of[proper][first], *dropped)
+
+    def account(self) -> str:
+        """What was read as what, and what was not read."""
+        dropped = {"self-loops": self.self_loops, "parallel edges": self.parallel}
+        left_out = [*self.left_out, *(f"{what} ({count:,})" for what, count in dropped.items() if count)]
+        direction = "directed" if self.directed else "undirected"
+        return "; ".join([*self.taken, direction, f"left out: {', '.join(left_out) or 'nothing'}"])
 
     @cached_property
     def network(self) -> Network:

@@ -19,7 +19,7 @@ from ..core import Row
 from ..core.row import config_of
 from ..core.wording import Wording
 from ..errors import VGCureError, first_line
-from .manifest import DataFile, Manifest, SuiteRecord, data_files, read_header, read_manifest
+from .manifest import DataFile, Manifest, SuiteRecord, data_files, data_paths, lost_card, read_header, read_manifest
 from .schema import GRAPHS, MINI
 
 DEFAULT_FOLDER = "vgcure"
@@ -63,6 +63,8 @@ class Dataset:
             card = Path(location, "README.md")
         header = read_header(card)
         manifest = read_manifest(header, location)
+        if manifest is None and data_paths(card.parent):
+            raise lost_card(location)
         if manifest is None:
             raise VGCureError(
                 f"No VGCure dataset at {location}; run `vgcure build`, or set VGCURE_DATASET to a folder or Hub id."

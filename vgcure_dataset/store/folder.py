@@ -1,10 +1,12 @@
 """Changing a dataset folder so that no failure, at any point, can harm what was there.
 
-New files are written to a staging folder, moved in under names that hold their hashes, and become the
-dataset only when the card is replaced, in one rename. Files that the card does not name are then deleted.
+New files are written to a staging folder, moved in under names that hold their hashes, and become the dataset only
+when the card is replaced, in one rename. Before any is moved, the build notes what it adds and what it replaces. Only
+that note makes a file a leftover: one that a card merely fails to name may be all that is left of a dataset.
 """
 
 import errno
+import json
 import os
 import shutil
 from collections.abc import Callable, Iterator
@@ -15,38 +17,48 @@ from pathlib import Path
 import filelock
 
 from ..errors import VGCureError, first_line
-from .manifest import DATA_FILE, Manifest, read_header, read_manifest
+from .manifest import CARD, DATA_FILE, Manifest, data_paths, lost_card, read_header, read_manifest
 
 LOCK = ".vgcure.lock"  # it also marks a folder as ours before the first card is written
 STAGING = ".vgcure-staging"
+NOTE = "changes.json"
 
 
 def _is_empty(folder: Path) -> bool:
     return folder.is_dir() and all(path.name == ".DS_Store" for path in folder.iterdir())
 
 
+def _paths(manifest: Manifest) -> set[str]:
+    return {file.path for record in manifest.values() for file in record.files}
+
+
+def _leftovers(folder: Path) -> set[str]:
+    """What the last build added, if it stopped before its card was in place; and otherwise what it replaced."""
+    try:
+        note = json.loads((folder / STAGING / NOTE).read_bytes())
+    except (FileNotFoundError, ValueError):  # it stopped before it moved anything
+        return set()
+    return set(filter(DATA_FILE.fullmatch, note["added" if (folder / STAGING / CARD).exists() else "replaced"]))
+
+
 def _current(folder: Path) -> Manifest:
-    """What the folder holds now. Raises if the folder is someone else's."""
-    card = folder / "README.md"
-    if card.is_file():
-        manifest = read_manifest(read_header(card), str(folder))
-        if manifest is not None:
-            return manifest
-    elif not folder.exists() or (folder / LOCK).exists() or (folder / STAGING).exists() or _is_empty(folder):
+    """What the folder holds now. Raises if that cannot be told, or if the folder is someone else's."""
+    if (manifest := read_manifest(read_header(folder / CARD), str(folder))) is not None:
+        return manifest
+    if data_paths(folder) - _leftovers(folder):
+        raise lost_card(str(folder))
+    is_started = ((folder / LOCK).exists() or (folder / STAGING).exists()) and not (folder / CARD).exists()
+    if not folder.exists() or is_started or _is_empty(folder):
         return {}
     raise VGCureError(f"{folder} is not empty and is not a VGCure dataset; give --out a new or empty folder.")
 
 
 def _tidy(folder: Path) -> None:
-    """Delete what builds have left that the card does not name, and nothing else."""
-    named = {file.path for record in _current(folder).values() for file in record.files}
-    for path in folder.glob("data/*/*.parquet"):
-        relative = path.relative_to(folder).as_posix()
-        if DATA_FILE.fullmatch(relative) and relative not in named:
-            path.unlink()
-    for directory in (*folder.glob("data/*"), folder / "data"):
-        with suppress(OSError):  # only empty ones go
-            directory.rmdir()
+    for path in _leftovers(folder) - _paths(_current(folder)):
+        (folder / path).unlink(missing_ok=True)
+        with suppress(OSError):  # only empty folders go
+            (folder / path).parent.rmdir()
+            (folder / "data").rmdir()
     shutil.rmtree(folder / STAGING, ignore_errors=True)
 
 
@@ -64,16 +76,18 @@ class Change:
     def commit(self, records: Manifest, card: Callable[[Manifest], str]) -> Manifest:
         """Make ``records``, whose files are in the staging folder, part of the dataset."""
         manifest = self.before | records
-        draft = self.staging / "README.md"
+        draft = self.staging / CARD
         draft.write_text(card(manifest), encoding="utf-8", newline="\n")
+        _sync(draft)
+        added, replaced = _paths(records) - data_paths(self.folder), _paths(self.before) - _paths(manifest)
+        (self.staging / NOTE).write_text(json.dumps({"added": sorted(added), "replaced": sorted(replaced)}))
         for record in records.values():
             for file in record.files:
                 target = self.folder / file.path
                 target.parent.mkdir(parents=True, exist_ok=True)
                 _sync(self.staging / target.name)
                 os.replace(self.staging / target.name, target)
-        _sync(draft)
-        os.replace(draft, self.folder / "README.md")
+        os.replace(draft, self.folder / CARD)
         return manifest
 
 

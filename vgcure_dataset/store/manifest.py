@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from importlib import metadata
+from itertools import chain
 from pathlib import Path
+from types import UnionType
 from typing import Any
 
 import yaml
@@ -15,6 +17,8 @@ from ..seeds import digest
 from .schema import MINI
 
 FORMAT_VERSION = 2
+CARD = "README.md"
+STATISTICS = ("pictures", "replaced", "left_out", "mean_nodes", "mean_edges", "mean_bytes", "mean_pixels")
 DATA_FILE = re.compile(r"data/\w+/(test|train)-[0-9a-f]{16}\.parquet")
 _LOOK = ("style", "layout", "names", "font")
 _PACKAGES = ("vgcure", "networkx", "numpy", "pillow", "pyarrow", "pygraphviz", "matplotlib", "deflate")
@@ -102,11 +106,44 @@ def read_header(card: Path) -> dict[str, Any]:
         return {}
 
 
+def data_paths(folder: Path) -> set[str]:
+    """The files in a folder that are named as our data files are."""
+    found = (path.relative_to(folder).as_posix() for path in folder.glob("data/*/*.parquet"))
+    return set(filter(DATA_FILE.fullmatch, found))
+
+
+def lost_card(where: str) -> VGCureError:
+    return VGCureError(
+        f"The card {where}/{CARD} is missing or its header is damaged, and nothing else records what the data files "
+        "are; restore it, or build into a new folder with --out (the same options give the same rows)."
+    )
+
+
+def _all_are(kind: type | UnionType, values: Iterable[object]) -> bool:
+    return all(isinstance(value, kind) for value in values)
+
+
+def _is_sound(record: SuiteRecord) -> bool:
+    recipe, font = record.recipe, record.recipe.get("font") or {"name": "", "sha256": ""}
+    texts = [record.fingerprint, font["name"], font["sha256"], *chain(*recipe["wording"].items()), *record.sources]
+    texts += [text for file in record.files for text in (file.config, file.split, file.sha256)]
+    texts += [recipe[key] for key in _LOOK if key != "font" and key in recipe] + list(record.statistics)
+    numbers = [figures[name] for figures in record.statistics.values() for name in STATISTICS]
+    return (
+        _all_are(str, [*texts, *chain(*record.versions.items())])
+        and _all_are(int | float, numbers)
+        and _all_are(int, (file.rows for file in record.files))
+        and bool(record.files)
+        and all(
+            DATA_FILE.fullmatch(file.path) and f"/{file.config}/{file.split}-" in file.path for file in record.files
+        )
+    )
+
+
 def read_manifest(header: dict[str, Any], where: str) -> Manifest | None:
     """The manifest in a header, or None if the card is not one of ours."""
     if "vgcure" not in header:
         return None
-    damaged = VGCureError(f"The header of {where}/README.md is damaged; restore it, or build into a new folder.")
     try:
         version = header["vgcure"]["format_version"]
         if version > FORMAT_VERSION:
@@ -115,8 +152,9 @@ def read_manifest(header: dict[str, Any], where: str) -> Manifest | None:
             name: SuiteRecord(**entry | {"files": [DataFile(**file) for file in entry["files"]]})
             for name, entry in header["vgcure"]["suites"].items()
         }
-        if not all(DATA_FILE.fullmatch(file.path) for record in manifest.values() for file in record.files):
-            raise damaged
+        listed = {entry["config_name"] for entry in header["configs"]}
+        if not manifest or not all(map(_is_sound, manifest.values())) or listed - data_files(manifest).keys():
+            raise lost_card(where)
     except (KeyError, TypeError, AttributeError) as error:
-        raise damaged from error
+        raise lost_card(where) from error
     return manifest

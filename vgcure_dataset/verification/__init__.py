@@ -8,7 +8,7 @@ from typing import TypeVar
 from .. import registry
 from ..core import Suite
 from ..core.check import Check
-from ..errors import VGCureError
+from ..errors import VGCureError, first_line
 from ..progress import progress
 from ..store.dataset import Dataset
 from ..store.manifest import SuiteRecord
@@ -16,7 +16,7 @@ from ..store.schema import GRAPHS, MINI
 from ..store.writer import file_hash
 from ..workers import Workers
 from . import floors, pictures, rows, shortcuts
-from .files import check_files, readable_configs
+from .files import check_files, null_cells, readable_configs
 from .pictures import Batch, Lettering
 
 T = TypeVar("T")
@@ -34,11 +34,21 @@ def _each(label: str, workers: Workers, function: Callable[[T], R], jobs: list[T
             yield result
 
 
+def _whole_configs(dataset: Dataset, workers: Workers) -> tuple[list[str], list[str]]:
+    """The configs that the other checks can rely on to have every cell, and the cells that the rest lack."""
+    readable = readable_configs(dataset)
+    nulls = list(_each("Checking cells", workers, null_cells, [(dataset, name) for name in readable]))
+    return [name for name, found in zip(readable, nulls, strict=True) if not found], list(chain(*nulls))
+
+
 def _answers(dataset: Dataset, configs: list[str], has_graphs: bool, workers: Workers) -> Check:
     keys = rows.picture_keys(dataset) if has_graphs else None
     jobs = [(dataset, name, keys if _suite_of(name).picture_config else None) for name in configs]
     found = list(_each("Checking answers", workers, rows.check_config, jobs))
     problems = [problem for part in found for problem in part.problems]
+    for name, record in dataset.suites.items():
+        own = (part.structures for config, part in zip(configs, found, strict=True) if dataset.record(config) is record)
+        problems += rows.structure_faults(name, record, set().union(*own))
     solved = sum(part.solved for part in found)
     check = Check("answers", f"{solved:,} worked out again, {len(problems):,} wrong", problems)
     if unsolved := sum(map(dataset.count, configs)) - solved:
@@ -110,12 +120,15 @@ def _shortcuts(dataset: Dataset, configs: list[str], workers: Workers) -> list[C
 
 def verify(dataset: Dataset, jobs: int | None = None, font: Path | None = None) -> list[Check]:
     checks = [check_files(dataset)]
-    readable = readable_configs(dataset)
-    configs = [name for name in readable if name in registry.tasks()]
-    training = [name for name in configs if dataset.files[name][0].split == "train"]
     try:
         with Workers(jobs) as workers:
+            readable, nulls = _whole_configs(dataset, workers)
+            configs = [name for name in readable if name in registry.tasks()]
+            training = [name for name in configs if dataset.files[name][0].split == "train"]
             checks.append(_answers(dataset, configs, GRAPHS in readable, workers))
+            if nulls:
+                checks[-1].problems += nulls
+                checks[-1].notes.append("configs that have a null cell were not checked further")
             if MINI in readable and checks[-1].passed:  # or each wrong row would be named twice
                 checks[-1].problems += rows.mini_faults(dataset, configs)
             checks.append(_pictures(dataset, readable, font, workers))
@@ -126,8 +139,8 @@ def verify(dataset: Dataset, jobs: int | None = None, font: Path | None = None) 
         if training and GRAPHS in readable:
             shared = rows.training_overlap(dataset, training)
             checks.append(Check("overlap", f"{len(shared):,} training graphs are also test graphs", shared))
-    except VGCureError as error:
-        if checks[0].passed:
+    except (VGCureError, *rows.UNREADABLE) as error:  # what a fault that is already named may cause
+        if all(check.passed for check in checks):
             raise
-        checks[0].notes.append(f"the other checks stopped: {error}")
+        checks[0].notes.append(f"the other checks stopped: {first_line(error)}")
     return checks

@@ -1,9 +1,11 @@
 """Files against their hashes, and against the card."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from ..core.check import Check
@@ -39,13 +41,40 @@ def check_files(dataset: Dataset) -> Check:
     return Check("files", f"{len(files)} files checked against their hashes and the card", problems)
 
 
+def _may_be_null(dataset: Dataset, config: str) -> set[str]:
+    record = dataset.record(config)
+    if record.imported:
+        return {"graph", "graph_b", "geometry", "num_nodes", "num_edges", "avg_degree"}
+    is_kept_apart = config != GRAPHS and any(file.config == GRAPHS for file in record.files)
+    return {"graph_b", "geometry"} if is_kept_apart else {"graph_b"}
+
+
+def _null_cells(dataset: Dataset, config: str) -> Iterator[str]:
+    allowed = _may_be_null(dataset, config)
+    for batch in dataset.batches(config):
+        names = batch["graph_id" if config == GRAPHS else "id"]
+        for column in (name for name in batch.schema.names if name not in allowed):
+            cells = pc.struct_field(batch[column], "bytes") if column == "image" else batch[column]
+            if cells.null_count:
+                yield from (
+                    f"{name or config}: its {column} is null" for name in names.filter(cells.is_null()).to_pylist()
+                )
+
+
+def null_cells(job: tuple[Dataset, str]) -> list[str]:
+    return list(_null_cells(*job))
+
+
 def readable_configs(dataset: Dataset) -> list[str]:
     """The configs that can still be read, so that an altered file's wrong rows can be named as well."""
 
     def readable(file: DataFile) -> bool:
         try:
-            schema = GRAPHS_SCHEMA if file.config == GRAPHS else QUESTION_SCHEMA
-            return set(pq.read_schema(dataset.path(file)).names) >= set(schema.names)
+            found, wanted = (
+                pq.read_schema(dataset.path(file)),
+                GRAPHS_SCHEMA if file.config == GRAPHS else QUESTION_SCHEMA,
+            )
+            return all(column.name in found.names and found.field(column.name).type == column.type for column in wanted)
         except (OSError, pa.ArrowException):
             return False
 

@@ -15,6 +15,7 @@ from ..drawing.text import mask
 # Points inside an arrowhead and clear of its line: back from the tip, and to each side.
 # They lie too far apart along the edge for one crossing line to cover them all.
 _WINGS = np.array([-10 + 2.5j, -10 - 2.5j, -13 + 3.5j, -13 - 3.5j, -14.5 + 3.8j, -14.5 - 3.8j])
+_FEWEST_WINGS = 2
 _STRAY_PIXELS = 2
 _TEXT_PIXELS = 4
 
@@ -49,6 +50,13 @@ class _Picture:
         return int(wrong.sum()) <= _TEXT_PIXELS
 
 
+def _under(points: Array, node: Box, shape: str) -> Array:
+    centre, half = planar.as_boxes([node])
+    if shape == "box":
+        return planar.boxes_overlap(points, np.array(1.5 + 1.5j), centre, half)
+    return planar.in_ellipse(points, centre, half + (1.5 + 1.5j))
+
+
 def _edge_faults(picture: _Picture, geometry: Geometry) -> Iterator[str]:
     style = ALL_STYLES[geometry.style]
     boxes = [node.box for node in geometry.nodes.values()] + [edge.label for edge in geometry.edges if edge.label]
@@ -69,7 +77,10 @@ def _edge_faults(picture: _Picture, geometry: Geometry) -> Iterator[str]:
         if len(found) and ink[found].mean() < 0.8:
             yield f"edge {name} has the wrong colour"
         for end, before, arrow in ((points[-1], points[-2], edge.arrow), (points[0], points[1], False)):
-            if ink[picture.at(end + _WINGS * (end - before) / abs(end - before))].all() != arrow:
+            wings = end + _WINGS * (end - before) / abs(end - before)
+            if arrow:  # where a line meets a wide node at a slant, the node is painted over one wing
+                wings = wings[~_under(wings, geometry.nodes[edge.target].box, style.shape)]
+            if (len(wings) >= _FEWEST_WINGS and ink[picture.at(wings)].all()) != arrow:
                 yield f"edge {name} {'lacks its arrowhead' if arrow else 'has an arrowhead too many'}"
 
 

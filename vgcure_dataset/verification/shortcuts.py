@@ -15,6 +15,7 @@ from ..core import Task
 from ..core.guessing import FEWEST_GRAPHS, allowance, chance_limit, held_out
 from ..core.suite import BlindScope
 from ..store.dataset import Dataset
+from ..store.manifest import lost_card
 
 _NUMBERS = 8
 _COLUMNS = (
@@ -75,9 +76,8 @@ def _blind(task: Task, scope: BlindScope) -> Guess:
         return Guess(task.config, "blind", None, None, scope.detail or f"under {FEWEST_GRAPHS} graphs")
     right = held_out(_features([row["prompt"] for row in rows]), [row["answer"] for row in rows], graphs)
     limit = chance_limit(len({graphs[place] for place in right}))
-    return Guess(
-        task.config, "blind", float(np.mean(list(right.values()))), limit if scope.judged else None, scope.detail
-    )
+    accuracy = float(np.mean(list(right.values())))
+    return Guess(task.config, "blind", accuracy, limit if scope.judged and limit < 1 else None, scope.detail)
 
 
 def _constant(task: Task, scope: BlindScope) -> Iterator[Guess]:
@@ -103,5 +103,8 @@ def guess(job: tuple[Dataset, str]) -> list[Guess]:
     if record.imported:
         scope = BlindScope(rows, judged=False, detail="the rows are not of our making")
     else:
-        scope = registry.suites()[task.suite].blind_scope(task, record.recipe, rows)
+        try:
+            scope = registry.suites()[task.suite].blind_scope(task, record.recipe, rows)
+        except (LookupError, TypeError, ValueError) as error:  # only a suite knows what its recipe should hold
+            raise lost_card(dataset.location) from error
     return list(_constant(task, scope)) if task.answer.chance is None else [_blind(task, scope)]

@@ -13,8 +13,8 @@ from ...drawing.styles import STYLES
 from ...drawing.text import require_drawable
 from ...errors import VGCureError
 from ...graphs.edge_list import EdgeList
-from ...graphs.files import GraphInput, Hints, read_inputs
 from ...graphs.names import NAMINGS
+from ...graphs.reading import GraphInput, Hints, read_inputs
 from ...graphs.real import REAL
 from ...graphs.synthetic import SYNTHETIC
 
@@ -76,16 +76,19 @@ class VGCureOptions(Options):
 
     @classmethod
     def keywords(cls) -> list[str]:
-        return [*(name for name in super().keywords() if name != "inputs"), "from_graphs", *Hints._fields]
+        own = (name for name in super().keywords() if name != "inputs")
+        return list(dict.fromkeys([*own, "from_graphs", *Hints._fields]))
 
     @classmethod
     def parse(cls, **given: Any) -> Self:
         own: GraphInput | Iterable[GraphInput] | None = given.pop("from_graphs", None)
         hints = Hints(**{name: given.pop(name) for name in Hints._fields if name in given})
-        if own is None and (given.get("keep_names") or hints != Hints()):
+        if own is None and hints != Hints():
             raise VGCureError(
-                "--keep-names, --directed, --undirected and --header describe your own graphs; add --from FILE."
+                "--keep-names, --directed, --undirected, --header, --columns and --encoding describe your own graphs; "
+                "add --from FILE."
             )
+        given["keep_names"] = hints.keep_names
         if own is not None and "structures" in given:
             raise VGCureError("--from replaces the built-in structures; leave out --structures.")
         given["structures"] = _structures(given.get("structures")) if own is None else ()
@@ -102,6 +105,14 @@ class VGCureOptions(Options):
         if self.font:
             font = {"name": Path(self.font).name, "sha256": hashlib.sha256(Path(self.font).read_bytes()).hexdigest()}
         return vars(self) | {"font": font, "inputs": [(name, graph.digest) for name, graph in self.inputs.items()]}
+
+    @property
+    def if_undrawable(self) -> str:
+        if self.layout != "force":
+            return f"the {self.layout} layout found no room for them; try --layout force"
+        if self.inputs:
+            return "the graph is too dense to draw whole; give --nodes for smaller samples, such as --nodes 5-8"
+        return "they are too large; give fewer --nodes"
 
     @property
     def growth(self) -> float:

@@ -89,9 +89,10 @@ def own_jobs(recipe: Recipe[VGCureOptions]) -> list[Job]:
         jobs = list(_jobs(recipe, source, structure))
         placed += [(Fraction(job.number, len(jobs)), job) for job in jobs]
         use = "used whole" if len(jobs[0].given) == 1 else f"sampled into {len(jobs):,} graphs"
+        made_up = ", with random relations" if source.relations == [""] else ""
         note(
-            f"{source.title}: {len(source.names):,} nodes and {len(source.codes):,} edges, {use}; "
-            f"dropped {source.self_loops:,} self-loops and {source.parallel:,} parallel edges",
+            f"{source.title}: {len(source.names):,} nodes and {len(source.codes):,} edges, {use}{made_up}\n"
+            f"  {source.account()}",
             recipe.verbose,
         )
     jobs = [job for _, job in sorted(placed, key=lambda pair: pair[0])]
