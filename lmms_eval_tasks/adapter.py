@@ -10,6 +10,7 @@ from functools import cache
 from types import MappingProxyType
 from typing import Any
 
+from datasets import DatasetDict
 from lmms_eval.api.instance import TokenCounts
 from lmms_eval.api.task import ConfigurableTask, _resolve_hf_datasets_cache_dir
 
@@ -39,11 +40,12 @@ class OurTask(ConfigurableTask):
     def download(self, dataset_kwargs: Any = None) -> None:
         """The files that the card names. lmms-eval's own loading would resolve a Hub id again, or fail offline."""
         with one_line_errors():
-            self.dataset = dataset().load(self.DATASET_NAME, cache_dir=_resolve_hf_datasets_cache_dir())
+            rows = dataset().load(self.DATASET_NAME, split="test", cache_dir=_resolve_hf_datasets_cache_dir())
         if self.DATASET_NAME == MINI:
-            rows, wanted = self.dataset["test"], self.config.metadata[CONFIG_KEY]
+            wanted = self.config.metadata[CONFIG_KEY]
             own = [place for place, name in enumerate(rows["id"]) if config_of(name) == wanted]
-            self.dataset["test"] = rows.select(own).flatten_indices(keep_in_memory=True)  # backends read its table
+            rows = rows.select(own).flatten_indices(keep_in_memory=True)  # backends read its table
+        self.dataset = DatasetDict(test=rows)
         self.dataset_no_image = self.dataset.remove_columns(["image"])
 
     def set_config(self, key: str, value: Any, update: bool = False) -> None:

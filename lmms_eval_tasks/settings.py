@@ -55,13 +55,23 @@ def runnable(names: list[str]) -> list[str]:
 def _stamp(task: Task) -> Stamp:
     record, condition = dataset().record(task.config), Condition.from_environment()
     build = record.fingerprint, record.basis, record.look
-    return Stamp(*build, condition.input, task.config, dataset().address, TASK_VERSION, condition.prompt)
+    revision = record.revision(task.config)  # that of the rows, which may be older than this code
+    return Stamp(
+        *build,
+        condition.input,
+        task.config,
+        dataset().address,
+        TASK_VERSION + revision,
+        condition.prompt,
+        revision,
+        record.prompts_by,
+    )
 
 
 def _metadata(task: Task) -> dict[str, object]:
     """--use_cache keys on a task's config but not on its pictures, so the config has to name them."""
     stamp = _stamp(task)._asdict()
-    return {"version": TASK_VERSION, CONFIG_KEY: task.config} | {
+    return {"version": stamp["task_version"], CONFIG_KEY: task.config} | {
         name: stamp[name] for name in ("fingerprint", "basis", "look", "input", "prompt")
     }
 

@@ -1,6 +1,6 @@
 """The lmms-eval task and group files that follow from a suite's declaration."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from vgcure_dataset import Suite, Task
 from vgcure_dataset.core.metric import LOSSES
@@ -50,11 +50,10 @@ def mini_name(suite: Suite, task: Task) -> str:
     return task.eval_task.replace(suite.name, suite.mini_group, 1)
 
 
-def _group(name: str, tasks: Iterable[str]) -> str:
+def _group(name: str, tasks: Mapping[str, Task]) -> str:
     losses = "\n".join(f"  - {{metric: {loss.name}, aggregation: mean, weight_by_size: true}}" for loss in LOSSES)
-    return _GROUP.format(
-        name=name, tasks="\n".join(f"  - {task}" for task in tasks), losses=losses, version=TASK_VERSION
-    )
+    version = TASK_VERSION + max((task.revision for task in tasks.values()), default=0)
+    return _GROUP.format(name=name, tasks="\n".join(f"  - {task}" for task in tasks), losses=losses, version=version)
 
 
 def task_files(suite: Suite) -> dict[str, str]:
@@ -66,7 +65,7 @@ def task_files(suite: Suite) -> dict[str, str]:
         for task in suite.tasks
     }
     for name, picks in suite.groups.items():
-        written[name] = _group(name, (task.eval_task for task in suite.picked(picks)))
+        written[name] = _group(name, {task.eval_task: task for task in suite.picked(picks)})
     if suite.mini:
         small = {mini_name(suite, task): task for task in suite.tasks}
         written |= {

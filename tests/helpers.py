@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import strategies as st
 
@@ -136,3 +138,14 @@ def saved_results(folder):
 def replies(result):
     """The replies of an evaluation in this process, by row id."""
     return {line["vgcure"]["id"]: line["filtered_resps"][0] for lines in result["samples"].values() for line in lines}
+
+
+def plant(config, change, dataset=None):
+    """Rewrite a config's file with ``change`` applied to its rows, and return those."""
+    dataset = dataset or Dataset.open()
+    path = dataset.path(dataset.files[config][0])
+    table = pq.read_table(path)
+    rows = table.to_pylist()
+    change(rows)
+    pq.write_table(pa.Table.from_pylist(rows, table.schema), path)
+    return rows

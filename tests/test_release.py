@@ -2,12 +2,17 @@
 
 import io
 import json
+import re
+from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
-from helpers import outside_data, question_rows, read_lines, refusal, succeeds, write_lines
+import yaml
+from helpers import ROOT, outside_data, question_rows, read_lines, refusal, saved_results, succeeds, write_lines
 from PIL import Image
 
+import vgcure_dataset
 from vgcure_dataset.store.dataset import Dataset
 from vgcure_dataset.suites.vgcure.release_format import Record
 
@@ -93,3 +98,81 @@ def test_import(small):
         "counts"
     ]
     assert (counts["scored"], counts["skipped"]) == (9, 1)
+
+
+SCRIPT = """
+import sys
+def main():
+    sys.exit("it was run")
+    query_dict = {
+        "directed": {"qa": "Arrows.\\nAsk: ", "fc": "Arrows.\\n" "Judge: "},
+        "undirected": {"qa": "Lines.\\nAsk: ", "fc": "Lines.\\nJudge: "},
+    }
+main()
+"""
+
+
+def test_the_authors_prompts_are_read_as_data_and_named_in_every_table():
+    write_lines("release/test_samples/reasoning/er_directed_graphs_test.json", [made_up_record(1)])
+    Path("release/images/er_directed_akg_images").mkdir(parents=True)
+    Image.new("RGB", (300, 300)).save("release/images/er_directed_akg_images/1.png")
+    Path("release/scripts").mkdir()
+    script = Path("release/scripts/eval_benchmark_qwen2vl.py")
+    script.write_text(SCRIPT)
+    runs = []
+    for whose, options in (("theirs", []), ("ours", ["--prompts", "ours"])):
+        succeeds("import-release", "release", "--jobs", 1, "--out", whose, *options)
+        lines = [{"id": row["id"], "response": row["answer"]} for row in question_rows(whose)]
+        runs += [write_lines(f"{whose}.jsonl", lines), "--dataset", whose]
+    prompts = {row["prompt"] for row in question_rows("theirs")}
+    assert {"Arrows.\nAsk: Nodes?\nA number.\n", "Arrows.\nJudge: R2 links R1 of E1 to E3.\nTrue or False?\n"} < prompts
+    assert "**the authors' own**" in Path("theirs/README.md").read_text()
+    assert "**ours, not the paper's**" in Path("ours/README.md").read_text()
+    tables = succeeds("score", *runs, "--format", "markdown")
+    said = "theirs had the authors' rows and prompts; ours had the authors' rows with our prompts"
+    assert tables.count(said) == tables.count("### ") > 3
+    for text, words in (("query_dict = make()", "as plain data"), ("x = 1", "no value"), ("query_dict = {}", "lacks")):
+        script.write_text(text)
+        assert words in refusal("import-release", "release")
+
+
+def test_every_published_model_has_every_task():
+    figures = yaml.safe_load((ROOT / "vgcure_dataset/suites/vgcure/published.yaml").read_text())
+    assert [len(configs) for configs in figures.values()] == [22] * 14
+    assert figures["Llama3.2"]["CN_fc"] == {"macro_f1": 39.00, "accuracy": 50.30}
+
+
+def as_their_prompts_ask(row):
+    if row["task"] == "balance":
+        return f"The triad is {'balanced' if row['answer'] == 'Yes' else 'imbalanced'}, given its like edges."
+    gold = json.loads(row["answer"])
+    if row["task"] == "components":
+        return json.dumps({name: [count] for name, count in gold.items()})
+    keys = re.findall(r'"(\w+)":\[', row["prompt"])
+    nodes = [int(name) if name.isdigit() else name.upper() for name in gold["nodes"]]
+    return f"```json\n{json.dumps(dict(zip(keys, ([gold['max_degree']], nodes), strict=True)))}\n```"
+
+
+def test_vnas_release(lmms_eval, monkeypatch):
+    release = outside_data("VGCURE_VNA_RELEASE")
+    assert "--skip-missing" in refusal("import-release", release)
+    succeeds("import-release", release, "--skip-missing", "--max-side", 400, "--jobs", 1, "--out", "vgcure")
+    rows = question_rows("vgcure")
+    assert Counter(row["task"] for row in rows) == {"degree": 80, "balance": 160, "components": 20}
+    assert not any(row["prompt"].startswith(("'", "USER")) or row["prompt"].endswith("'") for row in rows)
+    assert {vgcure_dataset.score(row, as_their_prompts_ask(row)).value for row in rows} == {1}
+    for row in (row for row in rows if row["task"] == "balance"):
+        red, _, blue = np.moveaxis(np.asarray(Image.open(io.BytesIO(row["image"]["bytes"])).convert("RGB"), int), 2, 0)
+        assert (red > blue + 60).any() == (row["structure"] != "triad_3")
+    succeeds("verify", "--jobs", 1)
+    monkeypatch.setenv("VGCURE_DATASET", "vgcure")
+    lmms_eval("vgcure_baseline", "mode=oracle", "vna_all")
+    assert saved_results("run")["vna_all"]["primary,none"] == 1
+    succeeds("report", "run")
+    page = Path("report.html").read_text()
+    assert (
+        "GPT-4: friendship/letters (published)" in page
+        and "23297.95" in page
+        and "760" not in re.sub('src=".*?"', "", page)
+    )
+    assert "had the authors&#39; rows and prompts" in page and "a run here has 10" in page

@@ -99,3 +99,8 @@ def test_exports(small):
     assert len(lines) == meta["length"] == len(answers)
     assert all(Image.open(Path(meta["root"], line["image"])).size == (line["width"], line["height"]) for line in lines)
     assert "not empty" in refusal("export", "--format", "internvl", "--out", "a")
+
+
+def test_several_gpus_without_a_launcher_stop_before_the_model_is_loaded(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 4)
+    assert "accelerate launch --num_processes 4" in refusal("train", "--model", "no such model")

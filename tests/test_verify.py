@@ -2,23 +2,10 @@
 
 import json
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-from helpers import build, cli, succeeds
+from helpers import build, cli, plant, succeeds
 
 from vgcure_dataset.store.dataset import Dataset
 from vgcure_dataset.verification import shortcuts
-
-
-def plant(config, change):
-    """Rewrite a config's file with ``change`` applied to its rows, and return those."""
-    dataset = Dataset.open()
-    path = dataset.path(dataset.files[config][0])
-    table = pq.read_table(path)
-    rows = table.to_pylist()
-    change(rows)
-    pq.write_table(pa.Table.from_pylist(rows, table.schema), path)
-    return rows
 
 
 def problems():

@@ -19,7 +19,7 @@ from .core import (
     Task,
 )
 from .errors import VGCureError
-from .rewards import reward
+from .rewards import reward, strict_reward
 from .scoring import score
 
 __all__ = [
@@ -44,4 +44,5 @@ __all__ = [
     "results",
     "reward",
     "score",
+    "strict_reward",
 ]

@@ -28,6 +28,7 @@ def build(
     *,
     seed: int = 0,
     graphs: "int | Graphs | None" = None,
+    split: str | None = None,
     structures: str | Sequence[str] | None = None,
     jobs: int | None = None,
     sources: str | Path | None = None,
@@ -55,6 +56,8 @@ def build(
         seed: The same seed and options give the same files.
         graphs: The size: for VGCure, graphs for each structure and direction, or samples of a large graph of your
             own. The default is each suite's usual size. Networkx graphs here stand for ``from_graphs``.
+        split: ``"train"`` gives VGCure's, the ladder's or twins' tasks on graphs that no test build holds, beside any
+            test rows. The default is each suite's own split.
         structures: VGCure's structures: ``"synthetic"``, ``"real"``, or names such as ``["er", "dblp"]``.
         jobs: Worker processes. The default is every core.
         sources: A folder of the real sources, in place of downloads.
@@ -109,7 +112,7 @@ def build(
         "keep_names": keep_names,
     }
     given = {name: value for name, value in named.items() if not _is_default(name, value)} | options
-    chosen = chosen_suites(suite_names)
+    chosen = chosen_suites(suite_names, split)
     if not any("structures" in suite.options.keywords() for suite in chosen):
         given.pop("structures", None)  # it is given to avoid downloads, and other suites never make those
     return build_suites(
@@ -118,6 +121,7 @@ def build(
         given,
         seed=index(seed),
         graphs=None if graphs is None else index(graphs),
+        split=split,
         wording=wording,
         sources=sources,
         jobs=None if jobs is None else index(jobs),

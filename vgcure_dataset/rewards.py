@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import cast
 
+from .answers.reading.reasoning import without_reasoning
 from .core.row import Row
 from .scoring import score
 
@@ -41,3 +42,49 @@ def reward(completions: Sequence[Completion], **columns: object) -> list[float]:
         [1.0, 0.5]
     """
     return [score(_row(columns, place), _text(completion)).value for place, completion in enumerate(completions)]
+
+
+def _is_left_open(text: str) -> bool:
+    answer = without_reasoning(text)
+    return answer.count("[") > answer.count("]") or answer.count("{") > answer.count("}")
+
+
+def _budget_of_trainer(columns: Mapping[str, object]) -> int | None:
+    """TRL does not say which completions it cut off, but the ``log_metric`` that it passes is its trainer's method."""
+    return getattr(getattr(columns.get("log_metric"), "__self__", None), "max_completion_length", None)
+
+
+def strict_reward(
+    completions: Sequence[Completion],
+    completion_ids: Sequence[Sequence[int]] | None = None,
+    cut_off: Sequence[bool] | None = None,
+    max_completion_length: int | None = None,
+    **columns: object,
+) -> list[float]:
+    """As ``reward``, but all or nothing, and nothing for a completion that was cut off.
+
+    A completion was cut off if ``cut_off`` says so, if it has taken the whole budget, or if it leaves a bracket open.
+
+    Args:
+        completions: Each is a text, or a list of chat messages of which the last is read.
+        completion_ids: Each completion's tokens, as TRL passes them.
+        cut_off: Whether each completion ran out of tokens, if you know.
+        max_completion_length: The budget of tokens. Under TRL's ``GRPOTrainer`` it is the trainer's own.
+        **columns: The dataset's columns, as for ``reward``.
+
+    Returns:
+        1 for each completion that is whole and wholly right, and 0 for any other.
+
+    Examples:
+        >>> rows = {"answer": ["[E1]"] * 3, "answer_type": ["nodes"] * 3, "question": [""] * 3}
+        >>> strict_reward(["[E1]", "[E1, E2, E3]", "[E1"], **rows)
+        [1.0, 0.0, 0.0]
+    """
+    budget = max_completion_length or _budget_of_trainer(columns)
+
+    def is_whole(place: int) -> bool:
+        took_the_budget = budget and completion_ids is not None and len(completion_ids[place]) >= budget
+        is_flagged = cut_off is not None and cut_off[place]
+        return not (took_the_budget or is_flagged or _is_left_open(_text(completions[place])))
+
+    return [float(value == 1 and is_whole(place)) for place, value in enumerate(reward(completions, **columns))]

@@ -78,7 +78,7 @@ def grouped(paths: Sequence[Path], pool: RowPool) -> list[FileGroup]:
                     stamp.input,
                     stamp.prompt,
                     stamp.dataset,
-                    stamp.task_version,
+                    stamp.task_version - stamp.revision,
                 )
             elif file.kind == "predictions":
                 # A release's files lie in one folder for each category of task.

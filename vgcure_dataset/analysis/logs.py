@@ -39,6 +39,8 @@ class Stamp(NamedTuple):
     dataset: str
     task_version: int = 1
     prompt: str = "direct"
+    revision: int = 0  # the part of the version that is the task's own
+    prompts_by: str = ""  # if its rows were imported
 
 
 _UNKNOWN = Usage()

@@ -11,6 +11,7 @@ from typing import NamedTuple, cast
 
 from .. import registry
 from ..core import Condition, Row, Task
+from ..core.release import AUTHORS, OURS
 from ..core.row import config_of
 from ..errors import VGCureError
 from ..store.dataset import DEFAULT_FOLDER, Dataset
@@ -43,7 +44,7 @@ class Run:
     rows: dict[str, tuple[Row, Reply]] = field(default_factory=dict)  # by id
     dataset: Dataset | None = None
     logged: bool = False  # whether lmms-eval wrote it, so that ``model`` is known
-    on_release: bool = False  # whether the rows are the authors' own
+    prompts_by: dict[str, str] = field(default_factory=dict)  # for each suite whose rows are its authors' own
     condition: Condition = field(default_factory=Condition)
     look: str = ""
     versions: dict[str, int] = field(default_factory=dict)  # of each task, by config, if it was logged
@@ -122,7 +123,7 @@ def _from_dataset(run: Run, replies: Mapping[str, Reply], named: Sequence[Datase
             f"{dataset.location}: it was run on another build of the dataset; give --dataset that build."
         )
     run.dataset, run.rows = dataset, {name: (row, replies[name]) for name, row in rows.items()}
-    run.look = max(record.look for record in dataset.suites.values())
+    run.look = max((record.look for record in dataset.suites.values()), default="")
 
 
 def _from_predictions(run: Run, named: Sequence[Dataset]) -> None:
@@ -140,6 +141,19 @@ def _from_predictions(run: Run, named: Sequence[Dataset]) -> None:
             f"{run.name} has the release's questions but no predictions; give the files that their script wrote."
         )
     run.dataset = next((d for d in named if suite in d.suites and d.suites[suite].imported), None)
+
+
+def _prompts_by(run: Run, kind: str) -> dict[str, str]:
+    imported = {config_of(name): reply for name, (row, reply) in run.rows.items() if row.get("graph") is None}
+    found = {}
+    for config, reply in imported.items():
+        if reply.stamp:
+            found[_suite_of(config)] = reply.stamp.prompts_by or OURS  # an older log, from when there was no choice
+        elif kind == "table" and run.dataset:
+            found[_suite_of(config)] = run.dataset.record(config).prompts_by
+        else:  # their own script wrote it
+            found[_suite_of(config)] = AUTHORS
+    return dict(sorted(found.items()))
 
 
 def _mini_counts(run: Run, dataset: Dataset, answered: Counter[str]) -> Counter[str]:
@@ -165,7 +179,7 @@ def _run(group: FileGroup, named: Sequence[Dataset], pool: RowPool) -> Run:
         _from_log(run, named)
     else:
         _from_dataset(run, replies, named, pool)
-    run.on_release = all(row.get("graph") is None for row, _ in run.rows.values())
+    run.prompts_by = _prompts_by(run, group.kind)
     if run.dataset and group.kind != "predictions":
         answered = Counter(map(config_of, run.rows))
         run.mini = _mini_counts(run, run.dataset, answered)

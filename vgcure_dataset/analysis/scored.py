@@ -13,7 +13,7 @@ from .. import baselines, registry
 from ..baselines import Baseline
 from ..core import Metric, Row, Score, Task
 from ..core.estimate import Bootstrap, Estimate, mean_of
-from ..core.metric import Sums
+from ..core.metric import Sums, mean_score
 from ..core.row import config_of
 from ..core.task import STANDARD
 from ..core.views import Picks, every_task
@@ -26,6 +26,8 @@ from .sources import Reply
 
 Mask = NDArray[np.bool_]
 K = TypeVar("K")
+
+_SCORE = mean_score("mean score", "Score")
 
 
 class Scored(NamedTuple):
@@ -46,7 +48,7 @@ class TaskScores:
     _estimates: dict[str, Estimate | None] = field(default_factory=dict, init=False)
 
     @cached_property
-    def _places(self) -> NDArray[np.intp]:
+    def places(self) -> NDArray[np.intp]:
         return self.bootstrap.places(item.row["graph_id"] for item in self.items)
 
     @cached_property
@@ -83,14 +85,14 @@ class TaskScores:
         """A metric (default: the primary one), without the cost of its interval."""
         metric, chosen = metric or self.metrics[0], slice(None) if mask is None else mask
         terms = self.terms(metric)[chosen]
-        return metric.of(terms, self._places[chosen]) if len(terms) else None
+        return metric.of(terms, self.places[chosen]) if len(terms) else None
 
     def estimate(self, metric: Metric | None = None, mask: Mask | None = None) -> Estimate | None:
         metric = metric or self.metrics[0]
         if mask is not None and not mask.all():
-            return self.bootstrap.estimate(metric, self.terms(metric)[mask], self._places[mask])
+            return self.bootstrap.estimate(metric, self.terms(metric)[mask], self.places[mask])
         if metric.name not in self._estimates:
-            self._estimates[metric.name] = self.bootstrap.estimate(metric, self.terms(metric), self._places)
+            self._estimates[metric.name] = self.bootstrap.estimate(metric, self.terms(metric), self.places)
         return self._estimates[metric.name]
 
 
@@ -107,9 +109,8 @@ class ScoredRun:
     def name(self) -> str:
         return self.run.name
 
-    @property
-    def on_release(self) -> bool:
-        return self.run.on_release
+    def prompts_by(self, suite: str) -> str:
+        return self.run.prompts_by.get(suite, "")
 
     @property
     def saw_picture_only(self) -> bool:
@@ -135,6 +136,13 @@ class ScoredRun:
 
     def mean(self, suite: str, picks: Picks) -> Estimate | None:
         return self.mean_of(self.covered(suite, picks))
+
+    def mean_over_rows(self, suite: str, picks: Picks) -> Estimate | None:
+        each = [self.tasks[config] for config in self.covered(suite, picks)]
+        if not each:
+            return None
+        terms = np.concatenate([scores.terms(_SCORE) for scores in each])
+        return each[0].bootstrap.estimate(_SCORE, terms, np.concatenate([scores.places for scores in each]))
 
     @cached_property
     def groups(self) -> dict[str, list[str]]:

@@ -1,11 +1,12 @@
 """A run's scores as plain data."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from .. import registry
 from ..core.estimate import Estimate
 from ..core.metric import LOSSES
+from ..core.release import AUTHORS, OURS
 from . import blind
 from .comparisons import differences, variant_sets, worst_case
 from .leaderboard import Leaderboard
@@ -55,6 +56,24 @@ def warnings(run: ScoredRun) -> list[str]:
     found = counts(run)
     lost = loss_warning({loss.name: found[loss.name] / max(1, found["scored"]) for loss in LOSSES})
     return [lost] if lost else []
+
+
+def whose_prompts(runs: Sequence[ScoredRun]) -> list[str]:
+    """A sentence for each suite that any run has on its authors' rows."""
+    words = {
+        AUTHORS: "the authors' rows and prompts",
+        OURS: "the authors' rows with our prompts",
+        "": "our rows and prompts",
+    }
+    sentences = []
+    for suite in registry.suites().values():
+        names = defaultdict(list)
+        for run in (run for run in runs if any(run.rows(suite.name))):
+            names[run.prompts_by(suite.name)].append(run.name)
+        if any(names):
+            parts = (f"{', '.join(own)} had {words[whose]}" for whose, own in names.items())
+            sentences.append(f"{suite.title}: {'; '.join(parts)}.")
+    return sentences
 
 
 def all_warnings(runs: Sequence[ScoredRun]) -> list[str]:
@@ -117,6 +136,7 @@ def _run_as_json(run: ScoredRun) -> Json:
         "input": run.run.condition.input,
         "prompt": run.run.condition.prompt,
         "look": run.run.look,
+        "prompts_by": run.run.prompts_by,
         "mini": bool(run.run.mini),
         "intervals": {config: _intervals(scores) for config, scores in run.tasks.items()},
         "groups": {name: _with_interval(estimate) for name, estimate in groups(run).items()},

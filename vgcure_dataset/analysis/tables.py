@@ -152,7 +152,11 @@ def _finished(runs: Sequence[ScoredRun], tables: Iterable[Table]) -> list[Table]
         for table in shown:
             table.title += f" [{runs[0].protocol} protocol]"
         board.warnings.insert(0, warning)
-    return [*shown, _row_counts(runs)]
+    shown.append(_row_counts(runs))
+    whose = summary.whose_prompts(runs)
+    for table in shown:
+        table.notes += whose
+    return shown
 
 
 def leaderboard(runs: Sequence[ScoredRun]) -> Table:

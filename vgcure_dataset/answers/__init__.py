@@ -1,5 +1,6 @@
 """The answer types: one module for each, with its reader, its grading and its metrics."""
 
+from .choice import Choice
 from .colours import Colours
 from .components import Components
 from .count import Count
@@ -15,6 +16,7 @@ from .verdict import Balance, Truth, YesNo
 
 __all__ = [
     "Balance",
+    "Choice",
     "Colours",
     "Components",
     "Count",

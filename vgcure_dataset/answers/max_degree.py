@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from ..core import Grade, Row, reasons
 from ..core.metric import mean_error, mean_part
-from ..core.row import drawn
 from .reading.fields import Field
 from .reading.lists import ListReader
 from .reading.numerals import in_digits
@@ -97,8 +96,11 @@ class MaxDegree(ReadByRules[Record]):
     def gold(self, row: Row) -> Record:
         return json.loads(row["answer"])
 
+    def vocabulary(self, row: Row) -> Vocabulary:
+        return node_names(row)
+
     def reader(self, row: Row) -> MaxDegreeReader:
-        return MaxDegreeReader(node_names(row))
+        return MaxDegreeReader(self.vocabulary(row))
 
     def grade(self, parsed: Record | None, gold: Record, row: Row) -> Grade:
         degree = parsed["max_degree"] if parsed else None
@@ -112,5 +114,7 @@ class MaxDegree(ReadByRules[Record]):
         return Grade((parts["right"] + parts["jaccard"]) / 2, parts)
 
     def explain(self, parsed: Record, gold: Record, row: Row) -> str:
-        unknown = reasons.unknown_name(parsed["nodes"] or (), drawn(row))
-        return unknown or reasons.miscount((parsed["max_degree"] or 0) - gold["max_degree"])
+        shown = self.vocabulary(row).listed
+        if shown and set(parsed["nodes"] or ()) - set(shown):
+            return reasons.NOT_SHOWN
+        return reasons.miscount((parsed["max_degree"] or 0) - gold["max_degree"])

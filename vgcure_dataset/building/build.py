@@ -9,6 +9,7 @@ from ..core import Recipe, Suite
 from ..errors import VGCureError
 from ..graphs.sources import fetch
 from ..store.folder import changing
+from ..store.manifest import TRAINING
 from ..workers import Workers
 from . import passes
 from .card import render_card
@@ -16,13 +17,18 @@ from .card import render_card
 SPARE_BYTES = 2_000_000
 
 
-def chosen_suites(names: Sequence[str]) -> list[Suite]:
+def chosen_suites(names: Sequence[str], split: str | None = None) -> list[Suite]:
     """The named suites in the standard order; the default one if none is named."""
     known = registry.suites()
     for name in names:
         if name not in (*known, "all"):
             raise VGCureError(f"Unknown suite {name!r}; choose from {', '.join(known)}, all.")
-    return [suite for suite in known.values() if suite.name in names or "all" in names] or [registry.default_suite()]
+    if split not in (None, "test", "train"):
+        raise VGCureError(f"Unknown --split {split!r}; choose from test, train.")
+    able = [name for name, suite in known.items() if split in (None, suite.split) or suite.can_train]
+    if unable := [name for name in names if name not in (*able, "all")]:
+        raise VGCureError(f"{unable[0]} has no {split} split; leave out --split, or choose from {', '.join(able)}.")
+    return [known[name] for name in able if name in names or "all" in names] or [registry.default_suite()]
 
 
 def _refuse_unused(options: Mapping[str, object], suites: Sequence[Suite]) -> None:
@@ -43,6 +49,7 @@ def build_suites(
     *,
     seed: int,
     graphs: int | None,
+    split: str | None,
     wording: str | Path | None,
     sources: str | Path | None,
     jobs: int | None,
@@ -55,7 +62,9 @@ def build_suites(
     recipes = {}
     for suite in suites:
         own = suite.options.parse(**{name: options[name] for name in suite.options.keywords() if name in options})
-        recipes[suite.name] = Recipe(own, words, seed, graphs, verbose=verbose)
+        recipes[suite.name] = Recipe(
+            own, words, seed, graphs, verbose=verbose, for_training=split == "train" and suite.can_train
+        )
     folder = fetch([name for suite in suites for name in suite.sources(recipes[suite.name])], sources)
     recipes = {name: replace(recipe, sources=folder) for name, recipe in recipes.items()}
 
@@ -67,7 +76,10 @@ def build_suites(
             for suite in suites:
                 recipe = recipes[suite.name]
                 chunks = passes.draw(suite, recipe, plans[suite.name], change.staging, workers, verbose)
-                record = passes.write(suite, chunks, change.staging, workers, verbose, recipe.record())
-                records[suite.name] = replace(record, sources=list(suite.sources(recipe)))
+                revisions = {task.config: task.revision for task in suite.tasks if task.revision}
+                recorded = recipe.record() | ({"revisions": revisions} if revisions else {})
+                record = passes.write(suite, split or suite.split, chunks, change.staging, workers, verbose, recorded)
+                name = suite.name + TRAINING if recipe.for_training else suite.name
+                records[name] = replace(record, sources=list(suite.sources(recipe)))
         change.commit(records, lambda manifest: render_card(manifest, change))
     return change.folder

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from .. import registry
 from ..graphs import sources
 from ..store.folder import Change
-from ..store.manifest import Manifest, card_text, configs_entry, data_files, manifest_entry
+from ..store.manifest import TRAINING, Manifest, by_split, card_text, configs_entry, data_files, manifest_entry
 from ..store.schema import COLUMNS
 
 _PACKAGE = Path(__file__).parent.parent
@@ -49,7 +49,7 @@ def _sections(manifest: Manifest) -> Mapping[str, list[str]]:
         block: [] for block in ("intro", "tasks", "licence", "cite", "differences", "limits")
     }
     for name, record in manifest.items():
-        suite = registry.suites().get(name)
+        suite = registry.suites().get(name.removesuffix(TRAINING))
         if suite and suite.card:
             template = _environment().from_string(suite.card.read_text(encoding="utf-8"))
             for block in found.keys() & template.blocks.keys():
@@ -61,7 +61,9 @@ def _sections(manifest: Manifest) -> Mapping[str, list[str]]:
 
 def render_card(manifest: Manifest, change: Change) -> str:
     # The card must not depend on the order in which suites were built.
-    manifest = {name: manifest[name] for name in registry.suites() if name in manifest} | manifest
+    titles = {name: suite.title for name, suite in registry.suites().items()}
+    titles |= {name + TRAINING: f"{title}, training split" for name, title in titles.items()}
+    manifest = {name: manifest[name] for name in titles if name in manifest} | manifest
     files = data_files(manifest)
     used = {source for record in manifest.values() for source in record.sources}
     is_all_ours = not used and not any(record.imported or record.recipe.get("inputs") for record in manifest.values())
@@ -79,9 +81,10 @@ def render_card(manifest: Manifest, change: Change) -> str:
         .from_string(_template())
         .render(
             suites=manifest,
-            titles={name: suite.title for name, suite in registry.suites().items()},
+            titles=titles,
             tasks=registry.tasks(),
-            files=files,
+            files={config: by_split(own) for config, own in files.items()},
+            has_training_split=any(name.endswith(TRAINING) for name in manifest),
             sections=_sections(manifest),
             columns={name: meaning for name, (_, meaning) in COLUMNS.items()},
             example=_example(manifest, change),

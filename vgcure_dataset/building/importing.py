@@ -10,9 +10,9 @@ from PIL import Image
 
 from .. import registry
 from ..core import Suite
-from ..core.release import Importer, ReleasedPicture
+from ..core.release import AUTHORS, OURS, Importer, ReleasedPicture
 from ..errors import VGCureError, first_line
-from ..progress import progress
+from ..progress import note, progress
 from ..store.folder import changing
 from ..workers import Workers
 from . import passes
@@ -72,6 +72,16 @@ def _importer_of(folder: Path) -> tuple[Suite, Importer]:
     raise VGCureError(f"{folder} lacks the release's questions; give the folder that holds {wanted}.")
 
 
+def _prompts_file(folder: Path, importer: Importer, prompts: str | None, wording: Path | None) -> Path | None:
+    """The file of the authors' prompts; None if the import is to have ours."""
+    if prompts not in (None, OURS) and wording:
+        raise VGCureError("--prompts takes the place of the words that --wording changes; give one of them.")
+    if prompts == OURS or wording:
+        return None
+    found = (path for pattern in importer.prompts for path in sorted(folder.glob(pattern)))
+    return Path(prompts) if prompts else next(found, None)
+
+
 def import_release(
     folder: Path,
     out: Path,
@@ -79,13 +89,16 @@ def import_release(
     skip_missing: bool,
     wording: Path | None = None,
     jobs: int | None = None,
+    prompts: str | None = None,
 ) -> Path:
     """Write the release in ``folder`` as its suite of ``out``. ``max_side=None`` keeps its pictures as they are."""
     if max_side is not None and max_side < SMALLEST_SIDE:
         raise VGCureError(f"--max-side is {max_side}, at which no label could be read; give {SMALLEST_SIDE} or more.")
     words, workers = registry.wording().changed_by(wording) if wording else registry.wording(), Workers(jobs)
     suite, importer = _importer_of(folder)
-    release = importer.read(folder, words)
+    theirs = _prompts_file(folder, importer, prompts, wording)
+    release = importer.read(folder, words, theirs)
+    note(f"Prompts: the authors', from {theirs}" if theirs else "Prompts: ours; for the paper's, give --prompts FILE")
     present = [picture for picture in release.pictures if picture.path.is_file()]
     missing = [picture for picture in release.pictures if not picture.path.is_file()]
     if missing and not (skip_missing and present):
@@ -111,8 +124,9 @@ def import_release(
             recipe: dict[str, object] = {
                 "imported": importer.title,
                 "max_side": max_side,
+                "prompts_by": AUTHORS if theirs else OURS,
                 "wording": dict(words.replaced),
             }
-            record = passes.write(suite, chunks, change.staging, workers, True, recipe)
+            record = passes.write(suite, suite.split, chunks, change.staging, workers, True, recipe)
         change.commit({suite.name: record}, lambda manifest: render_card(manifest, change))
     return change.folder

@@ -36,11 +36,11 @@ def _draw_chunk(work: tuple[str, Recipe[Any], Sequence[object], int, Path]) -> C
         writer.chunk.sums[item.structure].update(replaced=item.replaced, left_out=int(not item.geometry))
         if not item.geometry:
             continue
-        if number < suite.mini:
+        if number < suite.mini and not recipe.for_training:
             writer.chunk.mini.add(item.graph_id)
         graph = item.graph.to_json()
         columns: Row = {
-            "graph_id": item.graph_id,
+            "graph_id": f"{item.graph_id}-train" if recipe.for_training else item.graph_id,
             "structure": item.structure,
             "directed": item.graph.directed,
             "num_nodes": len(item.graph.nodes),
@@ -87,7 +87,13 @@ def _statistics(chunks: Sequence[Chunk]) -> dict[str, dict[str, float]]:
 
 
 def write(
-    suite: Suite, chunks: Sequence[Chunk], staging: Path, workers: Workers, show: bool, recipe: dict[str, object]
+    suite: Suite,
+    split: str,
+    chunks: Sequence[Chunk],
+    staging: Path,
+    workers: Workers,
+    show: bool,
+    recipe: dict[str, object],
 ) -> SuiteRecord:
     """Turn spool files into staged Parquet files. A config with no rows is left out of the dataset."""
     tallies: dict[str, Counter[int]] = defaultdict(Counter)
@@ -98,10 +104,10 @@ def write(
     for name in [task.config for task in suite.tasks] + ([GRAPHS] if suite.picture_config else []):
         paths = [chunk.path for chunk in chunks if name in chunk.configs]
         for at in range(0, len(paths), FILE_CHUNKS):
-            work.append(ConfigFile(staging, name, suite.split, paths[at : at + FILE_CHUNKS], tallies))
+            work.append(ConfigFile(staging, name, split, paths[at : at + FILE_CHUNKS], tallies))
     if in_mini := [chunk for chunk in chunks if chunk.mini]:
         graphs = {graph for chunk in in_mini for graph in chunk.mini}
-        work.append(ConfigFile(staging, MINI, suite.split, [chunk.path for chunk in in_mini], tallies, graphs))
+        work.append(ConfigFile(staging, MINI, split, [chunk.path for chunk in in_mini], tallies, graphs))
     files, digests = [], []
     with progress(f"Writing {suite.title}", len(work), show) as advance:
         for job, (file, content) in zip(work, workers.map(write_config, work), strict=True):

@@ -57,14 +57,15 @@ class ChunkWriter:
     def add(
         self, png: bytes, size: tuple[int, int], questions: Sequence[Question | Deferred], identity: str, columns: Row
     ) -> None:
-        nodes, edges = columns["num_nodes"], columns["num_edges"]
+        nodes, edges = columns.get("num_nodes"), columns.get("num_edges")  # an import may lack them
         self.chunk.sums[columns["structure"]].update(
-            pictures=1, nodes=nodes, edges=edges, bytes=len(png), pixels=size[0] * size[1]
+            pictures=1, nodes=nodes or 0, edges=edges or 0, bytes=len(png), pixels=size[0] * size[1]
         )
         for question in questions:
             self._questions[question.config].append((len(self._pictures), question))
         image = {"png": png, "image_hash": hashlib.sha256(png).hexdigest(), "identity": identity}
-        self._pictures.append({**columns, **image, "avg_degree": 2 * edges / nodes})
+        avg_degree = 2 * edges / nodes if nodes and edges is not None else None
+        self._pictures.append({**columns, **image, "avg_degree": avg_degree})
 
     def close(self) -> Chunk:
         # Each config is pickled apart, so that writing one does not pay to unpickle the others.

@@ -24,7 +24,7 @@ Wording = Annotated[Path | None, Option(help="A YAML file that replaces entries 
 def _summarise(folder: Path) -> None:
     from ..store.dataset import Dataset
 
-    for name, record in Dataset.open(folder).suites.items():
+    for name, record in Dataset.open(folder).builds.items():
         files = [file for file in record.files if file.config in registry.tasks()]
         counts = {key: sum(s[key] for s in record.statistics.values()) for key in ("pictures", "replaced", "left_out")}
         print(
@@ -45,6 +45,7 @@ def build(
         int | None,
         Option(help="Graphs for each structure and direction, task, rung, or large file; or pairs a config."),
     ] = None,
+    split: Annotated[str | None, Option(help="train: the same tasks on graphs that no test build holds.")] = None,
     structures: Annotated[str | None, Option(help="synthetic, real, or names such as er,dblp. Default: all.")] = None,
     jobs: Jobs = None,
     sources: Annotated[Path | None, Option(help="A folder of the real sources, in place of downloads.")] = None,
@@ -90,6 +91,7 @@ def build(
         out,
         seed=seed,
         graphs=graphs,
+        split=split,
         structures=structures,
         jobs=jobs,
         sources=sources,
@@ -135,18 +137,24 @@ def verify(
 
 
 def import_release(
-    folder: Annotated[Path, Argument(help="The authors' release, holding test_samples/ and images/.")],
+    folder: Annotated[Path, Argument(help="The release of VGCure's authors, or of VNA's.")],
     out: Out = Path("vgcure-release"),
     max_side: Annotated[int, Option(help="Shrink pictures to this many pixels a side.")] = 1344,
     keep_originals: Annotated[bool, Option("--keep-originals", help="Do not shrink pictures.")] = False,
     skip_missing: Annotated[bool, Option("--skip-missing", help="Leave out graphs that have no picture.")] = False,
     wording: Wording = None,
     jobs: Jobs = None,
+    prompts: Annotated[
+        str | None,
+        Option(
+            metavar="FILE", help="The authors' script or table of prompts, or 'ours'. Default: the folder's, if any."
+        ),
+    ] = None,
 ) -> None:
-    """Turn the VGCure authors' own questions and pictures into a dataset."""
+    """Turn a paper's own questions and pictures into a dataset."""
     from ..building.importing import import_release
 
-    _summarise(import_release(folder, out, None if keep_originals else max_side, skip_missing, wording, jobs))
+    _summarise(import_release(folder, out, None if keep_originals else max_side, skip_missing, wording, jobs, prompts))
 
 
 def push(

@@ -17,13 +17,15 @@ if TYPE_CHECKING:
 
 
 def _list_configs(dataset: "Dataset") -> None:
+    from ..store.manifest import by_split, data_files
     from ..store.sizes import group_sizes
 
     titles = {"graphs": "Pictures and geometry", "mini": "Every row of the first graphs"}
     titles |= {name: task.title for name, task in registry.tasks().items()}
     table = [
-        [name, titles.get(name, "(its suite is not installed)"), files[0].split, f"{dataset.count(name):,}"]
-        for name, files in dataset.files.items()
+        [name, titles.get(name, "(its suite is not installed)"), split, f"{sum(file.rows for file in own):,}"]
+        for name, files in data_files(dataset.builds).items()
+        for split, own in by_split(files).items()
     ]
     print_table(dataset.location, ["Config", "Task", "Split", "Rows"], table, text_columns=3)
     sizes = [
@@ -67,6 +69,7 @@ def show(
     out: Annotated[Path | None, Option(help="Where to save the contact sheet. Default: sheet.png.")] = None,
     font: BuildFont = None,
     run: Annotated[list[Path] | None, Option(help="Mark this run's reply to each --id; may be repeated.")] = None,
+    train: Annotated[bool, Option("--train", help="Show rows of the training split.")] = False,
 ) -> None:
     """List a dataset's configs and groups, or make a contact sheet of chosen rows or replies."""
     from ..report.sheet import choose_rows, of_row, save_sheet
@@ -77,7 +80,15 @@ def show(
     if run and row_id:
         panels = _replies(dataset, run, row_id)
     elif config or rows or row_id or out:
-        panels = list(map(of_row, choose_rows(Dataset.open(dataset), config or [], rows, row_id or [])))
+        opened = Dataset.open(dataset)
+        panels = list(
+            map(
+                of_row,
+                choose_rows(
+                    opened.training if train or not opened.suites else opened, config or [], rows, row_id or []
+                ),
+            )
+        )
     else:
         _list_configs(Dataset.open(dataset))
         return

@@ -1,4 +1,4 @@
-"""Commands that fine-tune on MCDGraph, or hand it to another trainer."""
+"""Commands that fine-tune on the training rows, or hand them to another trainer."""
 
 import json
 from pathlib import Path
@@ -34,7 +34,7 @@ def train(
     save_steps: Annotated[int, Option(min=1, help="Optimiser steps between checkpoints.")] = 25,
     seed: int = 0,
 ) -> None:
-    """Fine-tune a model on MCDGraph with LoRA."""
+    """Fine-tune a model with LoRA on all of a dataset's training rows: MCDGraph, and any --split train."""
     from ..training.lora import train
 
     changes: dict[str, Any] = {
@@ -64,10 +64,10 @@ def train(
 
 def export(
     form: Annotated[str, Option("--format", help="llamafactory or internvl.")],
-    out: Annotated[Path | None, Option(help="A new folder. Default: mcdgraph-FORMAT.")] = None,
+    out: Annotated[Path | None, Option(help="A new folder. Default: SUITE-FORMAT.")] = None,
     dataset: DatasetOption = None,
 ) -> None:
-    """Write MCDGraph as the files that another trainer reads."""
+    """Write a dataset's training rows as the files that another trainer reads."""
     from ..store.dataset import Dataset
     from ..training.examples import TrainingSet
     from ..training.export import export

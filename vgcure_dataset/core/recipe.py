@@ -55,6 +55,7 @@ class Recipe(Generic[O]):
         seed: To be part of every seed that the suite draws from.
         graphs: The size that the user asked for; None for the suite's default.
         sources: Where the files that ``Suite.sources`` names lie. It has no effect on content.
+        for_training: Whether the user asked for ``--split train``, of a suite that ``can_train``.
         verbose: Whether to tell the user what is being done. It has no effect on content.
     """
 
@@ -64,10 +65,16 @@ class Recipe(Generic[O]):
     graphs: int | None = None
     sources: Path = Path()
     verbose: bool = False
+    for_training: bool = False
 
     def __post_init__(self) -> None:
         if self.graphs is not None and not 1 <= self.graphs <= MOST_GRAPHS:
             raise VGCureError(f"--graphs is {self.graphs}; give a number from 1 to {MOST_GRAPHS:,}.")
+
+    @property
+    def stream(self) -> int | str:
+        """The seed, or under ``for_training`` one that no test build has."""
+        return f"train {self.seed}" if self.for_training else self.seed
 
     def record(self) -> dict[str, object]:
         return {

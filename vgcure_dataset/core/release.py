@@ -9,6 +9,8 @@ from .row import Row
 from .task import Question
 from .wording import Wording
 
+OURS, AUTHORS = "ours", "authors"  # whose prompts an import has
+
 
 @dataclass(frozen=True)
 class ReleasedPicture:
@@ -41,12 +43,14 @@ class Importer:
         title: The release's name in cards and messages.
         holds: What its folder holds, for messages.
         marker: A path in its folder that tells it from other releases.
-        read: The release in a folder.
+        read: The release in a folder, with its authors' prompts from a file or else in our wording.
+        prompts: Patterns for where in its folder that file may be, the likeliest first.
         predictions: The rows of one JSON value in the authors' prediction files; None if the value is something else.
     """
 
     title: str
     holds: str
     marker: str
-    read: Callable[[Path, Wording], Release]
+    read: Callable[[Path, Wording, Path | None], Release]
+    prompts: Sequence[str] = ()
     predictions: Callable[[Mapping[str, object]], Sequence[Prediction] | None] = lambda value: None

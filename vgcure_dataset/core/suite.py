@@ -77,6 +77,7 @@ class Suite:
         options: Its own build options.
         sources: The names of the downloads that a recipe needs.
         split: ``test``, or ``train`` for a suite that has no lmms-eval tasks.
+        can_train: Whether ``make`` obeys ``Recipe.for_training``, by giving only graphs that ``is_for_training``.
         frame: The words round a question, given its task and its row's ``variant`` and ``directed``.
         notation: The wording entries that explain a graph that is written out in place of its picture.
         picture_config: Whether its pictures and their geometry are stored once, in the config ``graphs``.
@@ -127,6 +128,7 @@ class Suite:
     summary: Callable[[Scores], Mapping[str, object]] | None = None
     importer: Importer | None = None
     order: int = 0
+    can_train: bool = False
     headlines: Sequence[Headline] = (Headline("All"),)
 
     def __post_init__(self) -> None:

@@ -74,6 +74,7 @@ class Task:
         about: The names that a row asks about, to mark on its picture. The default is any name in its question.
         in_text: Whether the triples alone can answer it, without the picture.
         masks: The texts that each picture shows in place of true names.
+        revision: Raised when its rows change, so that its scores no longer compare. It is added to its version.
         suite: Filled in by the suite.
     """
 
@@ -94,6 +95,7 @@ class Task:
     suite: str = ""
     tallies: tuple[Metric, ...] = ()
     paired: bool = False
+    revision: int = 0
     about: Callable[[Stored], Iterable[str]] | None = None
 
     @property

@@ -22,9 +22,8 @@ class Scores(Protocol):
     @property
     def protocol(self) -> str: ...
 
-    @property
-    def on_release(self) -> bool:
-        """Whether the rows are the paper's authors' own."""
+    def prompts_by(self, suite: str) -> str:
+        """``authors`` or ``ours`` if a suite's rows are its authors' own; else empty."""
 
     @property
     def saw_picture_only(self) -> bool: ...
@@ -39,6 +38,9 @@ class Scores(Protocol):
 
     def mean(self, suite: str, picks: Picks) -> Estimate | None:
         """The unweighted mean of some tasks' primary metrics; None if the run lacks one that it could be asked."""
+
+    def mean_over_rows(self, suite: str, picks: Picks) -> Estimate | None:
+        """As ``mean``, but of the rows' scores, so that each row counts equally."""
 
 
 class Published(NamedTuple):

@@ -5,8 +5,9 @@ import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
@@ -19,7 +20,18 @@ from ..core import Row
 from ..core.row import config_of
 from ..core.wording import Wording
 from ..errors import VGCureError, first_line
-from .manifest import DataFile, Manifest, SuiteRecord, data_files, data_paths, lost_card, read_header, read_manifest
+from .manifest import (
+    TRAINING,
+    DataFile,
+    Manifest,
+    SuiteRecord,
+    by_split,
+    data_files,
+    data_paths,
+    lost_card,
+    read_header,
+    read_manifest,
+)
 from .schema import GRAPHS, MINI
 
 DEFAULT_FOLDER = "vgcure"
@@ -45,10 +57,13 @@ def _from_hub(repo_id: str, file: str, revision: str | None) -> Path:
 
 @dataclass(frozen=True)
 class Dataset:
+    """Rows are read from each suite's own split, or else through ``training``."""
+
     location: str  # an absolute path, or a Hub id
     header: dict[str, Any]
-    suites: Manifest
+    builds: Manifest  # all of them
     commit: str | None = None  # on the Hub, the one that the card and every file are read from
+    is_training: bool = False
 
     @classmethod
     def open(cls, location: str | Path | None = None) -> "Dataset":
@@ -70,6 +85,18 @@ class Dataset:
                 f"No VGCure dataset at {location}; run `vgcure build`, or set VGCURE_DATASET to a folder or Hub id."
             )
         return cls(location, header, manifest, commit)
+
+    @cached_property
+    def suites(self) -> Manifest:
+        """The build of each suite that rows are read from."""
+        if self.is_training:
+            return {name.removesuffix(TRAINING): one for name, one in self.builds.items() if one.split == "train"}
+        return {name: record for name, record in self.builds.items() if not name.endswith(TRAINING)}
+
+    @property
+    def training(self) -> "Dataset":
+        """The same dataset, as all of its training rows."""
+        return replace(self, is_training=True)
 
     @property
     def address(self) -> str:
@@ -99,7 +126,9 @@ class Dataset:
             )
         task = registry.tasks().get(config)
         if task and task.suite not in self.suites:
-            raise VGCureError(f"{self.location} has no {task.suite} suite; run `vgcure build {task.suite}`.")
+            held = "only training rows of the" if task.suite + TRAINING in self.builds else "no"
+            held, flag = ("no training rows of the", " --split train") if self.is_training else (held, "")
+            raise VGCureError(f"{self.location} has {held} {task.suite} suite; run `vgcure build {task.suite}{flag}`.")
         raise VGCureError(
             f"{self.location} has no config {config!r}; `vgcure show` lists its configs, "
             "and `vgcure build` with enough --graphs makes them all."
@@ -161,15 +190,17 @@ class Dataset:
             yield from rows
 
     def load(self, config: str, **options: Any) -> Any:
-        """``datasets.load_dataset`` for one config."""
-        self.record(config)
+        """``datasets.load_dataset`` for one config, in all of its splits or in the one that is asked for."""
+        splits, wanted = by_split(data_files(self.builds).get(config, ())), options.get("split")
+        if not splits or (wanted in ("test", "train") and wanted not in splits):
+            (self.training if wanted == "train" else self).record(config)
         import datasets  # slow to import
 
         if self.commit and (options.get("streaming") or "revision" in options):
             return datasets.load_dataset(self.location, config, **{"revision": self.commit} | options)
         # By its files, as datasets would read the card again, ask the Hub for it, and take brackets for a pattern.
         files: dict[str, list[str]] = {}
-        for file in self.files[config]:
+        for file in splits.get(str(wanted)) or chain(*splits.values()):
             if not self.path(file).is_file():
                 raise VGCureError(f"{self.location} lacks {file.path}; run `vgcure build` again.")
             files.setdefault(file.split, []).append(glob.escape(str(self.path(file))))

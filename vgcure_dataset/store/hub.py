@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..errors import VGCureError, first_line
 from .dataset import Dataset
-from .manifest import DATA_FILE
+from .manifest import DATA_FILE, data_files
 
 
 def files_to_push(dataset: Dataset, repo_id: str) -> dict[str, Path]:
@@ -17,7 +17,7 @@ def files_to_push(dataset: Dataset, repo_id: str) -> dict[str, Path]:
         raise VGCureError(f"{repo_id!r} is not a repository id; give one such as OWNER/vgcure.") from error
     if not dataset.local:
         raise VGCureError(f"{dataset.location} is on the Hub already; give --dataset a local folder.")
-    paths = [file.path for files in dataset.files.values() for file in files]
+    paths = [file.path for files in data_files(dataset.builds).values() for file in files]
     return {path: Path(dataset.location, path) for path in [*paths, "README.md"]}
 
 
@@ -51,7 +51,7 @@ def push(dataset: Dataset, repo_id: str, private: bool) -> list[str]:
             *(CommitOperationAdd(name, path) for name, path in files.items()),
             *(CommitOperationDelete(path) for path in stale),
         ]
-        fingerprints = ", ".join(f"{name} {record.fingerprint}" for name, record in dataset.suites.items())
+        fingerprints = ", ".join(f"{name} {record.fingerprint}" for name, record in dataset.builds.items())
         api.create_commit(repo_id, operations, commit_message=f"Publish {fingerprints}", repo_type="dataset")
     except VGCureError:
         raise

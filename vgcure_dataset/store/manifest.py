@@ -12,12 +12,14 @@ from typing import Any
 
 import yaml
 
+from ..core.release import OURS
 from ..errors import VGCureError
 from ..seeds import digest
 from .schema import MINI
 
 FORMAT_VERSION = 2
 CARD = "README.md"
+TRAINING = ".train"  # ends the name of a test suite's build of its training split
 STATISTICS = ("pictures", "replaced", "left_out", "mean_nodes", "mean_edges", "mean_bytes", "mean_pixels")
 DATA_FILE = re.compile(r"data/\w+/(test|train)-[0-9a-f]{16}\.parquet")
 _LOOK = ("style", "layout", "names", "font")
@@ -53,6 +55,19 @@ class SuiteRecord:
         return "imported" in self.recipe
 
     @property
+    def prompts_by(self) -> str:
+        """Whose words stand round an import's questions; empty if it is not one."""
+        return str(self.recipe.get("prompts_by", OURS)) if self.imported else ""
+
+    @property
+    def split(self) -> str:
+        return self.files[0].split
+
+    def revision(self, config: str) -> int:
+        """Its task's ``revision`` when these rows were built."""
+        return self.recipe.get("revisions", {}).get(config, 0)
+
+    @property
     def basis(self) -> str:
         """Equal for builds that ask the same questions, however their pictures look."""
         return digest({key: value for key, value in self.recipe.items() if key not in _LOOK})
@@ -76,10 +91,20 @@ def data_files(manifest: Manifest) -> dict[str, list[DataFile]]:
     return files
 
 
+def by_split(files: Iterable[DataFile]) -> dict[str, list[DataFile]]:
+    found: dict[str, list[DataFile]] = {}
+    for file in files:
+        found.setdefault(file.split, []).append(file)
+    return found
+
+
 def configs_entry(manifest: Manifest) -> list[dict[str, Any]]:
     """The header entry that datasets reads. It names each file, or a rebuild would load stale rows."""
     return [
-        {"config_name": name, "data_files": [{"split": files[0].split, "path": [file.path for file in files]}]}
+        {
+            "config_name": name,
+            "data_files": [{"split": split, "path": [f.path for f in own]} for split, own in by_split(files).items()],
+        }
         | ({"default": True} if name == MINI else {})
         for name, files in data_files(manifest).items()
     ]
@@ -132,7 +157,7 @@ def _is_sound(record: SuiteRecord) -> bool:
     return (
         _all_are(str, [*texts, *chain(*record.versions.items())])
         and _all_are(int | float, numbers)
-        and _all_are(int, (file.rows for file in record.files))
+        and _all_are(int, [*(file.rows for file in record.files), *recipe.get("revisions", {}).values()])
         and bool(record.files)
         and all(
             DATA_FILE.fullmatch(file.path) and f"/{file.config}/{file.split}-" in file.path for file in record.files

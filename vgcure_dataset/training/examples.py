@@ -1,38 +1,39 @@
 """A dataset's training rows, and the form in which TRL's trainer takes them."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, Self
 
 from .. import registry
 from ..errors import VGCureError
 from ..store.dataset import Dataset
-from ..store.manifest import Manifest, data_files
+from ..store.schema import GRAPHS
 
 
 @dataclass(frozen=True)
 class TrainingSet:
     dataset: Dataset
-    builds: Manifest
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
-        builds = {name: record for name, record in dataset.suites.items() if record.files[0].split == "train"}
-        if not builds:
+        if not dataset.training.suites:
             offered = next(suite.name for suite in registry.suites().values() if suite.split == "train")
-            raise VGCureError(f"{dataset.location} has no training rows; run `vgcure build {offered}`.")
-        return cls(dataset, builds)
+            raise VGCureError(
+                f"{dataset.location} has no training rows; run `vgcure build {offered}`, or build with --split train."
+            )
+        return cls(dataset.training)
 
     @property
     def name(self) -> str:
-        return "_".join(self.builds)
+        return "_".join(self.dataset.suites)
 
     @property
     def fingerprint(self) -> str:
-        return "+".join(record.fingerprint for record in self.builds.values())
+        return "+".join(record.fingerprint for record in self.dataset.suites.values())
 
     @property
     def configs(self) -> list[str]:
-        return list(data_files(self.builds))
+        return [config for config in self.dataset.files if config != GRAPHS]
 
 
 def _conversations(rows: dict[str, list[Any]]) -> dict[str, list[Any]]:
@@ -49,9 +50,17 @@ def training_split(source: TrainingSet, held_out: int, samples: int | None, seed
     import datasets
 
     parts = [source.dataset.load(config, split="train") for config in source.configs]
-    rows = datasets.concatenate_datasets(parts).select_columns(["image", "prompt", "answer"]).shuffle(seed=seed)
-    if held_out >= len(rows):
+    rows = datasets.concatenate_datasets(parts).select_columns(["image", "prompt", "answer", "graph_id"])
+    rows = rows.shuffle(seed=seed)
+    by_graph = defaultdict(list)
+    for place, graph in enumerate(rows.with_format("arrow")["graph_id"].to_pylist()):
+        by_graph[graph].append(place)
+    aside: list[int] = []
+    for places in by_graph.values():
+        if len(aside) < held_out:
+            aside += places
+    kept = sorted(set(range(len(rows))).difference(aside))
+    if not kept:
         raise VGCureError(f"--held-out {held_out} leaves none of the {len(rows)} rows to train on; lower it.")
-    end = len(rows) if samples is None else min(len(rows), held_out + samples)
-    train = rows.select(range(held_out, end)).with_transform(_conversations)
-    return train, rows.select(range(held_out)).with_transform(_conversations) if held_out else None
+    train, test = (rows.select(places).with_transform(_conversations) for places in (kept[:samples], aside[:held_out]))
+    return train, test if held_out else None

@@ -1,5 +1,6 @@
 """Training rows as the files that LLaMA-Factory and InternVL's trainer read."""
 
+import hashlib
 import io
 import json
 import tempfile
@@ -57,14 +58,17 @@ def export(source: TrainingSet, form: str, out: Path) -> int:
         raise VGCureError(f"{out} is not empty; give --out a new folder.")
     out.parent.mkdir(parents=True, exist_ok=True)
     rows: list[Example] = []
+    paths: dict[bytes, str] = {}  # dozens of rows may share a picture
     with tempfile.TemporaryDirectory(dir=out.parent) as scratch:
         draft = Path(scratch, "export")
         (draft / "images").mkdir(parents=True)
         with progress("Exporting", sum(map(dataset.count, configs))) as advance:
             for config in configs:
                 for row in dataset.rows(config, ["image", "prompt", "answer"]):
-                    png, path = row["image"]["bytes"], f"images/{len(rows):06}.png"
-                    (draft / path).write_bytes(png)
+                    png = row["image"]["bytes"]
+                    path = paths.setdefault(hashlib.sha256(png).digest(), f"images/{len(rows):06}.png")
+                    if not (draft / path).exists():
+                        (draft / path).write_bytes(png)
                     rows.append(Example(row["prompt"], row["answer"], path, Image.open(io.BytesIO(png)).size))
                     advance(1)
         seeded("export").shuffle(rows)  # so that a trainer's "first N samples" covers every task

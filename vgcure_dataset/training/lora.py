@@ -90,6 +90,11 @@ def train(
     from transformers import set_seed
     from trl import SFTConfig, SFTTrainer
 
+    if preset != "cpu" and (gpus := torch.cuda.device_count()) > 1 and "LOCAL_RANK" not in os.environ:
+        raise VGCureError(
+            f"There are {gpus} GPUs and no launcher; run `accelerate launch --num_processes {gpus} -m vgcure_dataset "
+            "train ...`, or choose one with CUDA_VISIBLE_DEVICES=0."
+        )
     preset, settings = _settings(model, preset, changes)
     accumulation = settings.accumulation(int(os.environ.get("WORLD_SIZE", "1")))
     record = _earlier_record(out, {"model": model, "dataset": source.fingerprint, **asdict(settings)})

@@ -1,6 +1,7 @@
 """Checking a built dataset: its files, its answers, its pictures, and that it cannot be answered blind."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
@@ -11,12 +12,13 @@ from ..core.check import Check
 from ..errors import VGCureError, first_line
 from ..progress import progress
 from ..store.dataset import Dataset
-from ..store.manifest import SuiteRecord
+from ..store.manifest import TRAINING, SuiteRecord
 from ..store.schema import GRAPHS, MINI
 from ..store.writer import file_hash
 from ..workers import Workers
 from . import floors, pictures, rows, shortcuts
 from .files import check_files, null_cells, readable_configs
+from .overlap import check_overlap
 from .pictures import Batch, Lettering
 
 T = TypeVar("T")
@@ -118,27 +120,41 @@ def _shortcuts(dataset: Dataset, configs: list[str], workers: Workers) -> list[C
     return list(checks.values())
 
 
+def _checks_of_rows(dataset: Dataset, font: Path | None, workers: Workers) -> Iterator[Check]:
+    readable, nulls = _whole_configs(dataset, workers)
+    configs = [name for name in readable if name in registry.tasks()]
+    answers = _answers(dataset, configs, GRAPHS in readable, workers)
+    if nulls:
+        answers.problems += nulls
+        answers.notes.append("configs that have a null cell were not checked further")
+    if MINI in readable and answers.passed:  # or each wrong row would be named twice
+        answers.problems += rows.mini_faults(dataset, configs)
+    yield answers
+    yield _pictures(dataset, readable, font, workers)
+    yield from _shortcuts(dataset, configs, workers)
+    if halved := [name for name in configs if floors.applies_to(dataset, name)]:
+        measured = _each("Measuring floors", workers, floors.measure, [(dataset, name) for name in halved])
+        yield floors.check_of(zip(halved, measured, strict=True))
+
+
+def _checks(dataset: Dataset, font: Path | None, workers: Workers) -> Iterator[Check]:
+    """Where a test suite also has a training split, that has checks of its own."""
+    second_splits = {name: record for name, record in dataset.builds.items() if name.endswith(TRAINING)}
+    if dataset.suites:
+        yield from _checks_of_rows(dataset, font, workers)
+    if second_splits:
+        for check in _checks_of_rows(replace(dataset, builds=second_splits).training, font, workers):
+            yield replace(check, name=f"{check.name} (train)") if dataset.suites else check
+    if second_splits or (dataset.training.suites and GRAPHS in dataset.files):
+        yield check_overlap(dataset)
+
+
 def verify(dataset: Dataset, jobs: int | None = None, font: Path | None = None) -> list[Check]:
     checks = [check_files(dataset)]
     try:
         with Workers(jobs) as workers:
-            readable, nulls = _whole_configs(dataset, workers)
-            configs = [name for name in readable if name in registry.tasks()]
-            training = [name for name in configs if dataset.files[name][0].split == "train"]
-            checks.append(_answers(dataset, configs, GRAPHS in readable, workers))
-            if nulls:
-                checks[-1].problems += nulls
-                checks[-1].notes.append("configs that have a null cell were not checked further")
-            if MINI in readable and checks[-1].passed:  # or each wrong row would be named twice
-                checks[-1].problems += rows.mini_faults(dataset, configs)
-            checks.append(_pictures(dataset, readable, font, workers))
-            checks += _shortcuts(dataset, configs, workers)
-            if halved := [name for name in configs if floors.applies_to(dataset, name)]:
-                measured = _each("Measuring floors", workers, floors.measure, [(dataset, name) for name in halved])
-                checks.append(floors.check_of(zip(halved, measured, strict=True)))
-        if training and GRAPHS in readable:
-            shared = rows.training_overlap(dataset, training)
-            checks.append(Check("overlap", f"{len(shared):,} training graphs are also test graphs", shared))
+            for check in _checks(dataset, font, workers):
+                checks.append(check)
     except (VGCureError, *rows.UNREADABLE) as error:  # what a fault that is already named may cause
         if all(check.passed for check in checks):
             raise

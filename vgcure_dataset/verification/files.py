@@ -29,15 +29,16 @@ def _fault(path: Path, file: DataFile) -> str | None:
 
 
 def check_files(dataset: Dataset) -> Check:
-    files = [file for group in dataset.files.values() for file in group]
+    files = [file for record in dataset.builds.values() for file in record.files]
     problems = [f"{file.path} {fault}" for file in files if (fault := _fault(dataset.path(file), file))]
-    if dataset.header.get("configs") != configs_entry(dataset.suites):
+    if dataset.header.get("configs") != configs_entry(dataset.builds):
         problems.append("README.md: the configs in its header are not the files that were built")
     if dataset.local:
         card = Path(dataset.location, "README.md").read_text(encoding="utf-8", errors="replace")
-        for config, rows in re.findall(r"(?m)^\| `(\w+)` \|.*\| ([\d,]+) \|$", card):
-            if rows != f"{dataset.count(config):,}":
-                problems.append(f"README.md: its table gives {config} {rows} rows, not {dataset.count(config):,}")
+        for config, split, rows in re.findall(r"(?m)^\| `(\w+)` \|.*\| (\w+) \| ([\d,]+) \|$", card):
+            count = sum(file.rows for file in files if (file.config, file.split) == (config, split))
+            if rows != f"{count:,}":
+                problems.append(f"README.md: its table gives {config} {rows} rows, not {count:,}")
     return Check("files", f"{len(files)} files checked against their hashes and the card", problems)
 
 

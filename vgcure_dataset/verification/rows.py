@@ -1,7 +1,6 @@
 """Every row: its answer by a second solver, and its columns against each other and against its picture."""
 
 import hashlib
-import json
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -12,7 +11,6 @@ import networkx as nx
 
 from .. import registry
 from ..core import Row, Stored, Task
-from ..core.stored import facts_of
 from ..core.wording import Wording
 from ..store.dataset import Dataset
 from ..store.manifest import SuiteRecord
@@ -126,22 +124,3 @@ def mini_faults(dataset: Dataset, configs: Sequence[str]) -> Iterator[str]:
             if copies.pop(row["id"], None) != row:
                 yield f"mini: it lacks {row['id']} as that is in {config}"
     yield from (f"mini: {name} is not among the first rows of its config" for name in copies)
-
-
-def training_overlap(dataset: Dataset, training: list[str]) -> list[str]:
-    """The training rows whose graph is also a test graph."""
-
-    def key(text: str) -> tuple[object, ...]:
-        graph = json.loads(text)
-        return graph["directed"], frozenset(graph["nodes"]), frozenset(facts_of(graph))
-
-    tested = {
-        hash(key(row["graph"])): row["graph_id"] for row in dataset.rows(GRAPHS, ["graph_id", "graph"]) if row["graph"]
-    }
-    return [
-        f"{row['id']}: its graph is the test graph {tested[hash(key(graph))]}"
-        for config in training
-        for row in dataset.rows(config, ["id", "graph", "graph_b"])
-        for graph in {row["graph"], row["graph_b"]}
-        if graph and hash(key(graph)) in tested
-    ]

@@ -23,4 +23,4 @@ aggregate_metric_list:
   - {metric: failed, aggregation: mean, weight_by_size: true}
   - {metric: cut_off, aggregation: mean, weight_by_size: true}
 metadata:
-  version: 2
+  version: 3

@@ -17,6 +17,7 @@ NOUNS = {
     "nodes": r"nodes?|vertices|vertex|vertexes|circles?|entities",
     "edges": r"edges?|lines?|arrows?|links?|connections?|arcs?",
     "degree": r"(?<!in-)(?<!out-)(?<!in )(?<!out )(?:degree(?: centrality)?|deg)",
+    "colors": r"colou?rs?",
     "components": r"components?",
     "isolates": r"isolates?|isolated(?: (?:nodes?|vertices|vertex|dots?|points?))?",
 }

@@ -19,6 +19,7 @@ SUITE = Suite(
     wording=HERE / "wording.yaml",
     bytes_per_job=600_000,
     chunk_jobs=8,
+    can_train=True,
     check_picture=picture,
     card=HERE / "card.md",
     headlines=HEADLINES,

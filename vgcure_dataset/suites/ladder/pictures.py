@@ -37,24 +37,24 @@ def _in_order(geometry: Geometry) -> Geometry:
     return replace(geometry, nodes=nodes, edges=tuple(edges))
 
 
-def _named(geometry: Geometry, rng: Random) -> tuple[Graph, Geometry]:
-    """A picture and its graph, with the names shuffled until the graph is not one for training."""
+def _named(geometry: Geometry, for_training: bool, rng: Random) -> tuple[Graph, Geometry]:
+    """A picture and its graph, with the names shuffled until the graph is in the wanted half of all graphs."""
     names = list(geometry.nodes)
     while True:
         geometry = _in_order(geometry)
         graph = Graph(False, tuple(names), tuple((edge.source, "", edge.target) for edge in geometry.edges))
-        if not is_for_training(graph):
+        if is_for_training(graph) == for_training:
             return graph, geometry
         geometry = geometry.renamed(dict(zip(names, rng.sample(names, len(names)), strict=True)))
 
 
-def _drawn(rung: Rung, rng: np.random.Generator) -> tuple[Graph, Geometry] | None:
+def _drawn(rung: Rung, for_training: bool, rng: np.random.Generator) -> tuple[Graph, Geometry] | None:
     """A picture, if this try gives one of the rung's kind."""
     names = [f"E{n + 1}" for n in sorted(rng.choice(HIGHEST_NAME, rung.nodes, replace=False))]
     geometry = tangled(names, rung.edges, rung.crossings, rng)
     if geometry is None or abs(crossings(geometry.edges) - rung.crossings) > rung.crossings / 8:
         return None
-    graph, geometry = _named(geometry, seeded(names, "shuffle"))
+    graph, geometry = _named(geometry, for_training, seeded(names, "shuffle"))
     return (graph, geometry) if len(askable(graph)) >= NEIGHBOR_QUESTIONS and len(graph.components()) == 1 else None
 
 
@@ -64,8 +64,8 @@ def plan(recipe: Recipe[Options]) -> list[tuple[Rung, int]]:
 
 def make(recipe: Recipe[Options], job: tuple[Rung, int]) -> list[Item]:
     rung, index = job
-    rng = np.random.default_rng(int(digest(recipe.seed, "ladder", rung.name, index), 16))
-    tries = (_drawn(rung, rng) for _ in range(MOST_TRIES))
+    rng = np.random.default_rng(int(digest(recipe.stream, "ladder", rung.name, index), 16))
+    tries = (_drawn(rung, recipe.for_training, rng) for _ in range(MOST_TRIES))
     for replaced, (graph, geometry) in enumerate(filter(None, tries)):
         boxes = {name: node.box for name, node in geometry.nodes.items()}
         if not faults(geometry) and not misreadings(paint(geometry), boxes, graph.edges):

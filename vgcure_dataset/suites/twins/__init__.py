@@ -26,6 +26,7 @@ SUITE = Suite(
     frame=frame,
     notation=("text.description", "text.reading"),
     floors=floors,
+    can_train=True,
     card=HERE / "card.md",
     headlines=[_part_of_profile(task.code) for task in TASKS],
     tables=[TaskTable("Twins: whether lines, arrows and labels are seen", by_variant=True)],

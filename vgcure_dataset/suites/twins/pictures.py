@@ -76,12 +76,12 @@ def _items(recipe: Recipe[Options], job: Job, structure: str, pair: Pair) -> Ite
 
 
 def make(recipe: Recipe[Options], job: Job) -> list[Item]:
-    rng = seeded(recipe.seed, "twins", job.edit, job.number)
+    rng = seeded(recipe.stream, "twins", job.edit, job.number)
     # Any two edges of a star share its hub, so they cannot swap ends.
     structures = [name for name in SYNTHETIC if (name, job.edit) != ("star", "lines")]
     for _ in range(MOST_GRAPHS):
         structure = rng.choice(structures)
-        graph = shapes.name(SYNTHETIC[structure](rng, None), job.directed, rng)
+        graph = shapes.name(SYNTHETIC[structure](rng, None), job.directed, rng, recipe.for_training)
         if pair := next(_pairs(job, graph, rng), None):
             return rng.sample(list(_items(recipe, job, structure, pair)), 2)
     raise VGCureError(f"No pair of {job.edit} was found for {job.task}; try another --seed, and report this.")

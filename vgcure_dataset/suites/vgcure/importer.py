@@ -16,6 +16,7 @@ from ...tabular import decoded, read_bytes
 from .forms import opening
 from .options import STRUCTURES
 from .release_format import Record, Sample, is_record
+from .release_prompts import PLACES, Openings, read_openings
 from .tasks import TASKS
 
 _ANSWER_TYPES = {task.config: task.answer.name for task in TASKS}
@@ -59,16 +60,20 @@ def _columns(record: Record) -> Row:
     return {"graph_id": record.graph_id, "structure": record.structure, "directed": record.directed, **record.sizes}
 
 
-def _question(sample: Sample, wording: Wording) -> Question:
-    prompt = f"{opening(wording, sample.format).around(sample.question)}\n{sample.instruction}"
+def _question(sample: Sample, directed: bool, wording: Wording, theirs: Openings | None) -> Question:
+    if theirs:
+        prompt = f"{theirs[directed, sample.format]}{sample.text}\n"
+    else:
+        prompt = f"{opening(wording, sample.format).around(sample.question)}\n{sample.instruction}"
     return Question(sample.config, sample.question, prompt, sample.answer, "", sample.key, sample.contradicted)
 
 
-def _read(folder: Path, wording: Wording) -> Release:
+def _read(folder: Path, wording: Wording, script: Path | None) -> Release:
+    theirs = read_openings(script) if script else None
     pictures = []
     for record in _interleaved(_read_records(folder)):
         shuffled = seeded(record.graph_id).sample(record.samples, len(record.samples))
-        questions = [_question(sample, wording) for sample in shuffled]
+        questions = [_question(sample, record.directed, wording, theirs) for sample in shuffled]
         pictures.append(ReleasedPicture(folder / "images" / record.image, record.image, _columns(record), questions))
     return Release(pictures, grey=True)
 
@@ -93,4 +98,4 @@ def _predictions(value: Mapping[str, object]) -> list[Prediction] | None:
     return found
 
 
-IMPORTER = Importer("VGCure release", "test_samples/ and images/", "test_samples", _read, _predictions)
+IMPORTER = Importer("VGCure release", "test_samples/ and images/", "test_samples", _read, PLACES, _predictions)

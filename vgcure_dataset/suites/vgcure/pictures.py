@@ -8,6 +8,7 @@ from ...core import Item, Recipe
 from ...drawing.arrange import arrange
 from ...drawing.scene import Look
 from ...drawing.styles import STYLES
+from ...errors import VGCureError
 from ...graphs import shapes
 from ...graphs.graph import Graph
 from ...graphs.names import NAMINGS
@@ -32,6 +33,8 @@ GOLDEN = (5**0.5 - 1) / 2
 
 def plan(recipe: Recipe[VGCureOptions]) -> list[Job]:
     """Structures and directions interleaved, so that the first rows of a config are a fair sample."""
+    if recipe.options.inputs and recipe.for_training:
+        raise VGCureError("A test build of your graphs would show the same ones; leave out --from, or --split train.")
     if recipe.options.inputs:
         return own_jobs(recipe)
     counts = {name: recipe.graphs or PAPER_GRAPHS[name] for name in recipe.options.structures}
@@ -41,7 +44,7 @@ def plan(recipe: Recipe[VGCureOptions]) -> list[Job]:
 
 def _candidates(recipe: Recipe[VGCureOptions], job: Job, rng: Random) -> Iterator[Graph]:
     # Golden-ratio steps spread the sizes of real graphs evenly, so that means hold for any seed or count.
-    quantile = (seeded(recipe.seed, job.structure, job.directed).random() + job.number * GOLDEN) % 1
+    quantile = (seeded(recipe.stream, job.structure, job.directed).random() + job.number * GOLDEN) % 1
     nodes = recipe.options.nodes
     for _ in range(MOST_CANDIDATES):
         if job.structure in REAL and nodes:
@@ -50,12 +53,12 @@ def _candidates(recipe: Recipe[VGCureOptions], job: Job, rng: Random) -> Iterato
             shape = REAL[job.structure].sample(recipe.sources, rng, quantile)
         else:
             shape = SYNTHETIC[job.structure](rng, rng.randint(*nodes) if nodes else None)
-        yield shapes.name(shape, job.directed, rng)
+        yield shapes.name(shape, job.directed, rng, recipe.for_training)
 
 
 def make(recipe: Recipe[VGCureOptions], job: Job) -> list[Item]:
     """The first candidate that the default look can draw, in the recipe's look."""
-    key = (recipe.seed, "vgcure", job.structure, job.directed, job.number)
+    key = (recipe.stream, "vgcure", job.structure, job.directed, job.number)
     options = recipe.options
     default = Look(font=options.font if options.keep_names else None)
     replaced = -1

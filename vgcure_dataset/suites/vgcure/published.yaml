@@ -1,5 +1,6 @@
 # Tables 3 and 4 of Zhu et al. (ACL 2025), in percent, by model, config and metric.
-# LLaVA-NeXT's 33.84 and 51.16 are under CN, where always replying True gives them.
+# In Table 4, SPHINX, Monkey, LLaVA1.5-7B, InternLM-XC2.5 and Llama3.2 are from a draft in the authors' repository.
+# The 33.84 and 51.16 of three models are under CN, where always replying True gives them.
 SPHINX:
   NNu_qa: {accuracy: 21.03}
   EN_qa: {accuracy: 11.38}
@@ -11,6 +12,18 @@ SPHINX:
   SRN_qa: {set_f1: 11.62, hits_at_1: 26.93}
   NR_qa: {set_f1: 1.54, hits_at_1: 4.99}
   CP_qa: {path_em_f1: 0.68, label_acc: 95.59}
+  NNu_fc: {macro_f1: 33.33, accuracy: 50.0}
+  EN_fc: {macro_f1: 33.33, accuracy: 50.0}
+  DC_fc: {macro_f1: 33.33, accuracy: 50.0}
+  DQ_fc: {macro_f1: 33.33, accuracy: 50.0}
+  NQ_fc: {macro_f1: 33.33, accuracy: 50.0}
+  NN_fc: {macro_f1: 33.33, accuracy: 50.0}
+  CR_fc: {macro_f1: 33.33, accuracy: 50.0}
+  CN_fc: {macro_f1: 33.84, accuracy: 51.16}
+  RA_fc: {macro_f1: 33.33, accuracy: 50.0}
+  SRN_fc: {macro_f1: 33.33, accuracy: 50.0}
+  NR_fc: {macro_f1: 33.33, accuracy: 50.0}
+  CP_fc: {macro_f1: 33.33, accuracy: 50.0}
 Monkey:
   NNu_qa: {accuracy: 40.09}
   EN_qa: {accuracy: 9.22}
@@ -22,6 +35,18 @@ Monkey:
   SRN_qa: {set_f1: 9.79, hits_at_1: 21.61}
   NR_qa: {set_f1: 3.06, hits_at_1: 7.98}
   CP_qa: {path_em_f1: 0.46, label_acc: 5.11}
+  NNu_fc: {macro_f1: 40.31, accuracy: 53.23}
+  EN_fc: {macro_f1: 51.38, accuracy: 55.58}
+  DC_fc: {macro_f1: 64.25, accuracy: 65.24}
+  DQ_fc: {macro_f1: 50.01, accuracy: 55.62}
+  NQ_fc: {macro_f1: 44.04, accuracy: 53.29}
+  NN_fc: {macro_f1: 50.54, accuracy: 50.76}
+  CR_fc: {macro_f1: 37.37, accuracy: 51.08}
+  CN_fc: {macro_f1: 48.85, accuracy: 49.71}
+  RA_fc: {macro_f1: 38.32, accuracy: 50.13}
+  SRN_fc: {macro_f1: 33.52, accuracy: 49.78}
+  NR_fc: {macro_f1: 40.29, accuracy: 48.05}
+  CP_fc: {macro_f1: 51.44, accuracy: 58.87}
 MiniGPT-v2:
   NNu_qa: {accuracy: 11.8}
   EN_qa: {accuracy: 10.61}
@@ -79,6 +104,18 @@ LLaVA1.5-7B:
   SRN_qa: {set_f1: 5.38, hits_at_1: 7.73}
   NR_qa: {set_f1: 0.84, hits_at_1: 2.23}
   CP_qa: {path_em_f1: 2.63, label_acc: 78.64}
+  NNu_fc: {macro_f1: 33.33, accuracy: 50.0}
+  EN_fc: {macro_f1: 33.33, accuracy: 50.0}
+  DC_fc: {macro_f1: 33.33, accuracy: 50.0}
+  DQ_fc: {macro_f1: 33.33, accuracy: 50.0}
+  NQ_fc: {macro_f1: 33.33, accuracy: 50.0}
+  NN_fc: {macro_f1: 33.33, accuracy: 50.0}
+  CR_fc: {macro_f1: 33.33, accuracy: 50.0}
+  CN_fc: {macro_f1: 33.84, accuracy: 51.16}
+  RA_fc: {macro_f1: 33.33, accuracy: 50.0}
+  SRN_fc: {macro_f1: 33.33, accuracy: 50.0}
+  NR_fc: {macro_f1: 33.33, accuracy: 50.0}
+  CP_fc: {macro_f1: 33.33, accuracy: 50.0}
 LLaVA-NeXT:
   NNu_qa: {accuracy: 47.89}
   EN_qa: {accuracy: 9.59}
@@ -159,6 +196,18 @@ InternLM-XC2.5:
   SRN_qa: {set_f1: 14.12, hits_at_1: 46.53}
   NR_qa: {set_f1: 3.09, hits_at_1: 5.49}
   CP_qa: {path_em_f1: 28.82, label_acc: 95.53}
+  NNu_fc: {macro_f1: 37.19, accuracy: 51.79}
+  EN_fc: {macro_f1: 40.0, accuracy: 51.05}
+  DC_fc: {macro_f1: 65.76, accuracy: 66.72}
+  DQ_fc: {macro_f1: 43.07, accuracy: 49.16}
+  NQ_fc: {macro_f1: 64.46, accuracy: 65.4}
+  NN_fc: {macro_f1: 50.81, accuracy: 54.05}
+  CR_fc: {macro_f1: 58.72, accuracy: 61.66}
+  CN_fc: {macro_f1: 39.34, accuracy: 50.05}
+  RA_fc: {macro_f1: 35.54, accuracy: 50.47}
+  SRN_fc: {macro_f1: 49.36, accuracy: 51.98}
+  NR_fc: {macro_f1: 49.12, accuracy: 53.08}
+  CP_fc: {macro_f1: 52.12, accuracy: 52.76}
 Llama3.2:
   NNu_qa: {accuracy: 77.31}
   EN_qa: {accuracy: 9.39}
@@ -170,6 +219,18 @@ Llama3.2:
   SRN_qa: {set_f1: 20.79, hits_at_1: 61.3}
   NR_qa: {set_f1: 14.11, hits_at_1: 24.05}
   CP_qa: {path_em_f1: 20.8, label_acc: 94.7}
+  NNu_fc: {macro_f1: 87.66, accuracy: 87.66}
+  EN_fc: {macro_f1: 47.26, accuracy: 49.67}
+  DC_fc: {macro_f1: 43.27, accuracy: 51.83}
+  DQ_fc: {macro_f1: 42.23, accuracy: 51.39}
+  NQ_fc: {macro_f1: 65.87, accuracy: 66.03}
+  NN_fc: {macro_f1: 53.47, accuracy: 56.4}
+  CR_fc: {macro_f1: 62.79, accuracy: 63.74}
+  CN_fc: {macro_f1: 39.0, accuracy: 50.3}
+  RA_fc: {macro_f1: 59.89, accuracy: 61.2}
+  SRN_fc: {macro_f1: 48.82, accuracy: 49.38}
+  NR_fc: {macro_f1: 58.59, accuracy: 60.36}
+  CP_fc: {macro_f1: 45.65, accuracy: 49.32}
 Qwen-VL:
   NNu_qa: {accuracy: 42.45}
   EN_qa: {accuracy: 9.66}

@@ -42,6 +42,11 @@ class Sample:
     def format(self) -> str:
         return self.key[:2]
 
+    @property
+    def text(self) -> str:
+        """The question or claim and its instruction, exactly as they are stored."""
+        return self.entry["question" if self.key == "qa" else "claim"]
+
 
 def is_record(value: Any) -> bool:
     return isinstance(value, dict) and "graph_image" in value and isinstance(value.get("task"), dict)

@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 from ...core import Task
+from ...core.release import OURS
 from ...core.views import Breakdown, Headline, Part, Published, Scores, TaskTable
 from .options import STRUCTURES
 from .released_scorer import CHANGED_METRICS, RELEASED
@@ -24,8 +25,8 @@ def is_claim(task: Task) -> bool:
 
 def _like_the_paper(run: Scores) -> bool:
     rows = list(run.rows("vgcure"))
-    usual = all(row["structure"] in STRUCTURES and (row["num_nodes"] or 0) <= _LARGEST_GRAPH for row in rows)
-    return bool(rows) and run.saw_picture_only and (usual or run.on_release)
+    usual = all(row["structure"] in STRUCTURES and (row.get("num_nodes") or 0) <= _LARGEST_GRAPH for row in rows)
+    return bool(rows) and run.saw_picture_only and (usual or bool(run.prompts_by("vgcure")))
 
 
 def _note(table: int, same_rows: bool, released: bool) -> str:
@@ -49,7 +50,7 @@ def _published(table: int, runs: Sequence[Scores]) -> Published | None:
     comparable = [run for run in runs if _like_the_paper(run)]
     if not comparable:
         return None
-    same_rows, released = all(run.on_release for run in comparable), runs[0].protocol == RELEASED
+    same_rows, released = all(run.prompts_by("vgcure") for run in comparable), runs[0].protocol == RELEASED
     hidden = (() if released else CHANGED_METRICS) + (() if same_rows else ("label_acc",))
     percents = yaml.safe_load(Path(__file__).with_name("published.yaml").read_bytes())
     figures = {
@@ -59,7 +60,10 @@ def _published(table: int, runs: Sequence[Scores]) -> Published | None:
         }
         for model, configs in percents.items()
     }
-    return Published(figures, _note(table, same_rows, released))
+    note = _note(table, same_rows, released)
+    if any(run.prompts_by("vgcure") == OURS for run in comparable):
+        note += " They had the authors' prompts, so a run with ours does not follow their protocol."
+    return Published(figures, note)
 
 
 HEADLINES = (Headline("All"), Headline("Questions", is_question), Headline("Claims", is_claim))

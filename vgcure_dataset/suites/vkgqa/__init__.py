@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ...core import Suite
 from .pictures import VKGQAOptions, make, plan
-from .tables import TABLES
+from .tables import TABLES, summary
 from .tasks import TASKS, frame
 
 HERE = Path(__file__).parent
@@ -22,5 +22,6 @@ SUITE = Suite(
     bytes_per_job=400_000,
     card=HERE / "card.md",
     tables=TABLES,
+    summary=summary,
     order=3,
 )

@@ -44,7 +44,7 @@ class View:
         return sorted({node.colour for node in self.geometry.nodes.values() if node.colour})
 
 
-def _names(names: Iterable[str]) -> str:
+def as_answer(names: Iterable[str]) -> str:
     return write_list(sorted(names), quoted=True)
 
 
@@ -59,8 +59,8 @@ def _verdict(yes: bool) -> str:
 
 
 def colour(view: View, yes: bool, rng: Random) -> Ask | None:
-    of_node = [Ask("node", {"a": rng.choice(view.coloured(c))}, _names([c])) for c in view.colours]
-    return _one_of(rng, of_node, [Ask("all", {}, _names(view.colours))])
+    of_node = [Ask("node", {"a": rng.choice(view.coloured(c))}, as_answer([c])) for c in view.colours]
+    return _one_of(rng, of_node, [Ask("all", {}, as_answer(view.colours))])
 
 
 def existence(view: View, yes: bool, rng: Random) -> Ask | None:
@@ -100,7 +100,7 @@ def spatial(view: View, yes: bool, rng: Random) -> Ask | None:
     for side, (axis, sign) in _SIDES.items():
         node = max(boxes, key=lambda name: sign * middle(name, axis))
         if all(lead(node, other, axis, sign) >= CLEARLY for other in boxes if other != node):
-            extremes.append(Ask("extreme", {"side": side}, _names([node])))
+            extremes.append(Ask("extreme", {"side": side}, as_answer([node])))
     corners = []
     for corner, signs in _CORNERS.items():
         for a, node in permutations(boxes, 2):
@@ -109,7 +109,7 @@ def spatial(view: View, yes: bool, rng: Random) -> Ask | None:
             inside = all(lead(node, a, axis, signs[axis]) >= 3 * CLEARLY for axis in (0, 1))
             rivals_outside = all(any(lead(a, o, axis, signs[axis]) >= CLEARLY for axis in (0, 1)) for o in rivals)
             if rivals and inside and rivals_outside:
-                corners.append(Ask("corner", {"a": a, "colour": shade, "corner": corner}, _names([node])))
+                corners.append(Ask("corner", {"a": a, "colour": shade, "corner": corner}, as_answer([node])))
     return _one_of(rng, extremes, corners)
 
 
@@ -122,9 +122,9 @@ def text(view: View, yes: bool, rng: Random) -> Ask | None:
         folded = {node for node in nodes if normal(node)[:2] == prefix.lower()}
         any_case = {node for node in nodes if node[:2].lower() == prefix.lower()}
         if len(typed) <= 5 and typed == folded and any_case <= typed:
-            prefixes.append(Ask("prefix", {"prefix": prefix}, _names(typed)))
+            prefixes.append(Ask("prefix", {"prefix": prefix}, as_answer(typed)))
     by_colour = [
-        Ask("colour", {"colour": c}, _names(view.coloured(c))) for c in view.colours if len(view.coloured(c)) <= 5
+        Ask("colour", {"colour": c}, as_answer(view.coloured(c))) for c in view.colours if len(view.coloured(c)) <= 5
     ]
     return _one_of(rng, prefixes, by_colour)
 
@@ -183,7 +183,7 @@ def superlative(graph: Graph, rng: Random) -> Ask | None:
         for kind, end in (("subject", 0), ("object", 2)):
             ranked = Counter(edge[end] for edge in graph.edges if edge[1] == relation).most_common(2)
             if len(ranked) == 2 and ranked[0][1] > ranked[1][1]:
-                asks.append(Ask(kind, {"r": relation}, _names([ranked[0][0]])))
+                asks.append(Ask(kind, {"r": relation}, as_answer([ranked[0][0]])))
     return _one_of(rng, asks)
 
 
@@ -191,7 +191,7 @@ def conditional(graph: Graph, rng: Random) -> Ask | None:
     """Two conditions, each of which rules out some film that the other allows."""
     films = {(r, b): graph.into(b, r) for _, r, b in graph.edges}
     both = [
-        Ask("both", {"r1": one[0], "a": one[1], "r2": two[0], "b": two[1]}, _names(shared))
+        Ask("both", {"r1": one[0], "a": one[1], "r2": two[0], "b": two[1]}, as_answer(shared))
         for one, two in combinations(films, 2)
         if (shared := films[one] & films[two]) and shared < films[one] and shared < films[two]
     ]
@@ -207,7 +207,7 @@ def conditional(graph: Graph, rng: Random) -> Ask | None:
                 for when, sign in (("before", -1), ("after", 1)):
                     chosen = [film for film in years if sign * (years[film] - year) > 0]
                     slots = {"r1": relation, "a": value, "when": when, "year": str(year)}
-                    by_year.append(Ask("year", slots, _names(chosen)))
+                    by_year.append(Ask("year", slots, as_answer(chosen)))
     return _one_of(rng, both, by_year)
 
 

@@ -54,6 +54,8 @@ def _seen(kind: str, q: Mapping[str, str], geometry: Mapping[str, Any]) -> set[s
         return {name for name in at if name != q["a"] and (colours[name], corners[name]) == (q["colour"], q["corner"])}
     if kind == "prefix":
         return {name for name in at if name.lower().startswith(q["prefix"].lower())}
+    if kind == "every":
+        return set(at)
     if kind == "colour":
         return {name for name in at if colours[name] == q["colour"]}
     return {colours[q["a"]]} if kind == "node" else set(colours.values())
@@ -64,9 +66,12 @@ def _reasoned(kind: str, q: Mapping[str, str], graph: Drawn) -> set[str]:
     if kind in ("subject", "object"):
         counts = Counter(s if kind == "subject" else o for s, r, o in facts if r == q["r"])
         return {name for name, count in counts.items() if count == max(counts.values())}
+    if kind == "choice":
+        lead = sum((q["a"] in (s, o)) - (q["b"] in (s, o)) for s, r, o in facts if r == q["r"])
+        return {q["a" if lead > 0 else "b"]} if lead else set()
     films = {s for s, r, o in facts if (r, o) == (q["r1"], q["a"])}
-    if kind == "both":
-        return {film for film in films if (film, q["r2"], q["b"]) in facts}
+    if kind in ("both", "but_not"):
+        return {film for film in films if ((film, q["r2"], q["b"]) in facts) == (kind == "both")}
     years = [(s, int(o) - int(q["year"])) for s, r, o in facts if s in films and r == "release year"]
     return {film for film, later in years if (later > 0 if q["when"] == "after" else later < 0)}
 
@@ -81,6 +86,8 @@ def _plain_answer(stored: Stored, kind: str, q: Mapping[str, str]) -> str:
         return str(network.degree[q["a"]] if kind == "node" else max(degree for _, degree in network.degree))
     if task == "direction":
         return _yes([q["a"], q["r"], q["b"]] in graph["edges"])
+    if kind == "strong":
+        return _yes(any({q["a"], q["b"]} <= part for part in nx.strongly_connected_components(network)))
     return _yes(nx.has_path(network, q["a"], q["b"]))
 
 
@@ -102,12 +109,15 @@ def fault(stored: Stored) -> str | None:
     if len(forms) != 1:
         return "its text is not in one of the task's forms"
     kind, q = forms[0]
+    if (task, kind) == ("colour", "count"):
+        return stored.differs_from(len(set(stored.geometry["colours"].values())))
     if task in ("colour", "spatial", "text"):
         return differs(set(json.loads(answer)), _seen(kind, q, stored.geometry))
     if task in ("superlative", "conditional"):
         return differs(set(json.loads(answer)), _reasoned(kind, q, graph))
     if task == "triples":
-        return differs(sorted(json.loads(answer)), sorted(edge for edge in graph["edges"] if q["a"] in edge[::2]))
+        wanted = [edge for edge in graph["edges"] if kind == "every" or q["a"] in edge[::2]]
+        return differs(sorted(json.loads(answer)), sorted(wanted))
     if task == "cycle":
         return _cycle_fault(stored, q["a"])
     return stored.differs_from(_plain_answer(stored, kind, q))

@@ -1,13 +1,13 @@
 """VKG-QA's pictures: general ones that get ten tasks each, and film ones built round a MetaQA question."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from random import Random
 
 from ...core import Item, Options, Question, Recipe
-from ...core.lists import write_list
+from ...core.lists import read_list, write_list
 from ...core.wording import Wording
 from ...drawing.arrange import arrange
 from ...drawing.geometry import Geometry
@@ -17,7 +17,7 @@ from ...graphs import knowledge
 from ...graphs.graph import Edge, Graph
 from ...graphs.knowledge import FilmQuestion
 from ...seeds import seeded
-from . import asking, subgraphs
+from . import asking, more_forms, subgraphs
 from .tasks import PAIRED, TASKS, frame
 
 PAPER_PICTURES = {"survey": 195, "one_hop": 130, "multi_hop": 130}
@@ -34,7 +34,9 @@ def plan(recipe: Recipe[VKGQAOptions]) -> list[tuple[str, int]]:
 
 
 def _question(wording: Wording, task: str, text: str, answer: str, variant: str) -> Question:
-    return Question(f"vkgqa_{task}", text, frame(TASKS[task], {}, wording).around(text), answer, variant)
+    return Question(
+        f"vkgqa_{task}", text, frame(TASKS[task], {"variant": variant}, wording).around(text), answer, variant
+    )
 
 
 def _worded(wording: Wording, task: str, ask: asking.Ask) -> Iterator[Question]:
@@ -57,6 +59,16 @@ def _drawn(graph: Graph, rng: Random) -> Geometry | None:
     return arrange(graph, rng, Look(KNOWLEDGE, node_colours={node: palette[hop] for node, hop in hops.items()}))
 
 
+def _reshuffled(geometry: Geometry, questions: Sequence[Question], rng: Random) -> Geometry:
+    """The picture with its colours dealt at random, as the nodes at one hop are often just the answer."""
+    answers = [set(read_list(question.answer)) for question in questions]
+    colours = sorted({node.colour or "" for node in geometry.nodes.values()})
+    while True:
+        dealt = {name: rng.choice(colours) for name in geometry.nodes}
+        if all({name for name in dealt if dealt[name] == colour} not in answers for colour in colours):
+            return replace(geometry, nodes={n: node._replace(colour=dealt[n]) for n, node in geometry.nodes.items()})
+
+
 def _survey(recipe: Recipe[VKGQAOptions], number: int, rng: Random) -> Item:
     structure = "reverb45k" if recipe.options.reverb and number // 2 % 2 else "dbpedia50"
     source = (knowledge.reverb45k if structure == "reverb45k" else knowledge.dbpedia50)(recipe.sources)
@@ -76,7 +88,8 @@ def _survey(recipe: Recipe[VKGQAOptions], number: int, rng: Random) -> Item:
         view = asking.View(graph, geometry, source)
         asks = {task: choose(view, yes[task], rng) for task, choose in asking.SURVEY.items()}
         if all(asks.values()):
-            questions = [q for task, ask in asks.items() if ask for q in _worded(recipe.wording, task, ask)]
+            more = more_forms.of_survey(view, number, rng)
+            questions = [q for task, ask in (*asks.items(), *more) if ask for q in _worded(recipe.wording, task, ask)]
             return Item(f"survey-{number:04}", structure, graph, geometry, questions, replaced)
 
 
@@ -115,8 +128,12 @@ def _film(recipe: Recipe[VKGQAOptions], task: str, number: int, rng: Random) -> 
                     text = question.text.replace(f"[{question.topic}]", f'"{question.topic}"').strip()
                     gold = write_list(sorted(question.answers), quoted=True)
                     asked = _question(recipe.wording, task, f"{text[0].upper()}{text[1:]}?", gold, question.chain)
-                    questions = [asked, *_worded(recipe.wording, other_task, ask)]
-                    return Item(f"{task}-{number:04}", "metaqa", graph, geometry, questions, replaced)
+                    asks = [ask, *more_forms.of_film(graph, other_task, rng)]
+                    questions = [asked, *(q for one in asks for q in _worded(recipe.wording, other_task, one))]
+                    geometry, identity = _reshuffled(geometry, questions, rng), f"reshuffled {graph.to_json()}"
+                    return Item(
+                        f"{task}-{number:04}", "metaqa", graph, geometry, questions, replaced, identity=identity
+                    )
                 replaced += 1
         question, evidence = rng.choice(pool)
 

@@ -9,6 +9,7 @@ vkgqa:
     count: Reply with JSON only, with the number under "answer".
     yesno: Reply with JSON only, with "Yes" or "No" under "answer".
     names: Reply with JSON only, with a list of whole node names under "answer".
+    choice: Reply with JSON only, with a list of that one name under "answer".
     colours: Reply with JSON only, with a list of basic color words under "answer".
     triples: Reply with JSON only, with a list of [subject, relation, object] lists under "answer".
     cycle: >-
@@ -22,6 +23,7 @@ vkgqa:
     colour:
       node: What color is the node "{a}"?
       all: Which colors are the nodes filled with?
+      count: With how many different colors are the nodes filled?
     existence:
       node: Is there a node named "{a}"?
       edge: Is there an arrow, in either direction, directly between "{a}" and "{b}"?
@@ -34,6 +36,7 @@ vkgqa:
     text:
       prefix: Which nodes have a name that starts with "{prefix}"?
       colour: What is written on each {colour} node?
+      every: What is written on each node of the graph?
     degree:
       node:
         terms: What is the degree of "{a}", that is, its in-degree plus its out-degree?
@@ -53,11 +56,17 @@ vkgqa:
       pair:
         terms: Is "{b}" reachable from "{a}" by a directed path?
         plain: Starting at "{a}" and moving only the way the arrows point, can you get to "{b}"?
+      strong:
+        terms: Are "{a}" and "{b}" strongly connected, that is, in one strongly connected component?
+        plain: Moving only the way the arrows point, can you get from "{a}" to "{b}" and also back again?
     triples:
       node: Which facts have "{a}" as their subject or their object?
+      every: What are all the facts in the graph?
     superlative:
       object: Which node is the object of the most "{r}" facts?
       subject: Which node is the subject of the most "{r}" facts?
+      choice: Which is the subject or object of more "{r}" facts, "{a}" or "{b}"?
     conditional:
       both: Which films have both the fact "{r1}" "{a}" and the fact "{r2}" "{b}"?
+      but_not: Which films have the fact "{r1}" "{a}" but not the fact "{r2}" "{b}"?
       year: Which films have the fact "{r1}" "{a}" and a release year {when} {year}?

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ...core import Suite
 from .forms import frame
+from .importer import IMPORTER
 from .pictures import LEGEND, make, plan
 from .tables import TABLES
 from .tasks import TASKS
@@ -22,5 +23,6 @@ SUITE = Suite(
     bytes_per_job=150_000,
     card=HERE / "card.md",
     tables=TABLES,
+    importer=IMPORTER,
     order=2,
 )

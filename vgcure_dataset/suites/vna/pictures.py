@@ -28,7 +28,7 @@ def _random_edges(nodes: list[str], density: float, rng: Random) -> tuple[Edge, 
     return tuple((a, "", b) for a, b in combinations(nodes, 2) if rng.random() < density)
 
 
-def _questions(wording: Wording, code: str, answer: str, variants: Sequence[str] = DEFINITIONS) -> list[Question]:
+def questions(wording: Wording, code: str, answer: str, variants: Sequence[str] = DEFINITIONS) -> list[Question]:
     found = []
     for variant in variants:
         text = question_text(code, variant, wording)
@@ -48,8 +48,8 @@ def degree(wording: Wording, number: int, rng: Random) -> Iterator[Item]:
     for naming, shown in (("numbers", nodes), ("letters", letters(len(nodes)))):
         names = dict(zip(nodes, shown, strict=True))
         answer = json.dumps({"max_degree": most, "nodes": [names[n] for n in nodes if graph.degree(n) == most]})
-        questions = _questions(wording, "degree", answer, [f"formal/{naming}", f"friendship/{naming}"])
-        yield Item(f"degree-{number:04}", "er", graph.renamed(names), geometry.renamed(names), questions, replaced)
+        asked = questions(wording, "degree", answer, [f"formal/{naming}", f"friendship/{naming}"])
+        yield Item(f"degree-{number:04}", "er", graph.renamed(names), geometry.renamed(names), asked, replaced)
         replaced = 0
 
 
@@ -59,8 +59,8 @@ def balance(wording: Wording, number: int, rng: Random) -> Iterator[Item]:
     graph = Graph(False, ("A", "B", "C"), edges)
     colours = ["blue" if relation == "like" else "red" for _, relation, _ in edges]
     geometry = arrange(graph, rng, Look(SIGNED, "scattered", spread=2.4, edge_texts=[""] * 3, edge_colours=colours))
-    questions = _questions(wording, "balance", "Yes" if len(likes) % 2 else "No")
-    yield Item(f"balance-{number:04}", f"triad_{len(likes)}", graph, geometry, questions)
+    asked = questions(wording, "balance", "Yes" if len(likes) % 2 else "No")
+    yield Item(f"balance-{number:04}", f"triad_{len(likes)}", graph, geometry, asked)
 
 
 def components(wording: Wording, number: int, rng: Random) -> Iterator[Item]:
@@ -76,7 +76,7 @@ def components(wording: Wording, number: int, rng: Random) -> Iterator[Item]:
     parts = [arrange(Graph(False, tuple(g), tuple(e for e in edges if e[0] in g)), rng, look) for g in groups]
     geometry = packed([part for part in parts if part], rng) if all(parts) else None
     answer = json.dumps({"components": len(groups), "isolates": sum(len(group) == 1 for group in groups)})
-    yield Item(f"components-{number:04}", "er_union", graph, geometry, _questions(wording, "components", answer))
+    yield Item(f"components-{number:04}", "er_union", graph, geometry, questions(wording, "components", answer))
 
 
 _MAKERS = {"degree": degree, "balance": balance, "components": components}

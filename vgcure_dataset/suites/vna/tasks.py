@@ -1,11 +1,23 @@
 """VNA's three tasks."""
 
 from functools import partial
+from string import ascii_lowercase
 
 from ...answers import Balance, Components, MaxDegree
-from ...core import Metric, Task
+from ...answers.reading.vocabulary import Vocabulary
+from ...core import Metric, Row, Task
 from ...core.metric import accuracy_where
 from . import checks
+
+
+class Degree(MaxDegree):
+    def vocabulary(self, row: Row) -> Vocabulary:
+        """The authors' rows have no graph. Their nodes are named from 0, or from a."""
+        count = row.get("num_nodes")
+        if row.get("graph") or not count:
+            return super().vocabulary(row)
+        has_letters = row.get("variant", "").endswith("letters")
+        return Vocabulary(names=ascii_lowercase[:count] if has_letters else map(str, range(count)))
 
 
 def _with_likes(count: int) -> Metric:
@@ -18,7 +30,7 @@ _task = partial(Task, category="network analysis")
 TASKS = {
     task.code: task
     for task in (
-        _task("degree", MaxDegree(), checks.degree, title="Maximum degree"),
+        _task("degree", Degree(), checks.degree, title="Maximum degree"),
         _task(
             "balance",
             Balance(),
