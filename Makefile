@@ -3,6 +3,9 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 MODEL ?= HuggingFaceTB/SmolVLM-256M-Instruct
 
+# pip would take minutes to compile all of torch and lmms-eval, so Python compiles and keeps what it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test install generated
 
 demo: $(INSTALLED)
@@ -31,5 +34,5 @@ generated: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml lmms_eval_tasks/discovery.py
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --editable ".[eval,train,dev]"
+	$(BIN)/pip install --no-compile --editable ".[eval,train,dev]"
 	touch $@

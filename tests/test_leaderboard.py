@@ -70,6 +70,11 @@ def test_mini_runs_in_lmms_eval_and_scores_into_the_same_tables(lmms_eval, large
     assert found["counts"]["scored"] == Dataset.open(larger).count("mini")
     printed = succeeds("score", "run")
     assert printed.startswith("Leaderboard") and "are on mini" in printed and "as Table 3" in printed
+    monkeypatch.delenv("VGCURE_DATASET")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "is_dir", lambda path, real=Path.is_dir: path != larger and real(path))
+        printed = succeeds("score", "run")
+    assert "are on mini" in printed and "not at hand" in printed
 
 
 def test_runs_on_other_rows_are_ranked_with_a_warning(larger):
@@ -78,6 +83,8 @@ def test_runs_on_other_rows_are_ranked_with_a_warning(larger):
     board = results({"all": simulated(every, 0.9), "mini": simulated(some, 0.2)}, larger).leaderboard()
     assert "mini did not answer the same rows as all" in board.warnings[0]
     assert "The VGCure scores of mini are on mini." in board.notes
+    notes = results({"some": simulated(every[5:], 1)}, larger).leaderboard().notes
+    assert notes == ["some is partial: it lacks 5 of its tasks' rows."]
 
 
 def test_models_of_known_quality_rank_rightly_and_only_a_near_tie_is_marked(rows, small):

@@ -117,6 +117,9 @@ class Leaderboard:
         if small := [run.name for run in self.runs if run.run.mini]:
             whose = "" if len(small) == len(self.runs) else f" of {', '.join(small)}"
             yield f"The {small_suite} scores{whose} are on mini."
+        for run in self.runs:
+            if missing := sum(run.run.missing.values()):
+                yield f"{run.name} is partial: it lacks {missing:,} of its tasks' rows."
 
     def _warnings(self) -> Iterator[str]:
         by = self.ranked_by

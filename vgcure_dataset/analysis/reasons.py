@@ -7,7 +7,7 @@ from .. import registry
 from ..core import Row, Score, Stored, Task, reasons
 from ..core.row import config_of
 from ..core.wording import Wording
-from .runs import Run
+from .run import Run
 from .scored import Scored, ScoredRun
 from .table import Cell, Column, Line, Table
 

@@ -21,12 +21,13 @@ from ..errors import VGCureError
 from ..progress import Advance, progress
 from ..scoring import score
 from .logs import Attempt
-from .runs import MANY_ROWS, Run
+from .run import Run
 from .sources import Reply
 
 Mask = NDArray[np.bool_]
 K = TypeVar("K")
 
+MANY_ROWS = 50_000  # for which progress is shown
 _SCORE = mean_score("mean score", "Score")
 
 

@@ -52,6 +52,12 @@ class ReplyFile:
         except (OSError, ValueError):
             return {}
 
+    @property
+    def is_of_mini(self) -> bool:
+        return any(
+            suite.mini and f"_samples_{suite.mini_group}_" in self.path.name for suite in registry.suites().values()
+        )
+
     @cached_property
     def budget(self) -> int | None:
         settings = self.results.get("configs", {}).get(self.path.stem.partition("_samples_")[2], {})

@@ -114,6 +114,14 @@ class Dataset:
     def count(self, config: str) -> int:
         return sum(file.rows for file in self.files.get(config, ()))
 
+    def _lacks(self, suite: str) -> VGCureError:
+        if self.is_training:
+            return VGCureError(
+                f"{self.location} has no training rows of {suite}; run `vgcure build {suite} --split train`."
+            )
+        held = f"only training rows of {suite}" if suite + TRAINING in self.builds else f"no {suite} suite"
+        return VGCureError(f"{self.location} has {held}; run `vgcure build {suite}`.")
+
     def record(self, config: str) -> SuiteRecord:
         """The build that ``config`` came from."""
         for record in self.suites.values():
@@ -126,9 +134,7 @@ class Dataset:
             )
         task = registry.tasks().get(config)
         if task and task.suite not in self.suites:
-            held = "only training rows of the" if task.suite + TRAINING in self.builds else "no"
-            held, flag = ("no training rows of the", " --split train") if self.is_training else (held, "")
-            raise VGCureError(f"{self.location} has {held} {task.suite} suite; run `vgcure build {task.suite}{flag}`.")
+            raise self._lacks(task.suite)
         raise VGCureError(
             f"{self.location} has no config {config!r}; `vgcure show` lists its configs, "
             "and `vgcure build` with enough --graphs makes them all."
