@@ -15,6 +15,7 @@ from .hints import Hints
 # Readers of drawings give each edge its arrowheads under this key, as a pair: at its source, and at its target.
 HEADS = "vgcure:heads"
 LEFT_OUT = "vgcure:left out"  # and the graph a list of what they did not read
+MULTIKEY = "multikey"  # what --columns calls a multigraph's keys
 _NESTED = ("properties", "attributes", "data")
 
 
@@ -85,10 +86,19 @@ def _known_keys(edges: Sequence[Mapping[str, str]], values: Mapping[str, list[st
     return keys
 
 
+def are_relations(keys: Sequence[object]) -> bool:
+    """A multigraph's keys are numbers or ids, unless they are words that repeat."""
+    return all(isinstance(key, str) for key in keys) and len(set(keys)) < len(keys)
+
+
 def from_networkx(graph: nx.Graph, title: str, hints: Hints) -> EdgeList:
     names, named_by = _names(graph, title)
     drawn = list(graph.edges(data=True))
     attributes = [_texts(data) for _, _, data in drawn]
+    if graph.is_multigraph():
+        names_of_edges = [key for _, _, key in graph.edges(keys=True)]
+        if are_relations(names_of_edges):
+            attributes = [texts | {MULTIKEY: key} for texts, key in zip(attributes, names_of_edges, strict=True)]
     keys, unused = _relation_keys(attributes, title, hints)
     heads = [data.get(HEADS, (False, graph.is_directed())) for _, _, data in drawn]
     has_arrows = set(map(any, heads)) or {graph.is_directed()}

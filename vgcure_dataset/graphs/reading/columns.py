@@ -14,6 +14,7 @@ from .headings import NUMBER, Ends, key_of
 from .hints import Hints, Named
 
 Cells = list[str]
+_ARROWS = {"->", "-->", "→", "-", "--"}
 _ONE_EDGE_A_ROW = "give one edge on each row, as source,target or source,relation,target"
 
 
@@ -61,9 +62,13 @@ class Table:
         )
 
 
+def is_a_rule(cells: Cells) -> bool:
+    return "---" in cells[-1] and not "".join(cells).strip("-+:|")
+
+
 def is_remark(cells: Cells) -> bool:
-    """Whether a row starts as a comment does. So may a name, such as "# of sales"."""
-    return cells[0] in ("#", "%") or cells[0].startswith(("# ", "% "))
+    """Whether a row starts as a comment does (so may a name, such as "# of sales"), or is a rule of dashes."""
+    return cells[0] in ("#", "%") or cells[0].startswith(("# ", "% ")) or is_a_rule(cells)
 
 
 def looks_like_a_header(cells: Cells) -> bool:
@@ -75,6 +80,10 @@ def _place_of(name: str, heading: Cells) -> int | None:
     fitting = [i for i, cell in enumerate(heading) if cell == name]
     fitting = fitting or [i for i, cell in enumerate(heading) if key_of(cell) == key_of(name)]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"\d+$", "0", name)
 
 
 def _is_header(rows: Sequence[Cells], place: int, hints: Hints, path: Path) -> bool:
@@ -89,7 +98,8 @@ def _is_header(rows: Sequence[Cells], place: int, hints: Hints, path: Path) -> b
         return False  # there are edges above it
     ends = [cells[column] for found in headings.possible_ends(cells) for column in found[:2]]
     words = list(filter(headings.is_surely_a_relation, cells))
-    if hints.header or (words and names.isdisjoint(words)) or (ends and names.isdisjoint(ends)):
+    are_like_names = not set(map(_stem, ends)).isdisjoint(map(_stem, names))
+    if hints.header or (words and names.isdisjoint(words)) or (ends and not are_like_names):
         return True
     if ends and max(map(len, ends)) > 2:
         raise _header_or_edge(cells, path)
@@ -99,7 +109,7 @@ def _is_header(rows: Sequence[Cells], place: int, hints: Hints, path: Path) -> b
 def _header_or_edge(cells: Cells, path: Path) -> VGCureError:
     return VGCureError(
         f"The row {', '.join(cells)[:60]!r} of {path} may be column names or an edge; "
-        "say which with --header or --no-header."
+        "say which with --header or --no-header, or give its headings to --columns."
     )
 
 
@@ -137,9 +147,11 @@ def _without_known_headings(rows: Sequence[Cells], hints: Hints, path: Path) -> 
     first = next(i for i, row in enumerate(rows) if len(row) == width and (not is_remark(row) or row[0] in targets))
     if any(len(cells) > 1 and not cells[0].startswith(("#", "%")) for cells in rows[:first]):
         raise VGCureError(
-            f"The first rows of {path} do not have the {width} columns of the rest; remove them, or add a header."
+            f"The first rows of {path} do not have the {width} columns of the rest; remove them if they are a title, "
+            f"and otherwise {_ONE_EDGE_A_ROW}."
         )
-    if hints.header:
+    is_over_an_index = not rows[first][0] and all(row[0] for row in rows[first + 1 :])  # as pandas and R write it
+    if hints.header or (hints.header is None and is_over_an_index):
         return Table(path, rows[first], rows[first + 1 :], width, first + 1)
     data = rows[first:]
     if hints.header is None and len(data) > 1 and {cell for row in data[1:] for cell in row}.isdisjoint(data[0]):
@@ -150,6 +162,8 @@ def _without_known_headings(rows: Sequence[Cells], hints: Hints, path: Path) -> 
 def table_of(rows: Sequence[Cells], hints: Hints, path: Path) -> Table:
     if not rows:
         raise VGCureError(f"{path} is empty; {_ONE_EDGE_A_ROW}.")
+    if len(rows) > 1 and all(row[:1] == [str(i)] and len(row) == len(rows[0]) + 1 for i, row in enumerate(rows[1:], 1)):
+        rows = [["", *rows[0]], *rows[1:]]  # R gives its row numbers no heading
     if not hints.columns:
         _refuse_other_tables(rows, path)
     places = range(min(HEADER_ROWS, len(rows)) if hints.header is not False else 0)
@@ -214,12 +228,14 @@ def _by_shared_names(table: Table) -> Columns:
         return Columns(0, None, 1)
     if table.width == 3:
         values = [set(table.values(column)) for column in range(3)]
+        if values[1] & {"<-", "<--", "←", "<->", "↔"}:
+            raise VGCureError(f"{table.path} has arrows that point back; {_ONE_EDGE_A_ROW}.")
         is_text = [not all(map(NUMBER.fullmatch, column)) for column in values]
         shared = {(a, b): len(values[a] & values[b]) for a, b in combinations(range(3), 2)}
         *_, runner_up, most = sorted(shared, key=shared.__getitem__)
         is_clear = shared[most] > 2 * shared[runner_up]
         if is_clear and most == (0, 2) and is_text[1]:
-            return Columns(0, 1, 2)
+            return Columns(0, None if values[1] <= _ARROWS else 1, 2)
         if is_clear and most == (0, 1) and any(is_text):
             return Columns(0, 2 if is_text[2] else None, 1)
         if not is_text[2] and not (is_text[1] and not is_text[0]) and any(re.search("[.,]", v) for v in values[2]):

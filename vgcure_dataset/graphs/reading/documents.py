@@ -17,6 +17,12 @@ def _nested(title: str) -> VGCureError:
     return VGCureError(f"{title} has nested graphs (nodes that hold other nodes); ungroup them, and export it again.")
 
 
+def _with_defaults(graph: nx.Graph) -> nx.Graph:
+    for _, _, data in graph.edges(data=True):
+        data.update(graph.graph.get("edge_default", {}) | data)
+    return graph
+
+
 def _with_yed_arrows(root: ElementTree.Element) -> None:
     """yEd calls every graph directed, and shows its real direction by arrowheads, which networkx drops."""
     space = root.tag.removesuffix("graphml")
@@ -36,11 +42,13 @@ def _graphml(root: ElementTree.Element, title: str, hints: Hints) -> nx.Graph:
     if elements and "edgedefault" not in elements[0].attrib:
         elements[0].set("edgedefault", "directed" if hints.direction(title, None) else "undirected")
     _with_yed_arrows(root)
+    declared = {key.get("id") for key in root.findall("{*}key")}
+    for key in sorted({data.get("key", "") for data in root.findall(".//{*}data")} - declared):  # as Neo4j leaves some
+        ElementTree.SubElement(root, "key", {"id": key, "attr.name": key, "attr.type": "string"})
     for element in (element for element in root.iter() if "{" not in element.tag):
         element.tag = f"{{{nx.readwrite.graphml.GraphML.NS_GRAPHML}}}{element.tag}"
     graph = nx.parse_graphml(ElementTree.tostring(root, "unicode"), force_multigraph=True)
-    for _, _, data in graph.edges(data=True):
-        data.update(graph.graph.get("edge_default", {}) | data)
+    for _, _, data in _with_defaults(graph).edges(data=True):
         if (heads := data.pop(_YED_HEADS, None)) and graph.is_directed():
             data[HEADS] = tuple(end == ">" for end in heads)
     return graph
@@ -57,10 +65,12 @@ def _gexf(root: ElementTree.Element, title: str, hints: Hints) -> nx.Graph:
     if len(kinds) > 1:
         hints.allow_mixed(title)
     element.set("defaultedgetype", "directed" if kinds == {"directed"} else "undirected")
+    for edge in (edge for edge in edges if "kind" in edge.attrib):  # networkx drops it
+        edge.set("label", edge.get("label") or edge.attrib["kind"])
     for part in root.iter():  # networkx knows only some of the format's namespaces, and needs nothing about looks
         space, _, tag = part.tag.rpartition("}")
         part.tag = tag if "viz" in space else f"{{http://www.gexf.net/1.2draft}}{tag}"
-    return nx.read_gexf(io.BytesIO(ElementTree.tostring(root)))
+    return _with_defaults(nx.read_gexf(io.BytesIO(ElementTree.tostring(root))))
 
 
 def read_xml(text: str, title: str, hints: Hints) -> nx.Graph:
@@ -78,6 +88,9 @@ def read_gml(text: str, title: str, hints: Hints) -> nx.Graph:
     if hints.directed and not re.search(r"\bdirected\s+\d", text):  # by the format's rules, silence means undirected
         added += " directed 1"
     text = re.sub(r"\bgraph\s*\[", lambda match: match[0] + added + " ", text, count=1)
+    text = re.sub(
+        r'("[^"]*")|(?<=\s)[-+]?(?:NaN|Inf)\b', lambda found: found[1] or "NAN", text
+    )  # as igraph spells them
     graph = nx.parse_gml(text.encode("ascii", "xmlcharrefreplace").decode(), label=None)
     if any(data.get("isGroup") for _, data in graph.nodes(data=True)):
         raise _nested(title)
@@ -85,6 +98,12 @@ def read_gml(text: str, title: str, hints: Hints) -> nx.Graph:
         for _, _, data in graph.edges(data=True):
             data[HEADS] = tuple(end in data.get("graphics", {}) for end in ("sourceArrow", "targetArrow"))
     return graph
+
+
+def read_networkx_list(text: str, title: str, hints: Hints) -> nx.Graph:
+    """As ``write_edgelist`` gives by default: two names, and then a dictionary."""
+    kind = nx.MultiDiGraph if hints.direction(title, None) else nx.MultiGraph
+    return nx.parse_edgelist([line for line in text.split("\n") if not line.startswith("#")], None, create_using=kind)
 
 
 def read_pajek(text: str, title: str, hints: Hints) -> nx.Graph:
@@ -109,5 +128,7 @@ def read_pajek(text: str, title: str, hints: Hints) -> nx.Graph:
             for a, b, data in nx.parse_pajek(["*Vertices 0", "*Arcs", *rows]).edges(data=True):
                 if a not in labels or b not in labels:
                     raise ValueError(f"the edge {a} {b} has a vertex that is not listed")
-                graph.add_edge(a, b, label=data.get("l", named and named[1]), **{HEADS: (False, kind == "*arcs")})
+                own = {key: value for key, value in data.items() if len(key) > 3}  # shorter keys are about looks
+                own |= {"label": data.get("l") or own.get("label") or (named and named[1])}
+                graph.add_edges_from([(a, b, own | {HEADS: (False, kind == "*arcs")})])
     return graph

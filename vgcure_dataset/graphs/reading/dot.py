@@ -51,9 +51,9 @@ def _parsed(text: str) -> Any:
             raise ValueError(messages() or "it is not DOT") from error
 
 
-def _fields(item: Any, quoted: Collection[str]) -> list[str]:
+def _fields(item: Any, quoted: Collection[str], otherwise: str | None = None) -> list[str]:
     """The text of a label: one piece, unless it is a record or an HTML table. pygraphviz does not say which is HTML."""
-    label = item.attr.get("label") or ""
+    label = item.attr.get("label") or otherwise or ""
     if label not in quoted and re.search("[<&]", label):
         cells = re.split(r"</td\s*>", re.sub(r"<br\b[^>]*>", " ", label, flags=re.I), flags=re.I)
         pieces = [" ".join(html.unescape(re.sub(r"<[^>]*>", "", cell)).split()) for cell in cells]
@@ -80,7 +80,9 @@ def read_dot(text: str, title: str, hints: Hints) -> nx.Graph:
     if len(_OPENING.findall(_QUOTED_OR_COMMENT.sub("", text))) > 1:
         raise VGCureError(f"{title} holds several graphs; put each in a file of its own.")
     parsed = _parsed(text)
-    edges = [edge for edge in parsed.edges() if not _is_invisible(edge)]
+    # An arrow from an invisible node that has no other, as at the start of an automaton, joins nothing.
+    loose = {str(node) for node in parsed.nodes() if _is_invisible(node) and parsed.degree(node) == 1}
+    edges = [edge for edge in parsed.edges() if not _is_invisible(edge) and loose.isdisjoint(map(str, edge))]
     heads = [_heads(edge, parsed.is_directed()) for edge in edges]
     graph = nx.MultiDiGraph() if parsed.is_directed() or any(map(any, heads)) else nx.MultiGraph()
     for node in (node for node in parsed.nodes() if not _is_invisible(node)):
@@ -93,8 +95,8 @@ def read_dot(text: str, title: str, hints: Hints) -> nx.Graph:
         graph.add_node(str(node), label=" ".join(fields))
     for edge, own in zip(edges, heads, strict=True):
         if not all(str(end) in graph for end in edge):
-            raise VGCureError(f"{title} draws an edge to an invisible node; join the visible nodes directly.")
-        data = edge.attr.to_dict() | {"label": " ".join(_fields(edge, quoted)), HEADS: own}
+            raise VGCureError(f"{title} joins edges at an invisible node; join the visible nodes directly.")
+        data = edge.attr.to_dict() | {"label": " ".join(_fields(edge, quoted, edge.attr.get("xlabel"))), HEADS: own}
         graph.add_edges_from([(*map(str, edge), data)])
     hidden = {"edges": parsed.number_of_edges() - len(edges), "nodes": parsed.number_of_nodes() - len(graph)}
     graph.graph[LEFT_OUT] = [f"invisible {what} ({count:,})" for what, count in hidden.items() if count]

@@ -1,7 +1,7 @@
 """Which reader a file goes to."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -12,13 +12,14 @@ from ...errors import VGCureError, first_line
 from ...tabular import decoded, read_bytes
 from ..edge_list import EdgeList
 from .attributes import from_networkx
-from .documents import read_gml, read_pajek, read_xml
+from .documents import read_gml, read_networkx_list, read_pajek, read_xml
 from .dot import read_dot
 from .hints import Hints
 from .records import read_json
 from .tables import read_table
 
 GraphInput: TypeAlias = str | Path | nx.Graph
+Parser: TypeAlias = Callable[[str, str, Hints], nx.Graph]
 
 TABLE_BYTES = 500_000_000
 DOCUMENT_BYTES = 100_000_000  # these formats are parsed whole, at many times their size in memory
@@ -51,9 +52,10 @@ _NOT_READ = {  # by their suffixes: what they are, and how to convert them
     ".cypher .cql .sql .db .sqlite": ("a database or its script", f"export its edges, and {_TO_CSV}"),
     ".png .jpg .jpeg .svg .pdf .drawio .vsdx": ("a picture", "give its edges as a CSV of source,relation,target"),
 }
-_BY_CONTENT = {  # for such a file with the suffix of a table
+_BY_CONTENT = {  # for such a file under the suffix of one that is read
+    r"\A\{.*\}\n\{": ".jsonl",
     r"\A%%MatrixMarket": ".mtx",
-    r"\A\s*(?:graph|flowchart) (?:LR|RL|TB|TD|BT)\b": ".mmd",
+    r"\A\s*(?:graph|flowchart) (?:LR|RL|TB|TD|BT)\b(?!\s*\{)": ".mmd",
     r"(?m)\A(?:#.*\n)*(?:@prefix |<\S+> <\S+> .* \.$)": ".nt",
 }
 
@@ -71,8 +73,7 @@ def _not_read(path: Path, suffix: str) -> VGCureError:
     )
 
 
-def _read_document(text: str, path: Path, suffix: str, hints: Hints) -> EdgeList:
-    name, parse = _DOCUMENTS[suffix]
+def _read_document(text: str, path: Path, name: str, parse: Parser, hints: Hints) -> EdgeList:
     try:
         graph = parse(text, str(path), hints)
     except VGCureError:
@@ -89,10 +90,12 @@ def read_graph(path: Path, hints: Hints) -> EdgeList:
         raise _not_read(path, suffix) if path.is_file() else VGCureError(f"{path} is not a file; check the path.")
     data = read_bytes(path, TABLE_BYTES if suffix in TABLE_SUFFIXES else DOCUMENT_BYTES)
     text, encoding = decoded(data, path, hints.encoding, "give --encoding, or save it as UTF-8")
-    if suffix in _DOCUMENTS:
-        graph = _read_document(text, path, suffix, hints)
-    elif other := next((kind for start, kind in _BY_CONTENT.items() if re.match(start, text[:5000])), None):
+    if other := next((kind for start, kind in _BY_CONTENT.items() if re.match(start, text[:5000])), None):
         raise _not_read(path, other)
+    if suffix in _DOCUMENTS:
+        graph = _read_document(text, path, *_DOCUMENTS[suffix], hints)
+    elif re.match(r"(?:#.*\n)*[^\s,;]+\s[^\s,;]+\s\{(?:'.*)?\}$", text[:5000], re.M):
+        graph = _read_document(text, path, "a networkx edge list", read_networkx_list, hints)
     else:
         graph = read_table(text, path, hints)
     is_a_guess = encoding == "cp1252" and not hints.encoding

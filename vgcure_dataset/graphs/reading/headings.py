@@ -28,6 +28,8 @@ FAMILIES = (
     Family("u", "v"),
     Family("node1 nodea entity1 e1", "node2 nodeb entity2 e2"),
 )
+_ALIKE = Family("source", "target")
+_NUMBERED = "id|name|vertex|item|user|person|author|word|protein|gene|drug"  # as in "protein1" and "protein2"
 _ENDINGS = ("", "node", "entity", "id", "nodeid", "name")
 _SURELY_A_RELATION = re.compile(r"(?:rel|relation|relationship|pred|predicate)(?:type|name|label|id)?|r|p")
 _OFTEN_A_RELATION = re.compile(r"interaction(?:type)?|(?:edge|link)(?:type|label)|labele")
@@ -38,7 +40,7 @@ NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.I)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _QUANTITY = re.compile(
     rf"{NUMBER.pattern}|[$€£]?[-+\d][\d\s.,:/TZ+%-]*(?:[ap]m|utc)?|(?:\d+[ -])?{_MONTH}[ .-][\d ,]+"
-    r"|true|false|nan?|n/a|null|none|inf|(?:un)?directed",
+    r"|true|false|nan?|n/a|null|none|inf|(?:un)?directed|-*[->→]",
     re.I,
 )
 _NEVER_A_RELATION = re.compile(  # ids, weights and dates, and how an edge is drawn
@@ -66,12 +68,21 @@ def _pair(keys: Sequence[str], sources: str, targets: str) -> tuple[int, int] | 
     return None
 
 
+def _alike_but_for_their_role(keys: Sequence[str]) -> list[Ends]:
+    """Such as "source airport" and "target airport", or "protein1" and "protein2"."""
+    found = []
+    for place, key in enumerate(keys):
+        twins = (re.sub(r"^source", "target", key), re.sub(rf"^({_NUMBERED})1$", r"\g<1>2", key))
+        found += [Ends(place, keys.index(twin), _ALIKE) for twin in twins if twin != key and twin in keys]
+    return found
+
+
 def possible_ends(headings: Sequence[str]) -> list[Ends]:
     """Each whole set of headings that is there, or else any pair that is mixed from two sets."""
     keys = list(map(key_of, headings))
     whole = [Ends(*pair, family) for family in FAMILIES if (pair := _pair(keys, family.sources, family.targets))]
-    if whole:
-        return whole
+    if found := whole or _alike_but_for_their_role(keys):
+        return found
     mixed = (_pair(keys, one.sources, other.targets) for one, other in product(FAMILIES, FAMILIES))
     return [Ends(*pair, None) for pair in dict.fromkeys(mixed) if pair]
 

@@ -7,9 +7,12 @@ import networkx as nx
 
 from ...errors import VGCureError
 from . import headings
+from .attributes import HEADS, MULTIKEY, are_relations
 from .hints import Hints
 
 Record = dict[str, Any]
+
+_EDGE_KEYS = ("links", "edges", "relationships")
 
 
 def _from_cytoscape(elements: Any, title: str) -> tuple[list[Record], list[Record]]:
@@ -27,13 +30,17 @@ def _nodes_and_edges(data: Any, title: str) -> tuple[list[Record], list[Record]]
     if isinstance(data, list) and all(isinstance(item, dict) and "data" in item for item in data):
         return _from_cytoscape(data, title)
     nodes, edges = (
-        ([], data) if isinstance(data, list) else (data.get("nodes", []), data.get("links", data.get("edges")))
+        ([], data)
+        if isinstance(data, list)
+        else (data.get("nodes", []), next(filter(None, map(data.get, _EDGE_KEYS)), None))
     )
     if not isinstance(edges, list) or not all(isinstance(edge, dict) for edge in edges):
         raise VGCureError(
             f"{title} is JSON, but not node-link, Cytoscape's or a list of objects with a source and a target; "
             "convert it to a CSV of source,relation,target."
         )
+    if isinstance(nodes, dict):
+        nodes = [node | {"id": name} for name, node in nodes.items()]
     return [node if isinstance(node, dict) else {"id": node} for node in nodes], edges
 
 
@@ -63,17 +70,37 @@ def _as_edges_call_them(nodes: list[Record], ends: set[Any], title: str) -> list
     return [{"name": node.get("id")} | node | {"id": place} for place, node in enumerate(nodes)]
 
 
+def _stated_direction(data: Any) -> bool | None:
+    if not isinstance(data, dict):
+        return None
+    if isinstance(data.get("directed"), bool):
+        return data["directed"]
+    kind = data["options"].get("type") if isinstance(data.get("options"), dict) else None  # graphology's
+    return kind != "undirected" if kind in ("directed", "mixed", "undirected") else None
+
+
+def _link(edge: Record, source: str, target: str) -> Record:
+    link = {key: value for key, value in edge.items() if key not in ("key", source, target)}
+    for role, end in (("source", edge[source]), ("target", edge[target])):
+        link[role] = end["id"] if isinstance(end, dict) else end  # d3 puts the nodes themselves there
+    if edge.get("undirected") is True or edge.get("directed") is False:
+        link[HEADS] = (False, False)
+    elif isinstance(edge.get("arrows"), str):  # as in vis.js
+        link[HEADS] = ("from" in edge["arrows"], "to" in edge["arrows"])
+    return link
+
+
 def read_json(text: str, title: str, hints: Hints) -> nx.Graph:
     data = json.loads(text)
+    if isinstance(data, dict) and isinstance(data.get("graph"), dict) and "edges" in data["graph"]:
+        data = data if "nodes" in data else {"directed": True} | data["graph"]  # the JSON Graph Format
     nodes, edges = _nodes_and_edges(data, title)
-    stated = data.get("directed") if isinstance(data, dict) else None
-    directed = stated if isinstance(stated, bool) else hints.direction(title, None)
+    stated = _stated_direction(data)
+    directed = hints.direction(title, None) if stated is None else stated
     source, target = _keys_of_ends(edges[0], title, hints) if edges else ("source", "target")
-    links = [
-        {key: value for key, value in edge.items() if key not in ("key", source, target)}
-        | {"source": edge[source], "target": edge[target]}
-        for edge in edges
-    ]
+    links = [_link(edge, source, target) for edge in edges]
+    if are_relations([edge.get("key") for edge in edges]):
+        links = [link | {MULTIKEY: edge["key"]} for link, edge in zip(links, edges, strict=True)]
     ends = [link[end] for link in links for end in ("source", "target")]
     if not any(isinstance(end, list) for end in ends):  # networkx writes a node that is a tuple as a list
         nodes = _as_edges_call_them(nodes, set(ends), title)

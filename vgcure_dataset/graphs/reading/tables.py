@@ -1,5 +1,6 @@
 """Edge and triple lists in CSV, TSV and the like. Every name stays the text that was typed."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,10 +11,12 @@ from pathlib import Path
 from ...errors import VGCureError
 from ...tabular import read_rows
 from ..edge_list import MOST_EDGES, EdgeList, RawEdge
-from .columns import Cells, Columns, Table, columns_of, is_remark, looks_like_a_header, table_of
+from .columns import Cells, Columns, Table, columns_of, is_a_rule, is_remark, looks_like_a_header, table_of
+from .headings import has_words
 from .hints import Hints
 
 _LOOK_AHEAD = 20_000  # rows that are studied to tell which column is which
+_TOTALS = ("total", "totals", "grand total", "sum")
 
 Line = tuple[int, Cells]
 
@@ -42,6 +45,10 @@ class _Edges:
     def _known(self) -> set[str]:
         return {cell for row in self.table.rows if not is_remark(row) for cell in row}
 
+    @cached_property
+    def _nodes_are_words(self) -> bool:
+        return has_words(self.table.values(self.columns.target)[:1])
+
     def _is_comment(self, cells: Cells) -> bool:
         """A name may start with "# " too. Then the rest of its row is like others, and it is not an edge struck out."""
         if len(cells) != self.table.width:
@@ -56,8 +63,11 @@ class _Edges:
             if cells == self.table.heading:  # files that were joined repeat it
                 self.skipped["repeated headers"] += 1
                 continue
-            if cells[0].startswith(("#", "%")) and self._is_comment(cells):
+            if is_a_rule(cells) or (cells[0].startswith(("#", "%")) and self._is_comment(cells)):
                 self.skipped["comments"] += 1
+                continue
+            if cells[0].lower() in _TOTALS and self._nodes_are_words and not has_words(cells[1:]):
+                self.skipped["totals"] += 1
                 continue
             if len(cells) > width:
                 raise VGCureError(
@@ -71,9 +81,25 @@ class _Edges:
             yield cells[source], "" if relation is None else cells[relation], cells[target]
 
 
+def _with_konects_layout(text: str, path: Path, hints: Hints) -> Hints:
+    """Its first line names the kind of network, and its rows are two nodes, a weight and a time."""
+    kind = re.match(r"% (a?sym|bip) ", text)
+    if kind and kind[1] == "bip":
+        raise VGCureError(f"{path} is bipartite, and numbers each side from 1; give the two sides different names.")
+    return hints._replace(columns=hints.columns or "1,2", header=bool(hints.header)) if kind else hints
+
+
+def _refuse_split_numbers(graph: EdgeList) -> None:
+    """pandas writes a column of whole numbers as 1.0, 2.0 if it once had a gap."""
+    whole = {name.removesuffix(".0") for name in graph.names if name.endswith(".0")}
+    if twice := sorted(name for name in whole.intersection(graph.names) if name.isdigit()):
+        raise VGCureError(f"{graph.title} has both {twice[0]} and {twice[0]}.0 as nodes; write its numbers alike.")
+
+
 def read_table(text: str, path: Path, hints: Hints) -> EdgeList:
     if text.count("\n") > 2 * MOST_EDGES + 100 or (text.count("\n") > MOST_EDGES + 100 and "\n\n" not in text):
         raise VGCureError(f"{path} is over the limit of {MOST_EDGES:,} edges; split it.")
+    hints = _with_konects_layout(text, path, hints)
     lines = map(_trimmed, read_rows(text, path, looks_like_a_header))
     start = list(islice(lines, _LOOK_AHEAD))
     table = table_of([cells for _, cells in start], hints, path)
@@ -85,6 +111,7 @@ def read_table(text: str, path: Path, hints: Hints) -> EdgeList:
     stated_by = "" if edges.type_at is None else f"its {table.name(edges.type_at)} column"
     directed = hints.direction(str(path), edges.stated, stated_by)
     graph = EdgeList.of(str(path), directed, edges.of(chain(start[table.start :], lines)))
+    _refuse_split_numbers(graph)
 
     def label(column: int | None) -> str:
         return "none" if column is None else f"column {table.name(column)}"
