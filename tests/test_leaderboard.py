@@ -67,6 +67,7 @@ def test_mini_runs_in_lmms_eval_and_scores_into_the_same_tables(lmms_eval, large
         saved_results("run")["vgcure_mini"]["primary,none"]
     )
     assert (found["mini"], found["counts"]["missing"], len(found["configs"])) == (True, 0, 22)
+    assert found["fingerprints"] == {"vgcure": Dataset.open(larger).suites["vgcure"].fingerprint}
     assert found["counts"]["scored"] == Dataset.open(larger).count("mini")
     printed = succeeds("score", "run")
     assert printed.startswith("Leaderboard") and "are on mini" in printed and "as Table 3" in printed
@@ -206,6 +207,6 @@ def test_a_card_rings_what_was_asked_the_gold_and_the_reply(rows, small):
 
     assert [ringed(pen) for pen in (marks.ASKED, marks.GOLD, marks.REPLY)] == [[asked], [gold], [wrong]]
     path = saved("run", {row["id"]: f"\x1b[2J[{wrong}]"})
-    printed = succeeds("show", small, "--id", row["id"], "--run", path)
+    printed = succeeds("show", "--id", row["id"], "--run", path, "--dataset", small)
     assert row["question"] in printed and "\x1b" not in printed and Path("sheet.png").is_file()
     assert "No run has a reply" in refusal("show", small, "--id", rows[0]["id"], "--run", path)

@@ -51,6 +51,7 @@ def _from_log(run: Run, named: Sequence[Dataset]) -> None:
     if any(stamp.fingerprint != stamps[_suite_of(stamp.config)].fingerprint for stamp in found):
         raise VGCureError(f"The logs of {run.name} come from two builds of the dataset; keep each build's logs apart.")
     run.logged, run.condition, run.look = True, Condition(found[0].input, found[0].prompt), max(s.look for s in found)
+    run.fingerprints = {suite: stamps[suite].fingerprint for suite in sorted(stamps)}
     run.versions = {stamp.config: stamp.task_version for stamp in found}
     run.dataset = next((dataset for dataset in named if _built_by(dataset, stamps)), None)
     if run.dataset:
@@ -86,6 +87,8 @@ def _from_dataset(run: Run, replies: Mapping[str, Reply], named: Sequence[Datase
             f"{dataset.location}: it was run on another build of the dataset; give --dataset that build."
         )
     run.dataset, run.rows = dataset, {name: (row, replies[name]) for name, row in rows.items()}
+    suites = sorted({_suite_of(config) for config in configs if config in dataset.files})
+    run.fingerprints = {suite: dataset.suites[suite].fingerprint for suite in suites}
     run.look = max((record.look for record in dataset.suites.values()), default="")
 
 

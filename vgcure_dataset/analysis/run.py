@@ -21,6 +21,7 @@ class Run:
     prompts_by: dict[str, str] = field(default_factory=dict)  # for each suite whose rows are its authors' own
     condition: Condition = field(default_factory=Condition)
     look: str = ""
+    fingerprints: dict[str, str] = field(default_factory=dict)  # of each suite's build, where that is known
     versions: dict[str, int] = field(default_factory=dict)  # of each task, by config, if it was logged
     duplicates: int = 0
     unknown: list[str] = field(default_factory=list)

@@ -137,6 +137,7 @@ def _run_as_json(run: ScoredRun) -> Json:
         "prompt": run.run.condition.prompt,
         "look": run.run.look,
         "prompts_by": run.run.prompts_by,
+        "fingerprints": run.run.fingerprints,
         "mini": bool(run.run.mini),
         "intervals": {config: _intervals(scores) for config, scores in run.tasks.items()},
         "groups": {name: _with_interval(estimate) for name, estimate in groups(run).items()},

@@ -51,6 +51,7 @@ def _task_table(suite: Suite, view: TaskTable, runs: Sequence[ScoredRun], with_p
     if not tasks:
         return table
     table.lines += _baseline_lines(runs, tasks, shown)
+    table.notes += [view.note] if view.note else []
     published = view.published(runs) if with_published and view.published else None
     if published and (lines := list(_published_lines(published, shown))):
         table.lines += lines

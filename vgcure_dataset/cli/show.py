@@ -70,11 +70,13 @@ def show(
     font: BuildFont = None,
     run: Annotated[list[Path] | None, Option(help="Mark this run's reply to each --id; may be repeated.")] = None,
     train: Annotated[bool, Option("--train", help="Show rows of the training split.")] = False,
+    named: Annotated[str | None, Option("--dataset", help="The dataset, as `vgcure score` takes it.")] = None,
 ) -> None:
     """List a dataset's configs and groups, or make a contact sheet of chosen rows or replies."""
     from ..report.sheet import choose_rows, of_row, save_sheet
     from ..store.dataset import Dataset
 
+    dataset = dataset or named
     if run and (config or rows or not row_id):
         raise VGCureError("--run takes its rows by --id alone; `vgcure score RUN --rows FILE.csv` lists the ids.")
     if run and row_id:

@@ -76,12 +76,14 @@ class TaskTable:
         picks: Which of the suite's tasks it has.
         by_variant: Whether each run also has a line for each ``variant``.
         published: The paper's figures that can be read beside these runs, if any.
+        note: What stands under it.
     """
 
     title: str
     picks: Picks = every_task
     by_variant: bool = False
     published: Callable[[Sequence[Scores]], Published | None] | None = None
+    note: str = ""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from .options import STRUCTURES
 from .released_scorer import CHANGED_METRICS, RELEASED
 
 _LARGEST_GRAPH = 19
+_LIST_F1 = "List scores compare with the paper's only on its authors' rows, under --protocol released."
 
 
 def is_question(task: Task) -> bool:
@@ -68,7 +69,7 @@ def _published(table: int, runs: Sequence[Scores]) -> Published | None:
 
 HEADLINES = (Headline("All"), Headline("Questions", is_question), Headline("Claims", is_claim))
 TABLES = (
-    TaskTable("VGCure questions (as Table 3)", is_question, published=partial(_published, 3)),
+    TaskTable("VGCure questions (as Table 3)", is_question, published=partial(_published, 3), note=_LIST_F1),
     TaskTable("VGCure claims (as Table 4)", is_claim, published=partial(_published, 4)),
 )
 PARTS = (Part("VGCure questions", is_question), Part("VGCure claims", is_claim))
