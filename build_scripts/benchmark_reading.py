@@ -35,6 +35,7 @@ GOLDS = {
     "nodes": "[E1]",
     "relations": "[R1]",
     "names": '["E1"]',
+    "choice": '["E1"]',
     "colours": '["red"]',
     "paths": "Yes. [[E1, E2]]",
     "shortest_path": "[E1, E2]",

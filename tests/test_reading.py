@@ -19,6 +19,7 @@ GOLDS = {
     "nodes": "[E1]",
     "relations": "[R1]",
     "names": '["x"]',
+    "choice": '["x"]',
     "colours": '["red"]',
     "paths": "No",
     "shortest_path": "[E1, E2]",

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -49,7 +50,9 @@ def is_tidy():
 @pytest.fixture
 def running_build(scratch_copy):
     command = [sys.executable, "-m", "vgcure_dataset", "build", "--structures", "synthetic", "--jobs", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+    heed_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits "ignore"
+    options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True, "preexec_fn": heed_interrupts}
+    with subprocess.Popen(command, **options) as process:
         try:
             wait_for(lambda: any(scratch_copy.glob(".vgcure-staging/*.spool")))
             yield process

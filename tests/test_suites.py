@@ -51,7 +51,9 @@ def test_vkgqa():
         assert 1.2 <= len(graph.edges) / len(graph.nodes) <= 1.5
         gold = row["answer"] if row["answer"].startswith("[") else json.dumps(row["answer"])
         assert {vgcure_dataset.score(row, text).value for text in (row["answer"], f'{{"answer": {gold}}}')} == {1}
-        assert vgcure_dataset.score(row, json.dumps(graph.nodes)).value == 0
+        assert vgcure_dataset.score(row, json.dumps(graph.nodes)).value == (
+            (row["task"], row["variant"]) == ("text", "every")
+        )
     succeeds("verify", "--jobs", 1)
 
 

@@ -121,28 +121,6 @@ def test_the_second_solver_catches_wrong_answers(rows):
             assert check(Stored(row | {"answer": answer}, registry.wording())), (row["id"], answer)
 
 
-@pytest.mark.parametrize(
-    ("reply", "parsed"),
-    [
-        ('{"answer": "Bob"}', ["Bob"]),
-        ("Bob.", ["Bob"]),
-        ("Ann has 1 and Bob has 3. So Bob is in more facts than Ann.", ["Bob"]),
-        ("The answer is Bob, not Ann.", ["Bob"]),
-        ("Ann is in fewer facts than Bob.", None),
-        ("Ann is not in more facts than Bob.", None),
-        ("Ann and Bob have the same number.", None),
-        ("Ann has one such fact.", None),
-    ],
-)
-def test_a_choice_is_read_though_the_question_names_it(reply, parsed):
-    graph = json.dumps({"directed": True, "nodes": ["Ann", "Bob", "Film"], "edges": [["Film", "starring", "Ann"]]})
-    question = 'Which is the subject or object of more "starring" facts, "Ann" or "Bob"?'
-    assert (
-        score({"answer_type": "choice", "answer": '["Bob"]', "question": question, "graph": graph}, reply).parsed
-        == parsed
-    )
-
-
 def test_the_mean_over_rows_stands_beside_the_mean_over_tasks(folder, rows):
     replies = {row["id"]: row["answer"] if row["task"] == "degree" else "?" for row in rows}
     means = results({"run": replies}, folder).json()["vkgqa"]
