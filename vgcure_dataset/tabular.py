@@ -46,12 +46,12 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
 
 def _detected(data: bytes) -> Text | None:
     """charset_normalizer takes some short UTF-8 files for Windows-1252 or UTF-16, so it is asked only of the rest."""
-    from charset_normalizer import from_bytes  # slow to import
-
     is_wide = b"\0" in data[:1000]
     if not is_wide:
         with suppress(UnicodeDecodeError):
             return Text(data.decode(), "utf-8")
+    from charset_normalizer import from_bytes  # slow to import
+
     best = from_bytes(data, cp_isolation=_WIDE if is_wide else ["cp1252"]).best()
     return Text(str(best), best.encoding.replace("_", "-")) if best else None
 
@@ -67,6 +67,10 @@ def decoded(data: bytes, path: Path, encoding: str | None = None, remedy: str = 
         raise VGCureError(f"The encoding of {path} is not known; {remedy}.")
     text = re.sub(r"\r\r\n|\r\n?", "\n", found.text) if "\r" in found.text else found.text
     return Text(text.lstrip("\ufeff").rstrip("\x1a"), found.encoding)
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    return decoded(read_bytes(path, most_bytes), path).text
 
 
 def _reader(text: str, separator: str) -> Iterator[list[str]]:

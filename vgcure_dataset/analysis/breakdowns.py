@@ -129,6 +129,7 @@ def tables(runs: Sequence[ScoredRun], by: Sequence[str]) -> Iterator[Table]:
         estimates[figure.run, figure.kind][figure.task, figure.metric] = figure.estimate
 
     def table(title: str, columns: list[Column], shown: Sequence[tuple[str, Metric | None]]) -> Table:
+        shown_tasks = {task for task, _ in shown}
         lines, used = [], []
         for (run, kind), found in estimates.items():
             cells = [
@@ -137,7 +138,7 @@ def tables(runs: Sequence[ScoredRun], by: Sequence[str]) -> Iterator[Table]:
                 else cell_of(found.get((task, "primary")))
                 for task, metric in shown
             ]
-            used += [estimate for (task, _), estimate in found.items() if task in dict(shown)]
+            used += [estimate for (task, _), estimate in found.items() if task in shown_tasks]
             if any(cells):
                 lines.append(Line(f"{run}: {_label(by, kind)}" if by else run, cells))
         return Table(f"{title} by {' and '.join(by) or 'task'}", columns, lines, _caveats(used))

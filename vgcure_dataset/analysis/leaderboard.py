@@ -77,8 +77,10 @@ class Leaderboard:
 
     def _like(self, best: ScoredRun, run: ScoredRun, by: Measure) -> bool | None:
         """Whether the interval of the difference, on the rows that both have, takes in zero."""
+        if run is best:
+            return None
         gaps = [gap for config in by.configs[run] if (gap := difference(best, run, config, by.metric))]
-        if run is best or not gaps:
+        if not gaps:
             return None
         gap = mean_of(gaps)
         return gap.graphs < FEWEST_GRAPHS or not gap.interval or gap.interval[0] <= 0 <= gap.interval[1]

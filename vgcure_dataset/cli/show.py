@@ -83,14 +83,8 @@ def show(
         panels = _replies(dataset, run, row_id)
     elif config or rows or row_id or out:
         opened = Dataset.open(dataset)
-        panels = list(
-            map(
-                of_row,
-                choose_rows(
-                    opened.training if train or not opened.suites else opened, config or [], rows, row_id or []
-                ),
-            )
-        )
+        split = opened.training if train or not opened.suites else opened
+        panels = [of_row(row) for row in choose_rows(split, config or [], rows, row_id or [])]
     else:
         _list_configs(Dataset.open(dataset))
         return

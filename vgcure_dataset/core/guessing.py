@@ -14,6 +14,10 @@ FEWEST_GRAPHS = 20
 Right = dict[int, bool]  # whether a reader got each row that it was tried on, by the row's place
 
 
+def share_right(right: Right) -> float:
+    return sum(right.values()) / len(right)
+
+
 def allowance(share: float, graphs: int) -> float:
     """How far over ``share`` a score on so many graphs may be by luck."""
     return STANDARD_ERRORS * (share * (1 - share) / graphs) ** 0.5

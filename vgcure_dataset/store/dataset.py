@@ -21,6 +21,7 @@ from ..core.row import config_of
 from ..core.wording import Wording
 from ..errors import VGCureError, first_line
 from .manifest import (
+    CARD,
     TRAINING,
     DataFile,
     Manifest,
@@ -71,11 +72,11 @@ class Dataset:
         location = str(location or default_location())
         commit = None
         if (hub := _HUB_ID.fullmatch(location)) and not Path(location).exists():
-            location, card = hub["repo"], _from_hub(hub["repo"], "README.md", hub["revision"])
+            location, card = hub["repo"], _from_hub(hub["repo"], CARD, hub["revision"])
             commit = card.parent.name  # the cache has a folder for each commit
         else:
             location = str(Path(location).expanduser().resolve())
-            card = Path(location, "README.md")
+            card = Path(location, CARD)
         header = read_header(card)
         manifest = read_manifest(header, location)
         if manifest is None and data_paths(card.parent):

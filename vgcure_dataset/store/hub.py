@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..errors import VGCureError, first_line
 from .dataset import Dataset
-from .manifest import DATA_FILE, data_files
+from .manifest import CARD, DATA_FILE, data_files
 
 
 def files_to_push(dataset: Dataset, repo_id: str) -> dict[str, Path]:
@@ -18,7 +18,7 @@ def files_to_push(dataset: Dataset, repo_id: str) -> dict[str, Path]:
     if not dataset.local:
         raise VGCureError(f"{dataset.location} is on the Hub already; give --dataset a local folder.")
     paths = [file.path for files in data_files(dataset.builds).values() for file in files]
-    return {path: Path(dataset.location, path) for path in [*paths, "README.md"]}
+    return {path: Path(dataset.location, path) for path in [*paths, CARD]}
 
 
 def require_token() -> None:

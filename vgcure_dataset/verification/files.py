@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from ..core.check import Check
 from ..store.dataset import Dataset
-from ..store.manifest import DataFile, configs_entry
+from ..store.manifest import CARD, DataFile, configs_entry
 from ..store.schema import GRAPHS, GRAPHS_SCHEMA, QUESTION_SCHEMA
 from ..store.writer import file_hash
 
@@ -34,7 +34,7 @@ def check_files(dataset: Dataset) -> Check:
     if dataset.header.get("configs") != configs_entry(dataset.builds):
         problems.append("README.md: the configs in its header are not the files that were built")
     if dataset.local:
-        card = Path(dataset.location, "README.md").read_text(encoding="utf-8", errors="replace")
+        card = Path(dataset.location, CARD).read_text(encoding="utf-8", errors="replace")
         for config, split, rows in re.findall(r"(?m)^\| `(\w+)` \|.*\| (\w+) \| ([\d,]+) \|$", card):
             count = sum(file.rows for file in files if (file.config, file.split) == (config, split))
             if rows != f"{count:,}":

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .. import registry
 from ..baselines import best_fixed
 from ..core import Task
-from ..core.guessing import FEWEST_GRAPHS, allowance, chance_limit, held_out
+from ..core.guessing import FEWEST_GRAPHS, allowance, chance_limit, held_out, share_right
 from ..core.suite import BlindScope
 from ..store.dataset import Dataset
 from ..store.manifest import lost_card
@@ -76,7 +76,7 @@ def _blind(task: Task, scope: BlindScope) -> Guess:
         return Guess(task.config, "blind", None, None, scope.detail or f"under {FEWEST_GRAPHS} graphs")
     right = held_out(_features([row["prompt"] for row in rows]), [row["answer"] for row in rows], graphs)
     limit = chance_limit(len({graphs[place] for place in right}))
-    accuracy = float(np.mean(list(right.values())))
+    accuracy = share_right(right)
     return Guess(task.config, "blind", accuracy, limit if scope.judged and limit < 1 else None, scope.detail)
 
 

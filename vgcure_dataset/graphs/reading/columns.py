@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -45,7 +46,7 @@ class Table:
         others = (column for column in range(self.width) if column not in used)
         return [column for column in others if headings.could_be_a_relation(self.name(column), self.values(column))]
 
-    @property
+    @cached_property
     def direction_column(self) -> int | None:
         """Gephi's ``Type``, or Cytoscape's ``directed``."""
         for column, key in enumerate(map(key_of, self.heading or ())):
@@ -89,8 +90,8 @@ def _stem(name: str) -> str:
 def _is_header(rows: Sequence[Cells], place: int, hints: Hints, path: Path) -> bool:
     """Words such as "head" and "tail" may also be the names of nodes."""
     cells = rows[place]
-    if hints.named and not all(name.isdigit() for name in filter(None, hints.named)):
-        return all(name.isdigit() or _place_of(name, cells) is not None for name in filter(None, hints.named))
+    if hints.named and hints.named.headings:
+        return all(_place_of(name, cells) is not None for name in hints.named.headings)
     if not looks_like_a_header(cells):
         return False
     names = {cell for row in rows[place + 1 :] if row != cells for cell in row}
@@ -170,7 +171,7 @@ def table_of(rows: Sequence[Cells], hints: Hints, path: Path) -> Table:
     place = next((place for place in places if _is_header(rows, place, hints, path)), None)
     if place is not None:
         table = Table(path, rows[place], rows[place + 1 :], len(rows[place]), place + 1)
-    elif hints.named and not all(name.isdigit() for name in filter(None, hints.named)):
+    elif hints.named and hints.named.headings:
         raise VGCureError(
             f"{path} has no row with the headings {', '.join(filter(None, hints.named))}; "
             "give --columns its own headings, or numbers from 1."

@@ -13,6 +13,11 @@ class Named(NamedTuple):
     relation: str
     target: str
 
+    @property
+    def headings(self) -> list[str]:
+        """Those that are given by heading, not by number."""
+        return [name for name in self if name and not name.isdigit()]
+
 
 class Hints(NamedTuple):
     directed: bool | None = None

@@ -9,7 +9,7 @@ from PIL import Image
 
 from ...core import Stored, Task
 from ...core.check import Floor
-from ...core.guessing import Right, chance_limit, held_out
+from ...core.guessing import Right, chance_limit, share_right
 from ...drawing import planar
 from ...drawing.curves import crossings
 from ...drawing.geometry import Geometry
@@ -35,9 +35,8 @@ def _pairs_right(rows: Sequence[Stored], right: Right) -> float:
 
 
 def _by_looks(rows: Sequence[Stored]) -> Iterator[Floor]:
-    features, labels = np.array(list(map(_looks, rows))), [stored.row["answer"] for stored in rows]
-    if right := held_out(features, labels, [stored.row["graph_id"] for stored in rows]):
-        accuracy, limit = float(np.mean(list(right.values()))), chance_limit(len(right) // 2)
+    if right := readers.trained_on(_looks, rows):
+        accuracy, limit = share_right(right), chance_limit(len(right) // 2)
         problems = (
             [f"a reader that {LOOKS} gets {accuracy:.1%}, over the limit {limit:.1%}"] if accuracy > limit else []
         )
@@ -57,5 +56,5 @@ def floors(task: Task, rows: Sequence[Stored]) -> Iterator[Floor]:
             share = _pairs_right(rows, right)
             sees_the_edit = name == BLIND_TO[task.code] and share > 0
             problems = [f"a reader that {name} gets {share:.1%} of the pairs"] if sees_the_edit else []
-            yield Floor(name, float(np.mean(list(right.values()))), share, problems)
+            yield Floor(name, share_right(right), share, problems)
     yield from _by_looks(rows)

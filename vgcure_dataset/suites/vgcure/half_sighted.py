@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core import Stored, Task
 from ...core.check import Floor
-from ...core.guessing import Right, held_out
+from ...core.guessing import Right, held_out, share_right
 from ...core.row import Drawn
 from ...core.stored import Slots, as_lists
 from .checks import claim_holds, slots_of
@@ -64,7 +64,7 @@ def _places(stored: Stored) -> list[float]:
     return [*_canvas(stored), *features]
 
 
-def _trained_on(features: Callable[[Stored], list[float]], rows: Sequence[Stored]) -> Right:
+def trained_on(features: Callable[[Stored], list[float]], rows: Sequence[Stored]) -> Right:
     labels, graphs = [stored.row["answer"] for stored in rows], [stored.row["graph_id"] for stored in rows]
     return held_out(np.array(list(map(features, rows))), labels, graphs)
 
@@ -91,8 +91,8 @@ def _without_arrowheads(rows: Sequence[Stored]) -> Right:
 
 # Each says, for the rows that it applies to, whether it gets them right.
 READERS: dict[str, Callable[[Sequence[Stored]], Right]] = {
-    CANVAS: lambda rows: _trained_on(_canvas, rows),
-    NO_LINES: lambda rows: _trained_on(_places, rows) if rows[0].row["task"] != "NNu" else {},
+    CANVAS: lambda rows: trained_on(_canvas, rows),
+    NO_LINES: lambda rows: trained_on(_places, rows) if rows[0].row["task"] != "NNu" else {},
     NO_LABELS: _without_labels,
     NO_ARROWHEADS: _without_arrowheads,
 }
@@ -101,4 +101,4 @@ READERS: dict[str, Callable[[Sequence[Stored]], Right]] = {
 def floors(task: Task, rows: Sequence[Stored]) -> Iterator[Floor]:
     for name, reader in READERS.items() if task.code != "DC" else ():
         if right := reader(rows):
-            yield Floor(name, float(np.mean(list(right.values()))))
+            yield Floor(name, share_right(right))

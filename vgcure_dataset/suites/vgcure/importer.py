@@ -12,7 +12,7 @@ from ...core.row import row_id
 from ...core.wording import Wording
 from ...errors import VGCureError, first_line
 from ...seeds import seeded
-from ...tabular import decoded, read_bytes
+from ...tabular import read_text
 from .forms import opening
 from .options import STRUCTURES
 from .release_format import Record, Sample, is_record
@@ -26,7 +26,7 @@ def _read_records(folder: Path) -> list[Record]:
     """One record for each picture."""
     records: dict[str, Record] = {}
     for path in sorted(folder.glob("test_samples/*/*_graphs_test.json")):
-        for number, line in enumerate(decoded(read_bytes(path, 200_000_000), path).text.split("\n"), 1):
+        for number, line in enumerate(read_text(path, 200_000_000).split("\n"), 1):
             try:
                 record = Record(json.loads(line)) if line.strip() else None
             except ValueError as error:

@@ -5,7 +5,7 @@ import warnings
 from pathlib import Path
 
 from ...errors import VGCureError, first_line
-from ...tabular import decoded, read_bytes
+from ...tabular import read_text
 
 Openings = dict[tuple[bool, str], str]  # by whether the graph is directed, and by format
 
@@ -24,7 +24,7 @@ def _assigned(tree: ast.AST) -> list[ast.expr]:
 
 
 def read_openings(path: Path) -> Openings:
-    text = decoded(read_bytes(path, 1_000_000), path).text
+    text = read_text(path, 1_000_000)
     try:
         with warnings.catch_warnings(action="ignore"):  # about its escapes
             values = [ast.literal_eval(value) for value in _assigned(ast.parse(text))]

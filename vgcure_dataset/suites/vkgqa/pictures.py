@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from ...core import Item, Options, Question, Recipe
-from ...core.lists import read_list, write_list
+from ...core.lists import read_list
 from ...core.wording import Wording
 from ...drawing.arrange import arrange
 from ...drawing.geometry import Geometry
@@ -126,7 +126,7 @@ def _film(recipe: Recipe[VKGQAOptions], task: str, number: int, rng: Random) -> 
             ):
                 if geometry := _drawn(graph, rng):
                     text = question.text.replace(f"[{question.topic}]", f'"{question.topic}"').strip()
-                    gold = write_list(sorted(question.answers), quoted=True)
+                    gold = asking.as_answer(question.answers)
                     asked = _question(recipe.wording, task, f"{text[0].upper()}{text[1:]}?", gold, question.chain)
                     asks = [ask, *more_forms.of_film(graph, other_task, rng)]
                     questions = [asked, *(q for one in asks for q in _worded(recipe.wording, other_task, one))]

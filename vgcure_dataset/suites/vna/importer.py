@@ -13,7 +13,7 @@ from ...core import Row
 from ...core.release import Importer, Release, ReleasedPicture
 from ...core.wording import Wording
 from ...errors import VGCureError, first_line
-from ...tabular import column_key, decoded, read_bytes
+from ...tabular import column_key, read_text
 from .pictures import DEFINITIONS, questions
 
 MOST_BYTES = 1_000_000
@@ -37,16 +37,12 @@ class Labelled(NamedTuple):
     variants: Sequence[str] = DEFINITIONS
 
 
-def _text(path: Path) -> str:
-    return decoded(read_bytes(path, MOST_BYTES), path).text
-
-
 def _table(path: Path) -> Iterator[dict[str, str]]:
-    return csv.DictReader(io.StringIO(_text(path)))
+    return csv.DictReader(io.StringIO(read_text(path, MOST_BYTES)))
 
 
 def _degree(folder: Path) -> Iterator[Labelled]:
-    labels = json.loads(_text(folder / DEGREE_LABELS))
+    labels = json.loads(read_text(folder / DEGREE_LABELS, MOST_BYTES))
     for (key, file), (naming, (place, column)) in product(labels["file"].items(), _NAMINGS.items()):
         answer = json.dumps({"max_degree": int(labels["max_degree"][key]), "nodes": [*map(str, labels[column][key])]})
         columns: Row = {"graph_id": f"degree-{int(key):04}", "structure": "er", "num_nodes": labels["num_nodes"][key]}
