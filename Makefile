@@ -3,10 +3,10 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 MODEL ?= HuggingFaceTB/SmolVLM-256M-Instruct
 
-# pip would take minutes to compile all of torch and lmms-eval, so Python compiles and keeps what it imports.
+# It would take minutes to compile all of torch and lmms-eval, so Python compiles and keeps only what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test install generated
+.PHONY: demo lint check quick-tests test install generated benchmark
 
 demo: $(INSTALLED)
 	$(BIN)/vgcure build --out demo/vgcure --structures synthetic --graphs 1
@@ -18,11 +18,20 @@ demo: $(INSTALLED)
 	    || { tail -n 20 demo/lmms-eval.log; exit 1; }
 	$(BIN)/vgcure report demo/run --dataset demo/vgcure --out demo/report.html
 
-test: $(INSTALLED)
+lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The quick loop, with no model or download.
+check: $(INSTALLED)
+	$(MAKE) --jobs 2 lint quick-tests
+
+quick-tests: $(INSTALLED)
+	$(BIN)/pytest -m "not slow"
+
+test: lint
 	$(BIN)/pytest -n 2 --dist loadfile
 
 install: $(INSTALLED)
@@ -32,7 +41,14 @@ generated: $(INSTALLED)
 	$(BIN)/python build_scripts/write_tasks.py
 	$(BIN)/python build_scripts/write_gallery.py
 
-$(INSTALLED): pyproject.toml lmms_eval_tasks/discovery.py
+# The figures of docs/performance.md. Each script's --help says how to measure only some.
+benchmark: $(INSTALLED)
+	$(BIN)/python build_scripts/benchmark_waits.py
+	OMP_NUM_THREADS=1 $(BIN)/python build_scripts/benchmark_eval.py short --graphs 1 --plain-stride 12 --cpu-time
+
+# uv unpacks torch in a third of pip's time.
+$(INSTALLED): pyproject.toml constraints.txt lmms_eval_tasks/discovery.py
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --no-compile --editable ".[eval,train,dev]"
+	$(BIN)/pip install --constraint constraints.txt uv
+	$(BIN)/uv pip install --python $(BIN)/python --constraint constraints.txt --editable ".[api,eval,train,dev]"
 	touch $@

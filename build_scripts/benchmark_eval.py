@@ -10,6 +10,7 @@ import tempfile
 import threading
 import time
 from collections import OrderedDict, defaultdict
+from operator import eq
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,8 @@ from PIL import Image
 
 import vgcure_dataset
 from lmms_eval_tasks.models import loading
-from lmms_eval_tasks.models.generation import Generator, Prompt
 from lmms_eval_tasks.models.hf import DEFAULT_BATCH
+from vgcure_dataset.local.generation import Generator, Prompt
 from vgcure_dataset.progress import progress
 from vgcure_dataset.store.dataset import Dataset
 
@@ -44,21 +45,26 @@ def short_replies(arguments: argparse.Namespace) -> Figures:
     options = {"do_image_splitting": False} if arguments.no_tiling else {}
     model, processor = loading.load(arguments.model, None, arguments.dtype, torch.device(arguments.device), options)
     generator, work = Generator(model, processor, DEFAULT_BATCH, options), questions_by_picture(arguments.graphs)
-    total = sum(len(texts) for _, texts in work)
-    generator.plain([Prompt("Warm up.", 2)], [work[0][0]])
     clock = time.process_time if arguments.cpu_time else time.perf_counter
-    seconds, same = {"shared": 0.0, "plain": 0.0}, 0
-    with progress("Questions", total) as advance:
+    start_up = time.process_time()  # imports and weights
+    generator.plain([Prompt("Warm up.", 2)], [])
+    seconds, asked, same = {"shared": 0.0, "plain": 0.0}, {"shared": 0, "plain": 0}, 0
+    with progress("Pictures", len(work)) as advance:
         for picture, texts in work:  # the paths take turns, so that a slow spell slows both
             replies = {}
-            for path in seconds:
+            for path, own in (("shared", texts), ("plain", texts[:: arguments.plain_stride])):
                 start = clock()
-                replies[path] = getattr(generator, path)([Prompt(text, SHORT) for text in texts], [picture])
+                replies[path] = getattr(generator, path)([Prompt(text, SHORT) for text in own], [picture])
                 seconds[path] += clock() - start
-            same += sum(a == b for a, b in zip(*replies.values(), strict=True))
-            advance(len(texts))
-    rates: Figures = {f"{path}_questions_a_second": round(total / spent, 3) for path, spent in seconds.items()}
-    return rates | {"times_faster": round(seconds["plain"] / seconds["shared"], 1), "identical": f"{same} of {total}"}
+                asked[path] += len(own)
+            same += sum(map(eq, replies["shared"][:: arguments.plain_stride], replies["plain"]))
+            advance(1)
+    whole = {path: spent * asked["shared"] / asked[path] for path, spent in seconds.items()}
+    return {f"{path}_questions_a_second": round(asked["shared"] / spent, 3) for path, spent in whole.items()} | {
+        "times_faster": round(whole["plain"] / whole["shared"], 1),
+        "times_faster_with_start_up": round((start_up + whole["plain"]) / (start_up + whole["shared"]), 1),
+        "identical": f"{same} of {asked['plain']}",
+    }
 
 
 def long_replies(arguments: argparse.Namespace) -> Figures:
@@ -130,6 +136,7 @@ def main() -> None:
     parser.add_argument("--dtype", default="float32")
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     parser.add_argument("--no-tiling", action="store_true", help="SmolVLM's do_image_splitting=False")
+    parser.add_argument("--plain-stride", type=int, default=1, help="the slow path takes one in so many questions")
     parser.add_argument("--cpu-time", action="store_true", help="count CPU seconds, for one thread")
     arguments = parser.parse_args()
     graphs = max(arguments.graphs, 40) if arguments.measure == "api" else arguments.graphs

@@ -25,6 +25,16 @@ LOOPS = (
     *("1", "1 ", "1, ", "1 + ", "1.\n", "one ", "There are 3 nodes. ", "nodes: 3, ", "the degree of ", "total = 3 "),
     *("True ", "The claim is false, ", "Yes. ", "No, ", "not ", "so ", "Wait, ", "Answer: ", "The answer is "),
     *("<think>", "</think>", "<think>a</think>", "<answer>", "\\boxed{", "\\text{", '{"a": ', '{"answer": 1}', '"a": '),
+    *("\\boxed{E1}, ", "\\boxed{1} or \\boxed{2} ", "1\nUser: ", "Q: a?\nA: 1\n", "= a + ", "(E1, Foo) ", "here, "),
+    *(
+        "a[E1] --> ",
+        "E1 -->|a| E2\n",
+        'a -> b [label="',
+        "E1 & E2 --> ",
+        "a b -> São Paulo\n",
+        "--> -- a ",
+        '["a", "b"], ',
+    ),
     *"[]{}()\"'*_-.:,> \n\\aé<|`$#",
 )
 GOLDS = {
@@ -46,7 +56,7 @@ GOLDS = {
     "components": '{"components": 2, "isolates": 1}',
     "description": "The graph has 2 nodes and 1 edges. Its nodes are [E1, E2].",
 }
-OPENINGS = ("", "Answer: ", "Yes. [[", '{"answer": [')
+OPENINGS = ("", "Answer: ", "Yes. [[", '{"answer": [', "digraph {")
 NAMES = (["E1", "E2", "E3"], ["São Paulo", "The Hague", "a", "1"])
 
 

@@ -7,7 +7,8 @@ from vgcure_dataset import registry
 
 def files() -> dict[str, str]:
     """The content of each file, by its path in the task folder."""
-    return {name: text for suite in registry.own_suites() for name, text in task_files(suite).items()}
+    ours = tuple(f"{suite.name}/" for suite in registry.own_suites())
+    return {path: text for path, text in task_files().items() if path.startswith(ours)}
 
 
 if __name__ == "__main__":

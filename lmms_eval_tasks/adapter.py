@@ -4,10 +4,9 @@ A task file's ``class:`` key would fix the class, and chat backends need another
 is imported, each of our tasks takes on ``OurTask`` as it is made, over whichever class it was given.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from types import MappingProxyType
 from typing import Any
 
 from datasets import DatasetDict
@@ -15,12 +14,19 @@ from lmms_eval.api.instance import TokenCounts
 from lmms_eval.api.task import ConfigurableTask, _resolve_hf_datasets_cache_dir
 
 from vgcure_dataset import Row
-from vgcure_dataset.analysis.endings import Usage, with_ending
+from vgcure_dataset.core.reply import Reply, Usage
 from vgcure_dataset.core.row import config_of
-from vgcure_dataset.store.schema import MINI
+from vgcure_dataset.protocol import with_finish_reason
+from vgcure_dataset.results.caveats import loss_of
+from vgcure_dataset.scoring import score_reply
 
 from .source import dataset, one_line_errors
 from .task_files import CONFIG_KEY
+
+
+def _loggable(text: str) -> str:
+    """Half of a surrogate pair would stop the log from being written. UTF-8's "?" for it would read as a question."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 @dataclass
@@ -28,21 +34,23 @@ class Counts(TokenCounts):
     """lmms-eval's token counts, which it logs, with how the reply ended."""
 
     finish_reason: str | None = None
+    budget: int | None = None
+    left_out: str | None = None
+    crops: int | None = None
 
     def to_dict(self) -> dict[str, object]:
         return Usage.of(vars(self)).known()
 
 
 class OurTask(ConfigurableTask):
-    _usages: Mapping[str, Sequence[Usage]] = MappingProxyType({})  # by row id
     _has_users_budget = False
 
     def download(self, dataset_kwargs: Any = None) -> None:
         """The files that the card names. lmms-eval's own loading would resolve a Hub id again, or fail offline."""
         with one_line_errors():
             rows = dataset().load(self.DATASET_NAME, split="test", cache_dir=_resolve_hf_datasets_cache_dir())
-        if self.DATASET_NAME == MINI:
-            wanted = self.config.metadata[CONFIG_KEY]
+        wanted = self.config.metadata[CONFIG_KEY]
+        if wanted != self.DATASET_NAME:  # a subset, which has the rows of many tasks
             own = [place for place, name in enumerate(rows["id"]) if config_of(name) == wanted]
             rows = rows.select(own).flatten_indices(keep_in_memory=True)  # backends read its table
         self.dataset = DatasetDict(test=rows)
@@ -68,20 +76,25 @@ class OurTask(ConfigurableTask):
     def apply_filters(self) -> None:
         """Keep every repeat, where lmms-eval keeps the first, and work out which replies were cut off."""
         budget, docs = self.config.generation_kwargs.get("max_new_tokens"), self.eval_docs_no_media
-        self._usages = by_row = dict[str, Sequence[Usage]]()
+        self.losses: list[tuple[str | None, Usage]] = []
+        self.usages: dict[str, Sequence[Usage]] = {}  # by row id
         for request, row in zip(self.instances, docs.select([r.doc_id for r in self.instances]), strict=True):
             usages = [
-                with_ending(Usage.of(counts and vars(counts)), reply, budget, row)
+                with_finish_reason(Usage.of(counts and vars(counts)), reply, budget, row)
                 for reply, counts in zip(request.resps, request.token_counts, strict=True)
             ]
-            by_row[row["id"]] = usages
+            self.usages[row["id"]] = usages
             request.token_counts = [Counts(*usage) if usage.known() else None for usage in usages]
-            texts = [reply or "" for reply in request.resps]
+            texts = request.resps = [_loggable(reply or "") for reply in request.resps]
             request.filtered_resps["none"] = texts[0] if len(texts) == 1 else texts
 
     def process_results(self, doc: Row, results: Sequence[Any], full_docs: object = None) -> dict[str, Any]:
         texts = results[0] if isinstance(results[0], list) else results
-        return self.config.process_results(doc, texts, self._usages.get(doc["id"], ()))
+        usages = self.usages[doc["id"]]
+        replies = list(map(Reply, texts, usages))
+        scores = [score_reply(doc, reply) for reply in replies]
+        self.losses += zip(map(loss_of, replies, scores), usages, strict=True)
+        return self.config.process_results(doc, scores, usages)
 
 
 @cache

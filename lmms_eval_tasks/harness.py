@@ -4,16 +4,26 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import wraps
+from importlib.metadata import version
+from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
+from accelerate.utils import gather_object
 from lmms_eval import evaluator
 from lmms_eval.evaluator_utils import get_task_list
+from lmms_eval.loggers import EvaluationTracker
 from loguru import logger
 
+from vgcure_dataset.core.reply import Usage
 from vgcure_dataset.errors import VGCureError, first_line
+from vgcure_dataset.protocol import LOG_KEY
+from vgcure_dataset.results.caveats import loss_warnings
+from vgcure_dataset.runs.lmms_logs import HARNESS
 
 from .adapter import OurTask
 
@@ -24,10 +34,16 @@ class OurBackend:
     Attributes:
         system_instruction: The run's. Left to lmms-eval, it would be run into the start of each question.
         budget: The new tokens that our tasks allow it unless the user says otherwise, if not their usual number.
+        identity: What tells its model from another that was given the same arguments.
     """
 
     system_instruction: str | None = None
     budget: int | None = None
+    identity: Mapping[str, object] = MappingProxyType({})
+
+    def as_sent(self, settings: Mapping[str, Any], usages: Sequence[Usage]) -> dict[str, Any]:
+        """A task's generation settings as the model got them, given the usages of its replies."""
+        return dict(settings)
 
 
 @contextmanager
@@ -45,7 +61,27 @@ def failing_loudly() -> Iterator[None]:
         os._exit(1)  # an orderly exit would wait for the other ranks
 
 
-_evaluate = evaluator.evaluate
+def _with_our_record(results: Any, lm: Any, tasks: Sequence[OurTask]) -> Any:
+    """Add the warnings, and make the results file say what was really sent. Only the first rank has results."""
+    if not tasks:
+        return results
+    losses = [(task.config.task, loss, usage) for task in tasks for loss, usage in task.losses]
+    losses = gather_object(losses) if lm.world_size > 1 else losses
+    if results:
+        warnings = [f"Warning: {line}" for line in loss_warnings([entry[1:] for entry in losses], HARNESS)]
+        results[LOG_KEY] = {
+            "warnings": warnings,
+            "model": dict(lm.identity) if isinstance(lm, OurBackend) else {},
+            "harness_version": version("lmms-eval"),  # its own entry names the commit of whatever folder it is run in
+            "date": datetime.now(UTC).isoformat(timespec="seconds"),  # its own is Singapore's time, and does not say so
+        }
+        for name in (task.config.task for task in tasks if isinstance(lm, OurBackend)):
+            config, usages = results["configs"][name], [usage for task, _, usage in losses if task == name]
+            config["generation_kwargs"] = lm.as_sent(config["generation_kwargs"], usages)
+    return results
+
+
+_evaluate, _save_samples = evaluator.evaluate, EvaluationTracker.save_results_samples
 
 
 @wraps(_evaluate)
@@ -54,7 +90,7 @@ def _evaluate_ours(lm: Any, task_dict: Any, **options: Any) -> Any:
     if not isinstance(lm, OurBackend):
         if tasks and options.get("system_instruction") and not lm.is_simple:
             logger.warning("This backend drops --system_instruction on our tasks; vgcure_hf and vgcure_api send it.")
-        return _evaluate(lm=lm, task_dict=task_dict, **options)
+        return _with_our_record(_evaluate(lm=lm, task_dict=task_dict, **options), lm, tasks)
     lm.system_instruction = options.pop("system_instruction", None)
     for task in tasks if lm.budget else ():
         task.default_to_budget(lm.budget)
@@ -63,7 +99,18 @@ def _evaluate_ours(lm: Any, task_dict: Any, **options: Any) -> Any:
     # The journal stands in for --use_cache, which keeps no finish reasons and keeps failures for ever. That also never
     # calls a rank that has nothing left to ask, for which the others would wait for ever.
     with failing_loudly():
-        return _evaluate(lm=lm, task_dict=task_dict, **options | {"response_cache": None})
+        return _with_our_record(_evaluate(lm=lm, task_dict=task_dict, **options | {"response_cache": None}), lm, tasks)
 
 
-evaluator.evaluate = _evaluate_ours
+@wraps(_save_samples)
+def _save_all_samples(tracker: Any, task_name: str, samples: Sequence[Any]) -> None:
+    """lmms-eval stops writing a log at the first error, and exits with 0."""
+    _save_samples(tracker, task_name, samples)
+    if tracker.output_path and samples and LOG_KEY in samples[0]:
+        name = f"{getattr(tracker, 'date_id', '')}_samples_{task_name}.jsonl"
+        log = Path(tracker.output_path, tracker.general_config_tracker.model_name_sanitized, name)
+        if not log.is_file() or log.read_bytes().count(b"\n") < len(samples):
+            raise SystemExit(f"Error: {log} could not be written whole; check the path and the free space.")
+
+
+evaluator.evaluate, EvaluationTracker.save_results_samples = _evaluate_ours, _save_all_samples

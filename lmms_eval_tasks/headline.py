@@ -5,8 +5,8 @@ from functools import wraps
 from typing import Any
 
 from vgcure_dataset import Task, registry
-from vgcure_dataset.analysis.losses import loss_warning
-from vgcure_dataset.core.metric import LOSSES
+from vgcure_dataset.core.estimate import TOO_FEW_GRAPHS
+from vgcure_dataset.protocol import LOG_KEY
 
 from .task_files import CONFIG_KEY, INTERVAL_ENDS
 
@@ -25,20 +25,10 @@ def _levels(results: Results) -> Iterator[str]:
             title = f"{registry.suites()[task.suite].title} {metric.name}"
             if value is None:
                 yield f"{title}: none, as the run lacks some of its rows; raise --limit."
+            elif low is None:
+                yield f"{title}: {value:.2f} of {metric.top:g} (no interval, because {TOO_FEW_GRAPHS})"
             else:
-                interval = "" if low is None else f" (95% interval {low:.2f} to {high:.2f})"
-                yield f"{title}: {value:.2f} of {metric.top:g}{interval}"
-
-
-def _warnings(results: Results) -> Iterator[str]:
-    sizes = {name: results["n-samples"][name]["effective"] for name in _our_tasks(results)}
-
-    def share(loss: str) -> float:
-        lost = sum(size * results["results"][name].get(f"{loss},none", 0) for name, size in sizes.items())
-        return lost / max(1, sum(sizes.values()))
-
-    if warning := loss_warning({loss.name: share(loss.name) for loss in LOSSES}):
-        yield f"Warning: {warning}"
+                yield f"{title}: {value:.2f} of {metric.top:g} (95% interval {low:.2f} to {high:.2f})"
 
 
 def with_headline(make_table: Callable[..., str]) -> Callable[..., str]:
@@ -48,7 +38,7 @@ def with_headline(make_table: Callable[..., str]) -> Callable[..., str]:
     def table(result_dict: Results, column: str = "results", sort_results: bool = False) -> str:
         text = make_table(result_dict, column, sort_results)
         is_last = column == "groups" or "groups" not in result_dict
-        lines = [*_levels(result_dict), *_warnings(result_dict)] if is_last else []
+        lines = [*_levels(result_dict), *result_dict.get(LOG_KEY, {}).get("warnings", ())] if is_last else []
         return "\n".join([text, *lines, ""]) if lines else text
 
     return table

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from vgcure_dataset import Condition, Metric, Row, Task, registry, score
-from vgcure_dataset.analysis.endings import Usage
-from vgcure_dataset.analysis.logs import LOG_KEY, Stamp, log_entry
-from vgcure_dataset.core.estimate import Bootstrap
+from vgcure_dataset import Condition, Metric, Row, Score, Task, registry
+from vgcure_dataset.core.estimate import graph_keys, jackknife
 from vgcure_dataset.core.metric import LOSSES
-from vgcure_dataset.core.wording import Wording
+from vgcure_dataset.core.reply import Usage
+from vgcure_dataset.protocol import LOG_KEY, Origin, log_record
 
 from .task_files import INTERVAL_ENDS
 
@@ -30,17 +29,10 @@ def doc_to_visual(condition: Condition, doc: Mapping[str, Any]) -> list[Any]:
     return [doc["image"].convert("RGB")] if condition.shows_picture else []
 
 
-def doc_to_text(condition: Condition, wording: Wording, config: str, doc: Row) -> str:
-    task = registry.tasks()[config]
-    return condition.prompt_for(doc, task, registry.suites()[task.suite], wording)
-
-
-def process_results(stamp: Stamp, doc: Row, results: Sequence[str], usages: Sequence[Usage] = ()) -> dict[str, Item]:
+def process_results(origin: Origin, doc: Row, scores: Sequence[Score], usages: Sequence[Usage]) -> dict[str, Item]:
     """A row's terms of each metric. Under --repeats it has several replies, which count equally."""
-    usages = usages or [Usage()] * len(results)
-    scores = [score(doc, text, usage.cut_off) for text, usage in zip(results, usages, strict=True)]
     items: dict[str, Item] = {}
-    for name, metric in _reported(registry.tasks()[stamp.config]).items():
+    for name, metric in _reported(registry.tasks()[origin.config]).items():
         terms = [sum(column) for column in zip(*(metric.terms(result, doc) for result in scores), strict=True)]
         if not metric.is_mean:
             # With a "score" key, lmms-eval would print a mean's standard error beside it.
@@ -51,7 +43,7 @@ def process_results(stamp: Stamp, doc: Row, results: Sequence[str], usages: Sequ
         elif metric.when_empty is not None:
             items[name] = {}
     # The samples log keeps no dataset columns, but it does keep a key that is not a metric.
-    return items | {LOG_KEY: log_entry(stamp, doc, scores, usages)}
+    return items | {LOG_KEY: log_record(origin, doc, scores, usages)}
 
 
 def _terms(item: Item) -> Sequence[float]:
@@ -64,8 +56,7 @@ def aggregate(config: str, name: str, items: Sequence[Item]) -> float | None:
     metric = _reported(registry.tasks()[config])[name]
     terms, graphs = np.array(list(map(_terms, items)), float), [item.get("graph_id", "") for item in items]
     if name in INTERVAL_ENDS:
-        bootstrap = Bootstrap(graphs)
-        estimate = bootstrap.estimate(metric, terms, bootstrap.places(graphs))
+        estimate = jackknife(metric, terms, graph_keys(graphs))
         return estimate.interval[INTERVAL_ENDS.index(name)] if estimate and estimate.interval else None
     value = metric.of(terms, graphs)
     return np.nan if value is None and name == PRIMARY else value  # a group's mean cannot take None

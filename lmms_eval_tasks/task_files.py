@@ -1,35 +1,34 @@
-"""The lmms-eval task and group files that follow from a suite's declaration."""
+"""The lmms-eval task and group files that follow from the suites' declarations."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
-from vgcure_dataset import Suite, Task
 from vgcure_dataset.core.metric import LOSSES
+from vgcure_dataset.protocol import TASK_VERSION, EvalTask, eval_groups, eval_tasks
 
-TASK_VERSION = 2  # raised when scores stop being comparable
 CONFIG_KEY = "vgcure_config"  # in the metadata of each of our tasks, and of no other
 INTERVAL_ENDS = ("interval_low", "interval_high")  # reported beside a metric that has a top
 
 _NOTICE = "# Written by build_scripts/write_tasks.py; do not edit.\n"
 _TASK = """\
 task: {name}
-dataset_path: !function lmms_eval_tasks.settings.dataset_path__{task.config}
-dataset_name: {config}
+dataset_path: !function lmms_eval_tasks.settings.dataset_path__{key}
+dataset_name: {source}
 test_split: test
 output_type: generate_until
-doc_to_visual: !function lmms_eval_tasks.settings.doc_to_visual__{task.config}
-doc_to_text: !function lmms_eval_tasks.settings.doc_to_text__{task.config}
+doc_to_visual: !function lmms_eval_tasks.settings.doc_to_visual__{key}
+doc_to_text: !function lmms_eval_tasks.settings.doc_to_text__{key}
 doc_to_target: answer
-process_results: !function lmms_eval_tasks.settings.process_results__{task.config}
+process_results: !function lmms_eval_tasks.settings.process_results__{key}
 reasoning_tags: none  # our readers drop reasoning, and the log keeps it
 cluster_key: graph_id
 generation_kwargs:
-  max_new_tokens: !function lmms_eval_tasks.settings.{prefix}max_new_tokens__{task.config}
+  max_new_tokens: !function lmms_eval_tasks.settings.max_new_tokens__{key}
   temperature: 0
   do_sample: false
   repetition_penalty: 1.0  # some checkpoints set one, which would count against names in the question
   until: ["<|endoftext|>"]  # the default, a blank line, would cut a reply before its answer
-metadata: !function lmms_eval_tasks.settings.metadata__{task.config}
-metric_list: !function lmms_eval_tasks.settings.metric_list__{task.config}
+metadata: !function lmms_eval_tasks.settings.metadata__{key}
+metric_list: !function lmms_eval_tasks.settings.metric_list__{key}
 """
 _GROUP = """\
 group: {name}
@@ -45,31 +44,19 @@ metadata:
 """
 
 
-def mini_name(suite: Suite, task: Task) -> str:
-    """The lmms-eval task that has this one's rows in ``mini``."""
-    return task.eval_task.replace(suite.name, suite.mini_group, 1)
+def _task(asked: EvalTask) -> str:
+    return _TASK.format(name=asked.name, source=asked.source, key=asked.name if asked.subset else asked.task.config)
 
 
-def _group(name: str, tasks: Mapping[str, Task]) -> str:
+def _group(name: str, members: Sequence[EvalTask]) -> str:
     losses = "\n".join(f"  - {{metric: {loss.name}, aggregation: mean, weight_by_size: true}}" for loss in LOSSES)
-    version = TASK_VERSION + max((task.revision for task in tasks.values()), default=0)
-    return _GROUP.format(name=name, tasks="\n".join(f"  - {task}" for task in tasks), losses=losses, version=version)
+    tasks = "\n".join(f"  - {member.name}" for member in members)
+    version = TASK_VERSION + max(member.task.revision for member in members)
+    return _GROUP.format(name=name, tasks=tasks, losses=losses, version=version)
 
 
-def task_files(suite: Suite) -> dict[str, str]:
-    """The content of each of a suite's files, by its path in a task folder."""
-    if suite.split != "test":
-        return {}
-    written = {
-        task.eval_task: _TASK.format(name=task.eval_task, config=task.config, task=task, prefix="")
-        for task in suite.tasks
-    }
-    for name, picks in suite.groups.items():
-        written[name] = _group(name, {task.eval_task: task for task in suite.picked(picks)})
-    if suite.mini:
-        small = {mini_name(suite, task): task for task in suite.tasks}
-        written |= {
-            name: _TASK.format(name=name, config="mini", task=task, prefix="mini_") for name, task in small.items()
-        }
-        written[suite.mini_group] = _group(suite.mini_group, small)
-    return {f"{suite.name}/{name}.yaml": _NOTICE + text for name, text in written.items()}
+def task_files() -> dict[str, str]:
+    """The content of each file, by its path in a task folder, where each suite has a folder of its own."""
+    files = {f"{asked.task.suite}/{name}.yaml": _task(asked) for name, asked in eval_tasks().items()}
+    files |= {f"{own[0].task.suite}/{name}.yaml": _group(name, own) for name, own in eval_groups().items() if own}
+    return {path: _NOTICE + text for path, text in files.items()}

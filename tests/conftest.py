@@ -5,10 +5,16 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from api_stand_in import completion, row_finder
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 import vgcure_dataset
+
+TESTS = Path(__file__).parent
+# They load harnesses or models.
+SLOW_FOLDERS = [TESTS / name for name in ("lmms_eval_tasks", "inspect_tasks", "local", "training")]
+SLOW_FIXTURES = {"manager", "ladder", "twins"}  # lmms-eval, and the builds that take longest
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -23,10 +29,24 @@ def pytest_configure(config):
     os.environ.update(
         HF_DATASETS_CACHE=cache, HF_UPDATE_DOWNLOAD_COUNTS="0", OMP_NUM_THREADS="1", HF_HUB_DISABLE_TELEMETRY="1"
     )
-    os.environ["PYTHONPATH"] = str(Path(__file__).parent)
+    os.environ["XDG_DATA_HOME"] = cache  # for Inspect's buffers and traces
+    # With the checkout's root, as the package that is installed may be another checkout's.
+    os.environ["PYTHONPATH"] = os.pathsep.join([str(TESTS), str(TESTS.parent)])
     # Without cached bytecode, each start of lmms-eval would compile torch and transformers again.
     for name in ("VGCURE_DATASET", "VGCURE_INPUT", "VGCURE_PROMPT", "OPENAI_API_KEY", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Even to collect the slow folders' tests would import torch."""
+    if config.option.markexpr == "not slow" and collection_path in SLOW_FOLDERS:
+        return True
+    return None
+
+
+def pytest_itemcollected(item):
+    if any(map(item.path.is_relative_to, SLOW_FOLDERS)) or SLOW_FIXTURES.intersection(item.fixturenames):
+        item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -56,6 +76,19 @@ def small(tmp_path_factory):
 def ladder(tmp_path_factory):
     """Two pictures of each rung."""
     return built_once(tmp_path_factory, "ladder", {"suites": "ladder", "graphs": 2})
+
+
+@pytest.fixture
+def oracle(small):
+    """A model that is always right. Its requests are kept in ``sent``."""
+    find = row_finder(small)
+
+    def respond(request):
+        respond.sent.append(request)
+        return completion(find(request)["answer"], tokens=5)
+
+    respond.sent = []
+    return respond
 
 
 @pytest.fixture

@@ -1,13 +1,16 @@
 import contextlib
 import csv
+import hashlib
 import io
 import json
 import os
 import subprocess
 import sys
 import threading
+from collections import Counter
 from http.server import ThreadingHTTPServer
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 from unittest import mock
 
@@ -15,10 +18,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import strategies as st
+from PIL import Image
 
 import vgcure_dataset
+from vgcure_dataset import registry
 from vgcure_dataset.cli import main
 from vgcure_dataset.graphs.graph import Graph
+from vgcure_dataset.seeds import digest
 from vgcure_dataset.store.dataset import Dataset
 
 ROOT = Path(__file__).parent.parent
@@ -90,6 +96,21 @@ def write_lines(path, values):
     return path
 
 
+def simulated(rows, quality, seed=0):
+    """The replies of a model that is right on about that share of the rows, and otherwise gives no answer."""
+    rng = Random(seed)
+    return {row["id"]: row["answer"] if rng.random() < quality else "No idea." for row in rows}
+
+
+def write_run(name, replies):
+    return write_lines(f"{name}.jsonl", [{"id": key, "response": text} for key, text in replies.items()])
+
+
+def scores(replies, dataset):
+    path = write_run("run", replies)
+    return json.loads(succeeds("score", path, "--dataset", dataset, "--json"))
+
+
 def table(rows, **dialect):
     file = io.StringIO()
     csv.writer(file, **dialect).writerows(rows)
@@ -97,11 +118,27 @@ def table(rows, **dialect):
 
 
 def question_rows(folder, split="test"):
+    dataset = Dataset.open(folder).in_split(split)
+    return [row for config in dataset.files if config in registry.tasks() for row in dataset.rows(config)]
+
+
+def value_counts(folder, config, *columns):
+    return Counter(tuple(row[column] for column in columns) for row in Dataset.open(folder).rows(config))
+
+
+def suite_rows(folder, suite):
     dataset = Dataset.open(folder)
-    configs = [
-        name for name, files in dataset.files.items() if name not in ("graphs", "mini") and files[0].split == split
-    ]
-    return [row for config in configs for row in dataset.rows(config)]
+    return [row for task in registry.suites()[suite].tasks for row in dataset.rows(task.config)]
+
+
+def text_digest(rows):
+    return digest([(row["id"], row["prompt"], row["answer"]) for row in rows])
+
+
+def pixel_digest(rows):
+    """Of the distinct pictures' pixels, which do not depend on the library that compressed them."""
+    pictures = (Image.open(io.BytesIO(png)) for png in dict.fromkeys(row["image"]["bytes"] for row in rows))
+    return digest([hashlib.sha256(picture.convert("RGB").tobytes()).hexdigest() for picture in pictures])
 
 
 def contents(folder):

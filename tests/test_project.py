@@ -34,8 +34,11 @@ def test_links_in_the_docs_lead_somewhere():
             assert (page.parent / link).exists(), (page.name, link)
 
 
+SUITE_HELPERS = {"arrange", "is_for_training", "seeded", "write_list"}  # docs/suites.md describes these
 PUBLIC_FUNCTIONS = [
-    value for value in map(vars(vgcure_dataset).get, vgcure_dataset.__all__) if inspect.isfunction(value)
+    value
+    for name in vgcure_dataset.__all__
+    if inspect.isfunction(value := getattr(vgcure_dataset, name)) and name not in SUITE_HELPERS
 ]
 
 
@@ -50,18 +53,42 @@ def test_a_public_function_documents_its_parameters_and_its_example_runs(functio
 
 
 def test_the_machinery_names_no_suite():
-    names = "|".join(suite.name for suite in registry.own_suites() if suite.name != "vgcure")  # also our own name
-    for package in ("core", "store", "building", "verification", "analysis", "report", "training"):
+    ordinary = ("vgcure", "pictures")  # also our own name, and a key of a build's statistics
+    names = "|".join(suite.name for suite in registry.own_suites() if suite.name not in ordinary)
+    for package in ("core", "store", "building", "verification", "runs", "results", "report", "training", "quiz"):
         for path in (ROOT / "vgcure_dataset" / package).glob("*.py"):
-            assert not re.search(rf"""["'](?:{names})["'_]|== "vgcure\"""", path.read_text()), path
+            assert not re.search(rf"""["'](?:{names})["'_]|== "(?:vgcure|pictures)\"""", path.read_text()), path
 
 
+@pytest.mark.slow
 def test_the_wheel_builds_a_dataset_outside_the_checkout(tmp_path):
     built = python("-m", "build", "--wheel", "--no-isolation", "--outdir", "dist", ROOT)
     assert built.returncode == 0, built.stderr
     zipfile.ZipFile(next(Path("dist").iterdir())).extractall("site")
     for name in ("vgcure_discovery.pth", "_vgcure_discovery.py", "lmms_eval_tasks/tasks/vgcure/vgcure_qa.yaml"):
         assert Path("site", name).is_file()
+    assert all(Path("site/vgcure_dataset/quiz", name).is_file() for name in ("page.html", "page.js"))
+    for shipped in (subset.shipped for suite in registry.own_suites() for subset in suite.subsets if subset.shipped):
+        assert Path("site", *shipped.parts[-4:]).is_file()
+    assert next(Path("dist").iterdir()).stat().st_size < 5_000_000
     script = "import vgcure_dataset as v; v.build(structures='er', graphs=1, jobs=1); print(v.__file__)"
     done = python("-c", script, PYTHONPATH=tmp_path / "site")
     assert done.stdout.startswith(str(tmp_path / "site")), done.stderr
+
+
+def test_every_direct_dependency_has_a_constraint():
+    script = runpy.run_path(str(ROOT / "build_scripts" / "write_constraints.py"))
+    pinned = re.findall(r"(?m)^([\w.-]+)==[\w.]+$", (ROOT / "constraints.txt").read_text())
+    assert pinned == script["direct_dependencies"](), "run build_scripts/write_constraints.py"
+
+
+def test_the_guide_to_suites_names_only_what_is_exported():
+    section = (ROOT / "docs" / "suites.md").read_text(encoding="utf-8").split("## What to import")[1].split("\n## ")[0]
+    named = re.findall(r"`(\w+)`", "".join(line for line in section.splitlines() if line.startswith("|")))
+    assert len(named) > 40 and set(named) <= set(vgcure_dataset.__all__)
+    assert all(hasattr(vgcure_dataset, name) for name in vgcure_dataset.__all__)
+
+
+def test_results_stays_a_function_when_the_package_of_that_name_is_imported():
+    script = "import vgcure_dataset as v, vgcure_dataset.results.scored; assert callable(v.results)"
+    assert python("-c", script).returncode == 0

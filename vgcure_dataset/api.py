@@ -3,12 +3,14 @@
 Each imports its machinery when it is called, so that scoring one reply does not cost the import of Arrow.
 """
 
-import inspect
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from operator import index
 from pathlib import Path
 from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
 
+from . import registry
+from .core import Options, Recipe
 from .errors import VGCureError
 
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ Loaded: TypeAlias = "datasets.Dataset | datasets.DatasetDict | datasets.Iterable
 
 
 def build(
-    suites: "str | Sequence[str] | Graphs" = "vgcure",
+    suites: "str | Sequence[str] | Graphs" = (),
     out: str | Path = "vgcure",
     *,
     seed: int = 0,
@@ -32,50 +34,55 @@ def build(
     structures: str | Sequence[str] | None = None,
     jobs: int | None = None,
     sources: str | Path | None = None,
-    style: str = "default",
-    layout: str = "force",
-    names: str = "default",
+    style: str | None = None,
+    layout: str | None = None,
+    names: str | None = None,
     nodes: str | int | Sequence[int] | None = None,
     font: str | Path | None = None,
     wording: str | Path | None = None,
-    reverb: bool = False,
+    reverb: bool | None = None,
+    rungs: str | int | Iterable[int] | None = None,
     from_graphs: "Graphs | None" = None,
+    pictures: str | Path | None = None,
     directed: bool | None = None,
     header: bool | None = None,
     columns: str | Sequence[str] | None = None,
     encoding: str | None = None,
-    keep_names: bool = False,
+    keep_names: bool | None = None,
     progress: bool = True,
     **options: object,
 ) -> Path:
     """Build suites into a dataset folder, keeping the other suites that it holds.
 
     Args:
-        suites: A suite's name, several, or ``"all"``. Networkx graphs here stand for ``from_graphs``.
+        suites: A suite's name, several, or ``"all"`` for those that draw their own pictures. The default is VGCure,
+            unless ``pictures`` is given. Networkx graphs here stand for ``from_graphs``.
         out: The dataset folder.
         seed: The same seed and options give the same files.
         graphs: The size: for VGCure, graphs for each structure and direction, or samples of a large graph of your
             own. The default is each suite's usual size. Networkx graphs here stand for ``from_graphs``.
-        split: ``"train"`` gives VGCure's, the ladder's or twins' tasks on graphs that no test build holds, beside any
-            test rows. The default is each suite's own split.
+        split: ``"train"`` or ``"validation"`` gives VGCure's, the ladder's or twins' tasks on graphs that no test build
+            holds, beside any rows of other splits. The default is each suite's own split.
         structures: VGCure's structures: ``"synthetic"``, ``"real"``, or names such as ``["er", "dblp"]``.
         jobs: Worker processes. The default is every core.
         sources: A folder of the real sources, in place of downloads.
         style: How VGCure is drawn: ``default``, ``paper``, ``filled``, ``boxes`` or ``dark``.
-        layout: How VGCure is laid out: ``force``, ``layered``, ``circular`` or ``radial``.
+        layout: How VGCure is laid out: ``force`` (the default), ``layered``, ``circular`` or ``radial``.
         names: What VGCure's nodes are called: ``default`` (E1, E2, ...), ``letters`` or ``words``.
         nodes: VGCure's node counts, from 4 to 100: a number, ``(low, high)`` or ``"low-high"``.
         font: A TrueType or OpenType file for VGCure's text.
         wording: A YAML file that replaces entries of the suites' wording files.
         reverb: Whether VKG-QA also draws on ReVerb45K, whose licence is unconfirmed.
+        rungs: The ladder's rungs to build, such as ``"1-3"`` or ``[1, 2, 5]``.
         from_graphs: Your own graphs, in place of VGCure's structures: a file or a networkx graph, or several.
+        pictures: A folder of your own pictures, each with a graph file of the same stem, for the suite ``pictures``.
         directed: How to read the edges of your graphs, if their files do not say.
         header: Whether your edge lists start with column names, if that is not plain.
         columns: Your files' source, relation and target, or source and target: headings, or numbers from 1.
         encoding: Your files' encoding, if it is not UTF-8, UTF-16, UTF-32 or Windows-1252.
         keep_names: Whether to draw your graphs' own names.
         progress: Whether to show progress on standard error.
-        **options: Any options of suites from other packages.
+        **options: Any options of suites from other packages. One may share a name with VGCure's, such as ``layout``.
 
     Returns:
         The absolute path of the folder.
@@ -88,55 +95,29 @@ def build(
         >>> (folder / "README.md").is_file()
         True
     """
-    from .building.build import build_suites, chosen_suites
+    # This comes first, while the only local names are the parameters.
+    keywords = {name: value for name, value in locals().items() if value is not None and name != "options"}
+    from .building.build import RESERVED, build_suites, chosen_suites
+    from .workers import Workers
 
     listed = list(suites) if isinstance(suites, Iterable) and not _is_one(suites) else [suites]
     suite_names = [name for name in listed if isinstance(name, str)]
     if len(suite_names) < len(listed):
-        suite_names, from_graphs = [], listed
+        suite_names, keywords["from_graphs"] = [], listed
     if graphs is not None and not isinstance(graphs, SupportsIndex):
-        graphs, from_graphs = None, graphs
-    named: dict[str, object] = {
-        "structures": structures,
-        "nodes": nodes,
-        "style": style,
-        "layout": layout,
-        "names": names,
-        "font": font,
-        "reverb": reverb,
-        "from_graphs": from_graphs,
-        "directed": directed,
-        "header": header,
-        "columns": columns,
-        "encoding": encoding,
-        "keep_names": keep_names,
-    }
-    given = {name: value for name, value in named.items() if not _is_default(name, value)} | options
-    chosen = chosen_suites(suite_names, split)
-    if not any("structures" in suite.options.keywords() for suite in chosen):
-        given.pop("structures", None)  # it is given to avoid downloads, and other suites never make those
-    return build_suites(
-        chosen,
-        out,
-        given,
-        seed=index(seed),
-        graphs=None if graphs is None else index(graphs),
-        split=split,
-        wording=wording,
-        sources=sources,
-        jobs=None if jobs is None else index(jobs),
-        verbose=progress,
-    )
+        graphs, keywords["from_graphs"] = None, graphs
+    given = {name: value for name, value in keywords.items() if name not in RESERVED} | options
+    suite_names = suite_names or [name for name in given if name in registry.suites()]  # an option may name its suite
+    chosen, words = chosen_suites(suite_names, split), registry.wording().changed_by(wording)
+    size = None if graphs is None else index(graphs)
+    common = Recipe(Options(), words, index(seed), size, verbose=progress)
+    common = replace(common, for_training=split in ("train", "validation"), for_validation=split == "validation")
+    return build_suites(chosen, out, given, common, sources, Workers(None if jobs is None else index(jobs)))
 
 
 def _is_one(value: object) -> bool:
     """A name or a networkx graph is one thing, though it can be iterated."""
     return isinstance(value, str) or hasattr(value, "edges")
-
-
-def _is_default(keyword: str, value: object) -> bool:
-    default = inspect.signature(build).parameters[keyword].default
-    return value is None if default is None else value == default
 
 
 def load(config: str, dataset: str | Path | None = None, **options: object) -> Loaded:
@@ -171,16 +152,21 @@ def results(
     names: Sequence[str] | None = None,
     protocol: str = "standard",
     skip_contradicted: bool = False,
+    reply_column: str | None = None,
+    rank_by: str | None = None,
 ) -> "Results":
     """Score runs, as ``vgcure score`` and ``vgcure report`` do.
 
     Args:
         runs: A path that ``vgcure score`` takes, or several; or each run's name with its path or its replies. Replies
-            are by row id. Each is a text, None if the request failed, or ``{"response": text, "cut_off": True}``.
+            are by row id. Each is a text, an API's whole response, None if the request failed, or
+            ``{"response": text, "cut_off": True}``.
         dataset: A folder or a Hub id, or one for each run. The default is ``VGCURE_DATASET``, else ``./vgcure``.
         names: A name for each run, if ``runs`` gives none.
         protocol: ``standard``, or ``released`` for the arithmetic of the VGCure authors' scorer.
         skip_contradicted: Whether to leave out the authors' claims whose labels are contradicted.
+        reply_column: The column or key that has the replies, if that is not plain from a file.
+        rank_by: A column of the leaderboard, a group or a task. The default is the level, if every run has one.
 
     Returns:
         The scores: ``.rows`` and ``.summary()`` are pandas tables, and ``.report()`` writes the page.
@@ -197,8 +183,8 @@ def results(
         0  yes-sayer  DC_fc  macro_f1   0.33  8
         1  yes-sayer  DC_fc  accuracy   0.50  8
     """
-    from .analysis.runs import Source, source_of
     from .report.results import Results
+    from .runs.gather import Source, source_of
 
     sources: list[Source]
     if isinstance(runs, Mapping):
@@ -208,4 +194,4 @@ def results(
     if not sources:
         raise VGCureError("There are no runs; give a path, or each run's name with its replies by id.")
     datasets = [dataset] if isinstance(dataset, str | Path) else dataset or []
-    return Results.read(sources, datasets, names or [], protocol, skip_contradicted)
+    return Results.read(sources, datasets, names or [], protocol, skip_contradicted, reply_column, rank_by)

@@ -1,18 +1,19 @@
-"""What a task's scores can be had for without looking at the picture."""
+"""What a task's scores can be had for without following a line of the picture."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from .core import Metric, Reading, Row, Score, Task
+from .core import Metric, Reading, Row, Score, Stored, Task
 from .scoring import score
 from .seeds import seeded
 
 CHANCE_DRAWS = 1500
 TRIAL_ROWS = 400  # on which the fixed replies are tried, before the best few are scored on every row
 FINALISTS = 2
+EVERYTHING = "(every pair of the names in the picture)"
 
 
 class Baseline(NamedTuple):
@@ -44,6 +45,12 @@ def chance(task: Task, metrics: Sequence[Metric], rows: Sequence[Row]) -> Baseli
     return Baseline(_values(metrics, scores, [row for row, _ in pairs]))
 
 
+def simulated(reply_to: Callable[[Stored], str], metrics: Sequence[Metric], rows: Sequence[Stored]) -> Baseline:
+    """For one of a task's own ``baselines``."""
+    scores = [score(stored.row, reply_to(stored)) for stored in rows]
+    return Baseline(_values(metrics, scores, [stored.row for stored in rows]))
+
+
 def _alike(task: Task, rows: Sequence[Row]) -> list[int]:
     """For each row, the place of the first that gives every reply the same score as it does."""
     if not all(kind.graded_by_gold_alone for kind in task.answer_types):
@@ -67,7 +74,10 @@ def _ranked(task: Task, metric: Metric, replies: Sequence[Row], rows: Sequence[R
 
 
 def best_fixed(task: Task, metrics: Sequence[Metric], rows: Sequence[Row]) -> Baseline:
-    """For the one reply that does best by the first metric, if it is given to every row."""
+    """For the one reply that does best by the first metric, if it is given to every row.
+
+    Listing everything counts as one reply, though the names to list differ from picture to picture.
+    """
     of_type = defaultdict(list)
     for row in rows:
         of_type[row.get("answer_type") or task.answer_to(row).name].append(row)
@@ -81,4 +91,8 @@ def best_fixed(task: Task, metrics: Sequence[Metric], rows: Sequence[Row]) -> Ba
         commonest, *others = replies
         replies = [commonest, *(reply for reply, _ in _ranked(task, metrics[0], others, trial)[: FINALISTS - 1])]
     best, scores = _ranked(task, metrics[0], replies, rows)[0]
-    return Baseline(_values(metrics, scores, rows), best["answer"])
+    found = [Baseline(_values(metrics, scores, rows), best["answer"])]
+    if task.answer.everything(rows[0]) is not None:
+        scores = [task.answer.score(Reading(task.answer.everything(row), ""), row) for row in rows]
+        found.append(Baseline(_values(metrics, scores, rows), EVERYTHING))
+    return max(found, key=lambda baseline: baseline.values[0] or 0)

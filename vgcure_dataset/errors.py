@@ -1,8 +1,12 @@
-"""The one exception that users are meant to see."""
+"""The exceptions that users are meant to see."""
 
 
 class VGCureError(Exception):
     """Bad input or a bad environment. The message is one line: the cause, then the remedy."""
+
+
+class SuiteError(Exception):
+    """A bug in a suite from another package. It is raised from that bug's exception, and shown with its traceback."""
 
 
 def first_line(error: BaseException) -> str:

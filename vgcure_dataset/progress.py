@@ -2,14 +2,16 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TextColumn
 
 LOG_INTERVAL_SECONDS = 10
+
+T = TypeVar("T")
 
 
 class Advance(Protocol):
@@ -38,6 +40,16 @@ def progress(label: str, total: int, show: bool = True) -> Iterator[Advance]:
                 print(f"{label}: {done:,}/{total:,} {detail}".rstrip(), file=sys.stderr, flush=True)
 
         yield advance
+
+
+def collected(label: str, results: Iterable[T], amounts: Sequence[int], show: bool = True) -> list[T]:
+    """Wait for some results, and count each as its amount of work when it arrives."""
+    found = []
+    with progress(label, sum(amounts), show) as advance:
+        for amount, result in zip(amounts, results, strict=True):
+            found.append(result)
+            advance(amount)
+    return found
 
 
 def note(line: str, show: bool = True) -> None:

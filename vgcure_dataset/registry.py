@@ -1,7 +1,8 @@
 """The installed suites, ours among them, found through the entry point group ``vgcure.suites``."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -10,7 +11,7 @@ from .core.answer import AnyAnswerType
 from .core.suite import Suite
 from .core.task import Task
 from .core.wording import SHARED_WORDING, Wording, read_entries
-from .errors import VGCureError, first_line
+from .errors import SuiteError, VGCureError, first_line
 
 GROUP = "vgcure.suites"
 
@@ -28,10 +29,21 @@ def _is_ours(suite: Suite) -> bool:
     return Path(suite.wording).is_relative_to(Path(__file__).parent)
 
 
+@contextmanager
+def running(suite: Suite) -> Iterator[None]:
+    """Surround a call to a suite's code, so that an outside suite's bug is not taken for a bad disk or dataset."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, VGCureError) or _is_ours(suite):
+            raise
+        raise SuiteError(f"The code of the suite {suite.name} failed; the traceback above shows where.") from error
+
+
 def _names(suite: Suite) -> list[str]:
     """Whatever a user can call the suite or a part of it."""
     tasks = [name for task in suite.tasks for name in {task.config, task.eval_task}]
-    return [suite.name, *suite.groups, *tasks, *(["mini"] if suite.mini else [])]
+    return [suite.name, *suite.groups, *tasks, *(subset.name for subset in suite.subsets)]
 
 
 def _skip(entry: metadata.EntryPoint, why: str) -> None:
@@ -55,13 +67,15 @@ def suites() -> Mapping[str, Suite]:
 
     found: dict[str, Suite] = {}
     taken: list[str] = []
+    subsets_of: dict[str, list[str]] = {}  # by package, as another package must not change what a subset holds
     for entry, suite in sorted(loaded, key=rank):
-        names = _names(suite)
-        if repeated := [name for name in names if name in taken or names.count(name) > 1]:
+        names, shared = _names(suite), subsets_of.setdefault(entry.module.partition(".")[0], [])
+        if repeated := [name for name in names if (name in taken and name not in shared) or names.count(name) > 1]:
             _skip(entry, f"the name {repeated[0]} is used twice")
         else:
             found[suite.name] = suite
             taken += names
+            shared += [subset.name for subset in suite.subsets]
     if not found:
         raise VGCureError("No suite is registered, not even the package's own; install it again with pip.")
     return found
@@ -79,6 +93,16 @@ def default_suite() -> Suite:
 def tasks() -> Mapping[str, Task]:
     """Every task by the name of its config, in the standard order."""
     return {task.config: task for suite in suites().values() for task in suite.tasks}
+
+
+@cache
+def subsets() -> Mapping[str, Sequence[Task]]:
+    """The tasks of each subset, by its name."""
+    found: dict[str, list[Task]] = {}
+    for suite in suites().values():
+        for subset in suite.subsets:
+            found.setdefault(subset.name, []).extend(suite.picked(subset.picks))
+    return found
 
 
 @cache

@@ -1,16 +1,17 @@
 """The benchmark's own scorer as a reward."""
 
+import json
 from collections.abc import Mapping, Sequence
-from typing import cast
+from typing import Any, cast
 
 from .answers.reading.reasoning import without_reasoning
 from .core.row import Row
-from .scoring import score
+from .scoring import answer_type_of, score
 
 Message = Mapping[str, object]
 Completion = str | Sequence[Message]
 
-_COLUMNS = ("id", "task", "variant", "question", "answer", "answer_type", "directed", "graph")
+REWARD_COLUMNS = ("id", "task", "variant", "question", "answer", "answer_type", "directed", "graph")
 
 
 def _text(completion: Completion) -> str:
@@ -22,7 +23,7 @@ def _text(completion: Completion) -> str:
 
 
 def _row(columns: Mapping[str, object], place: int) -> Row:
-    return cast(Row, {name: cast(Sequence[object], columns[name])[place] for name in _COLUMNS if name in columns})
+    return cast(Row, {name: cast(Sequence[object], columns[name])[place] for name in REWARD_COLUMNS if name in columns})
 
 
 def reward(completions: Sequence[Completion], **columns: object) -> list[float]:
@@ -35,13 +36,15 @@ def reward(completions: Sequence[Completion], **columns: object) -> list[float]:
             replies are read less well. Anything else is ignored.
 
     Returns:
-        Each completion's score, from 0 to 1.
+        Each completion's score, from 0 to 1. The one exception is a No to a question about paths where there is a path.
+        That gets -1, so that always saying No does not pay.
 
     Examples:
         >>> reward(["[E1]", "[E1, E2, E3]"], answer=["[E1]"] * 2, answer_type=["nodes"] * 2, question=[""] * 2)
         [1.0, 0.5]
     """
-    return [score(_row(columns, place), _text(completion)).value for place, completion in enumerate(completions)]
+    rows = [_row(columns, place) for place in range(len(completions))]
+    return [answer_type_of(row).reward(score(row, _text(said))) for row, said in zip(rows, completions, strict=True)]
 
 
 def _is_left_open(text: str) -> bool:
@@ -88,3 +91,25 @@ def strict_reward(
         return not (took_the_budget or is_flagged or _is_left_open(_text(completions[place])))
 
     return [float(value == 1 and is_whole(place)) for place, value in enumerate(reward(completions, **columns))]
+
+
+def _of_one_row(reply: str, row: Mapping[str, Any], strict: bool) -> float:
+    columns: dict[str, Any] = {name: [row[name]] for name in REWARD_COLUMNS}
+    return (strict_reward if strict else reward)([reply], **columns)[0]
+
+
+def verl_reward(
+    data_source: str,
+    solution_str: str,
+    ground_truth: str,
+    extra_info: Mapping[str, Any],
+    strict: bool = False,
+    **others: object,
+) -> float:
+    """``reward``, or ``strict_reward``, as verl calls it on the rows of ``vgcure export --format verl``."""
+    return _of_one_row(solution_str, {**extra_info, "answer": ground_truth}, strict)
+
+
+def easyr1_reward(reward_inputs: Sequence[Mapping[str, Any]], strict: bool = False) -> list[dict[str, float]]:
+    """``reward``, or ``strict_reward``, as EasyR1 calls it on the rows of ``vgcure export --format easyr1``."""
+    return [{"overall": _of_one_row(one["response"], json.loads(one["ground_truth"]), strict)} for one in reward_inputs]

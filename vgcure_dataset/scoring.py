@@ -3,15 +3,13 @@
 from functools import cache
 
 from . import registry
-from .answers.reading.reasoning import without_reasoning
+from .answers.reading.turns import read_first_turn
 from .core.answer import AnyAnswerType
+from .core.reply import FAILURES, Reply
 from .core.row import Row, config_of
 from .core.score import Score
 from .core.task import Task
 from .errors import VGCureError
-
-FAILED = "[LMMS_EVAL_REQUEST_FAILED"  # what lmms-eval logs in place of a reply
-_FAILURES = (FAILED, "[LMMS_EVAL_BUDGET_EXCEEDED")
 
 
 @cache
@@ -59,6 +57,11 @@ def score(row: Row, reply: str | None, cut_off: bool = False) -> Score:
     kind = answer_type_of(row)
     if "answer" not in row:
         raise VGCureError("A row needs an answer and an answer_type; pass a dataset row.")
-    if reply is None or reply.lstrip().startswith(_FAILURES):
+    if reply is None or Reply(reply).failure:
         return kind.score(None, row, failed=True)
-    return kind.score(kind.read(without_reasoning(reply), row, cut_off), row, cut_off=cut_off)
+    return kind.score(read_first_turn(kind, reply, row, cut_off), row, cut_off=cut_off)
+
+
+def score_reply(row: Row, reply: Reply) -> Score:
+    """As ``score``, for a reply whose ending is known."""
+    return score(row, None if reply.usage.finish_reason in FAILURES else reply.text, reply.usage.cut_off)

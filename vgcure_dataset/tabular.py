@@ -6,17 +6,18 @@ import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 from .errors import VGCureError, first_line
 
 SEPARATORS = ("\t", ";", ",", "|")  # at a tie, tabs and semicolons beat commas, which names and sentences hold
 HEADER_ROWS = 20  # among which a header is looked for
+BLOCK = 2**20
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
@@ -25,23 +26,45 @@ class Text(NamedTuple):
     encoding: str
 
 
-def read_bytes(path: Path, most_bytes: int) -> bytes:
-    """A file's content, unpacked if its name ends in ``.gz``."""
-    too_large = VGCureError(f"{path} is over the limit of {most_bytes / 1e6:,.0f} MB for its format; split or trim it.")
+@contextmanager
+def _opened(path: Path, most_bytes: int) -> Iterator[Any]:
+    """A file's bytes, unpacked if its name ends in ``.gz``."""
     try:
-        if path.stat().st_size > most_bytes:
-            raise too_large
+        _check_size(path, path.stat().st_size, most_bytes)
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            data = file.read(most_bytes + 1)
+            if file.peek(4).startswith((b"PK\3\4", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")):
+                raise VGCureError(f"{path} is a workbook or an archive; unpack it, or save it as CSV.")
+            yield file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise VGCureError(f"Cannot unpack {path} ({first_line(error)}); fetch or pack it again.") from error
     except OSError as error:
         raise VGCureError(f"Cannot read {path} ({error.strerror}); check the path.") from error
-    if len(data) > most_bytes:
-        raise too_large
-    if data.startswith((b"PK\3\4", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")):
-        raise VGCureError(f"{path} is a workbook or an archive; unpack it, or save it as CSV.")
+
+
+def _check_size(path: Path, size: int, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise VGCureError(f"{path} is over the limit of {most_bytes / 1e6:,.0f} MB for its format; split or trim it.")
+
+
+def read_bytes(path: Path, most_bytes: int) -> bytes:
+    with _opened(path, most_bytes) as file:
+        data = file.read(most_bytes + 1)
+    _check_size(path, len(data), most_bytes)
     return data
+
+
+@contextmanager
+def open_text(path: Path, most_bytes: int) -> Iterator[TextIO]:
+    """For a file that is too large to hold. Its encoding is that of the first block that is not plain ASCII."""
+    with _opened(path, most_bytes) as file:
+        sample = b""
+        while block := file.read(BLOCK):
+            _check_size(path, file.tell(), most_bytes)
+            sample = sample or (b"" if block.isascii() and b"\0" not in block else block)
+        file.seek(0)
+        # A block, or a file that a killed run left, may end in half of a character.
+        encoding = decoded(sample if b"\0" in sample else sample.rstrip(bytes(range(128, 256))), path).encoding
+        yield io.TextIOWrapper(file, "utf-8-sig" if encoding == "utf-8" else encoding, errors="replace")
 
 
 def _detected(data: bytes) -> Text | None:
@@ -73,16 +96,17 @@ def read_text(path: Path, most_bytes: int) -> str:
     return decoded(read_bytes(path, most_bytes), path).text
 
 
-def _reader(text: str, separator: str) -> Iterator[list[str]]:
+def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     csv.field_size_limit(2**31 - 1)
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _separator(text: str, is_header: Callable[[list[str]], object]) -> str:
     """The one that gives a header, or else that splits the most of the first rows into one number of columns."""
 
     def evidence(separator: str) -> tuple[bool, int]:
-        rows = list(islice((row for row in _reader(text[:200_000], separator) if any(map(str.strip, row))), 200))
+        start = io.StringIO(text[:200_000])
+        rows = list(islice((row for row in _reader(start, separator) if any(map(str.strip, row))), 200))
         widths = Counter(len(row) for row in rows if len(row) > 1 and not row[0].startswith(("#", "%")))
         return any(map(is_header, rows[:HEADER_ROWS])), max(widths.values(), default=0)
 
@@ -90,10 +114,14 @@ def _separator(text: str, is_header: Callable[[list[str]], object]) -> str:
     return best if evidence(best)[1] else " "
 
 
-def read_rows(text: str, path: Path, is_header: Callable[[list[str]], object]) -> Iterator[tuple[int, list[str]]]:
+def read_rows(
+    text: str, path: Path, is_header: Callable[[list[str]], object], more_lines: Iterable[str] = ()
+) -> Iterator[tuple[int, list[str]]]:
     """The line number and cells of each row that is not blank. Raises ``CutOff`` at an unclosed quote."""
     declared = re.match(r'"?sep=(.)"?\n', text)
-    reader = _reader(text + "\n\0", declared[1] if declared else _separator(text, is_header))
+    reader = _reader(
+        chain(io.StringIO(text), more_lines, ["\0"]), declared[1] if declared else _separator(text, is_header)
+    )
     line = 1
     try:
         for cells in reader:

@@ -9,8 +9,8 @@ from queue import SimpleQueue
 from typing import Any
 
 from vgcure_dataset import VGCureError
-from vgcure_dataset.analysis.logs import Attempt
-from vgcure_dataset.answers.reading.reasoning import with_opened_thoughts
+from vgcure_dataset.core.reply import Reply, Usage
+from vgcure_dataset.protocol import API_BUDGET, with_opened_thoughts
 
 from ..source import one_line_errors
 from .base import decoded
@@ -18,8 +18,8 @@ from .grouped import GroupedBackend, Job, Replies
 from .journal import folder_for
 from .server import Server, messages
 
-_OUR_DEFAULTS = {"max_tokens": 16384, "temperature": 0, "repetition_penalty": 1.0}
-_ONLY_FOR_TRANSFORMERS = ("do_sample", "num_beams")
+_OUR_DEFAULTS = {"max_tokens": API_BUDGET, "temperature": 0, "repetition_penalty": 1.0}
+_NOT_SENT = ("do_sample", "num_beams", "until")
 
 
 def _whole_number(name: str, value: object, least: int) -> int:
@@ -31,7 +31,7 @@ def _whole_number(name: str, value: object, least: int) -> int:
 class VGCureAPI(GroupedBackend):
     """``--model_args`` that are not named here are sent with each request, as are ``--gen_kwargs``."""
 
-    budget = int(_OUR_DEFAULTS["max_tokens"])
+    budget = API_BUDGET
 
     def __init__(
         self,
@@ -55,31 +55,42 @@ class VGCureAPI(GroupedBackend):
             key = str(api_key or os.environ.get("OPENAI_API_KEY") or "none")  # a local server needs none
             self.server = Server(str(model), base_url, key, _whole_number("max_retries", max_retries, 0), timeout)
             self.fields = decoded(fields)
-        self.journal_folder = folder_for(journal, lambda: [self.server.address, str(model), self.fields])
+        self.journal_folder = folder_for(journal, [self.server.address, str(model), self.fields])
 
     def varies(self, settings: Mapping[str, Any]) -> bool:
         return True  # many servers sample whatever they are told
 
-    def _settings(self, job: Job) -> tuple[dict[str, Any], list[str]]:
-        """The request's fields, and which of them are only our defaults."""
-        named = {"max_tokens" if name == "max_new_tokens" else name: value for name, value in job.settings.items()}
-        settings = decoded({name: value for name, value in named.items() if name not in _ONLY_FOR_TRANSFORMERS})
-        settings |= self.fields
-        if "max_completion_tokens" in settings:
-            settings.pop("max_tokens", None)
-        return settings, [name for name, value in _OUR_DEFAULTS.items() if settings.get(name) == value]
+    def is_real(self, reply: Reply) -> bool:
+        return not reply.failure and bool(reply.usage.cut_off or (reply.text or "").strip())
 
-    def _pngs(self, job: Job) -> list[bytes]:
+    def _fields(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """A request's fields, from its task's settings and the user's. One of ours that is set to none is left out."""
+        named = {"max_tokens" if name == "max_new_tokens" else name: value for name, value in settings.items()}
+        fields = decoded({name: value for name, value in named.items() if name not in _NOT_SENT}) | self.fields
+        if "max_completion_tokens" in fields:
+            fields.pop("max_tokens", None)
+        return {k: v for k, v in fields.items() if not (k in _OUR_DEFAULTS and str(v).lower() in ("none", "null"))}
+
+    def as_sent(self, settings: Mapping[str, Any], usages: Sequence[Usage]) -> dict[str, Any]:
+        ever_refused = {name for usage in usages for name in (usage.left_out or "").split(",")}
+        sent = {name: value for name, value in self._fields(settings).items() if name not in ever_refused}
+        return {"max_new_tokens" if name == "max_tokens" else name: value for name, value in sent.items()}
+
+    def _picture_files(self, job: Job) -> list[bytes]:
         if job.is_ours:
-            return [self.stored_png(job)] if job.picture else []
+            return [self.stored_picture(job)] if job.picture else []
         files = []
         for picture in self.pictures(job):
             files.append(io.BytesIO())
             picture.save(files[-1], "PNG")
         return [file.getvalue() for file in files]
 
-    def _start(self, job: Job, done: SimpleQueue[tuple[Job, Attempt | BaseException]]) -> None:
-        turns, (settings, optional) = messages(self.system_instruction, self._pngs(job), job.text), self._settings(job)
+    def _start(self, job: Job, done: SimpleQueue[tuple[Job, Reply | BaseException]]) -> None:
+        turns, settings = (
+            messages(self.system_instruction, self._picture_files(job), job.text),
+            self._fields(job.settings),
+        )
+        optional = [name for name, value in _OUR_DEFAULTS.items() if settings.get(name) == value]
 
         def ask() -> None:
             try:
@@ -94,7 +105,7 @@ class VGCureAPI(GroupedBackend):
         self.server.has_worked = is_resumed
         followers = {first.key: rest for first, *rest in groups}
         firsts, warm = deque(group[0] for group in groups), deque[Job]()
-        done: SimpleQueue[tuple[Job, Attempt | BaseException]] = SimpleQueue()
+        done: SimpleQueue[tuple[Job, Reply | BaseException]] = SimpleQueue()
         in_flight, room = 0, 1  # the run's first request goes alone, in case nothing works
         stopped: BaseException | None = None
         while in_flight or ((firsts or warm) and not stopped):
@@ -112,5 +123,4 @@ class VGCureAPI(GroupedBackend):
             raise stopped
 
     def finished(self, replies: Replies) -> Replies:
-        texts = with_opened_thoughts([(reply.text, reply.usage.cut_off) for reply in replies.values()])
-        return {key: reply._replace(text=text) for (key, reply), text in zip(replies.items(), texts, strict=True)}
+        return dict(zip(replies, with_opened_thoughts(list(replies.values())), strict=True))

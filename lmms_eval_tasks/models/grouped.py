@@ -13,10 +13,8 @@ from lmms_eval.api.instance import GenerationResult
 from loguru import logger
 
 from vgcure_dataset import Condition
-from vgcure_dataset.analysis.endings import FINISHED
-from vgcure_dataset.analysis.logs import Attempt
+from vgcure_dataset.core.reply import FAILED_TEXT, FINISHED, Reply
 from vgcure_dataset.progress import progress
-from vgcure_dataset.scoring import FAILED
 from vgcure_dataset.seeds import digest
 
 from ..adapter import Counts
@@ -36,12 +34,12 @@ class Job(NamedTuple):
     is_ours: bool
 
 
-Replies = dict[str, Attempt]  # by key
+Replies = dict[str, Reply]  # by key
 
 
-def _result(reply: Attempt, stops: str | Sequence[str] | None) -> GenerationResult:
-    if reply.text is None:
-        return GenerationResult(f"{FAILED}]")
+def _result(reply: Reply, stops: str | Sequence[str] | None) -> GenerationResult:
+    if reply.text is None or reply.failure:
+        return GenerationResult(f"{FAILED_TEXT}: {reply.failure}]", Counts(*reply.usage))
     text, usage = reply.text, reply.usage
     for stop in [stops] if isinstance(stops, str) else stops or ():
         if stop and stop in text:
@@ -65,8 +63,12 @@ class GroupedBackend(Backend):
         raise NotImplementedError
 
     def answer(self, groups: Sequence[Sequence[Job]], is_resumed: bool) -> Iterator[Replies]:
-        """Answer each picture's jobs, giving replies as soon as they are known. A failed one has no text."""
+        """Answer each picture's jobs, giving replies as soon as they are known."""
         raise NotImplementedError
+
+    def is_real(self, reply: Reply) -> bool:
+        """Whether a reply is the model's own. No other is saved, or taken from a journal that has it."""
+        return not reply.failure
 
     def finished(self, replies: Replies) -> Replies:
         """The replies, with anything that can be known only from all of them."""
@@ -79,15 +81,17 @@ class GroupedBackend(Backend):
             raise SystemExit(f"Error: {task} has video or audio, and we take pictures only; use a stock backend.")
         return [visual.convert("RGB") for visual in visuals]
 
-    def stored_png(self, job: Job) -> bytes:
+    def stored_picture(self, job: Job) -> bytes:
         """The picture of one of our rows, as it is in the dataset."""
         task, split, index = job.row
         return self.task_dict[task][split].data.column("image")[index]["bytes"].as_py()
 
     def _picture_of(self, job: Job, metadata: Mapping[str, Any]) -> str:
-        if job.is_ours:  # hashing the stored PNG spares decoding it once for every question
+        if job.is_ours:  # hashing the stored file spares decoding it once for every question
             return (
-                hashlib.sha256(self.stored_png(job)).hexdigest() if Condition(metadata["input"]).shows_picture else ""
+                hashlib.sha256(self.stored_picture(job)).hexdigest()
+                if Condition(metadata["input"]).shows_picture
+                else ""
             )
         pictures = self.pictures(job)
         return (
@@ -122,7 +126,7 @@ class GroupedBackend(Backend):
         return [*by_picture.values(), *batches][self.rank :: self.world_size]
 
     def generate_until(self, requests: list[Any]) -> list[GenerationResult]:
-        mine, journal = list(self._jobs(requests)), Journal(self.journal_folder)
+        mine, journal = list(self._jobs(requests)), Journal(self.journal_folder, self.is_real)
         needed = [job for job in mine if job.key not in journal.replies]
         logger.info(f"{len(mine) - len(needed):,} of {len(mine):,} replies are in the journal.")
         groups = self._groups(needed)
@@ -130,7 +134,7 @@ class GroupedBackend(Backend):
         read = written = 0
         with progress("Questions", sum(map(len, groups)), show=self.rank == 0) as advance:
             for replies in self.answer(groups, len(needed) < len(mine)):
-                journal.add({key: reply for key, reply in replies.items() if reply.text is not None})
+                journal.add(replies)
                 fresh |= replies
                 read += sum(reply.usage.input_tokens or 0 for reply in replies.values())
                 written += sum(reply.usage.output_tokens or 0 for reply in replies.values())

@@ -1,7 +1,6 @@
 """``vgcure_hf``: any transformers image-text model, with requests regrouped by picture."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -9,26 +8,22 @@ import transformers
 from loguru import logger
 
 from vgcure_dataset import VGCureError
-from vgcure_dataset.answers.reading import declarations, reasoning
-from vgcure_dataset.store.writer import file_hash
+from vgcure_dataset.local.generation import Generator, Prompt, why_plain
+from vgcure_dataset.seeds import digest
 
 from ..source import one_line_errors
-from . import chat, decoding, generation, loading
+from . import loading
 from .base import decoded
-from .generation import Generator, Prompt, why_plain
 from .grouped import GroupedBackend, Job, Replies
 from .journal import folder_for
 
 DEFAULT_BATCH = 40  # more than the questions about one VGCure picture
+DECODING_VERSION = 1  # raise it when the same model and request may give another text
 
 
-def decoding_version() -> list[str]:
-    """It changes with any code that decides a reply's text, so a journal never mixes two versions' replies."""
-    files = [
-        __file__,
-        *(str(module.__file__) for module in (chat, decoding, generation, loading, declarations, reasoning)),
-    ]
-    return [transformers.__version__, *(file_hash(Path(file)) for file in files)]
+def decoding_version() -> list[object]:
+    """A journal never mixes the replies of two versions of the code that decides their text."""
+    return [transformers.__version__, DECODING_VERSION]
 
 
 def _prompt(text: str, settings: Mapping[str, Any]) -> Prompt:
@@ -95,11 +90,15 @@ class VGCureHF(GroupedBackend):
         logger.info(
             f"Taking the plain path, not the shared-prefix one: {reason}." if reason else "Encoding each picture once."
         )
+        contents = [
+            loading.content_id(pretrained, "config.json", revision),
+            adapter and loading.content_id(adapter, "adapter_config.json"),
+        ]
+        self.identity = {"weights": digest(contents, length=8), "dtype": str(model.dtype).removeprefix("torch.")}
         self.journal_folder = folder_for(
             journal,
-            lambda: [
-                loading.content_id(pretrained, "config.json", revision),
-                adapter and loading.content_id(adapter, "adapter_config.json"),
+            [
+                *contents,
                 [str(model.dtype), model.device.type, attn_implementation, self.shared_prefix],
                 [for_pictures, for_template, decoding_version()],
             ],

@@ -4,7 +4,7 @@ import re
 
 from ..core import Row, reasons
 from .names import NameList
-from .reading.lists import ListReader
+from .reading.list_reader import ListReader
 from .reading.vocabulary import Vocabulary, node_names
 
 BASIC_COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white", "gray")
@@ -12,8 +12,14 @@ _OTHER_NAMES = {"violet": "purple", "grey": "gray"}
 
 
 class ColourReader(ListReader):
+    """A list whose names are the basic colours.
+
+    >>> read("colours", "The node is filled with light violet.")
+    ['purple']
+    """
+
     def __init__(self, row: Row) -> None:
-        super().__init__(Vocabulary(names=BASIC_COLOURS))
+        super().__init__({}, Vocabulary(names=BASIC_COLOURS))
         quoted = re.findall(r'"(.+)"', row.get("question") or "")
         self.names = [name for name in (*quoted, *node_names(row).listed) if name.lower() not in BASIC_COLOURS]
 
@@ -23,9 +29,8 @@ class ColourReader(ListReader):
         text = re.sub(r"\b(?:light|dark|bright|pale|sky)[ -]?", "", text, flags=re.I)
         text = re.sub(r"\b(?:violet|grey)\b", lambda word: _OTHER_NAMES[word[0].lower()], text, flags=re.I)
         text = re.sub(r"\b(?:filled|colou?red|shaded|drawn|shown)(?: (?:with|in))?(?: an?)? ", "", text)
-        return super().prepare(
-            re.sub(r"\b(?:black|white) (?:text|outlines?|borders?|background|labels?|arrows?)", "", text)
-        )
+        text = re.sub(r"\b(?:black|white) (?:text|outlines?|borders?|background|labels?|arrows?)", "", text)
+        return super().prepare(text)
 
 
 class Colours(NameList):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ..core import Row, reasons
-from .reading.counts import CountReader, DegreeReader
+from .reading.count_reader import CountReader, DegreeReader
 from .reading.reader import ReadByRules
 
 _DIGITS = re.compile(r"\s{0,4}[0-9]{1,9}\.?\s{0,4}")
@@ -38,7 +38,7 @@ class Count(ReadByRules[int]):
 
     def reader(self, row: Row) -> CountReader:
         counted = self.of or _subject_of(row.get("question") or "")
-        return DegreeReader(counted, row) if counted == "degree" else CountReader(counted, row)
+        return DegreeReader(row, counted) if counted == "degree" else CountReader(row, counted)
 
     def explain(self, parsed: int, gold: int, row: Row) -> str:
         return reasons.miscount(parsed - gold)

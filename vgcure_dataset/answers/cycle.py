@@ -7,8 +7,7 @@ from ..core import Grade, Row
 from ..core.lists import read_list
 from ..core.row import drawn
 from .paths import Routes
-from .reading.routes import Found, RouteReader
-from .reading.vocabulary import node_names
+from .reading.route_reader import RouteAnswer, RouteReader
 
 
 def _closed(ring: list[str]) -> list[str]:
@@ -20,17 +19,17 @@ class Cycle(Routes):
 
     name = "cycle"
 
-    def gold(self, row: Row) -> Found:
+    def gold(self, row: Row) -> RouteAnswer:
         # One ring, where a reply may list several.
-        return cast(Found, [] if row["answer"] == "No" else read_list(row["answer"]))
+        return cast(RouteAnswer, [] if row["answer"] == "No" else read_list(row["answer"]))
 
     def reader(self, row: Row) -> RouteReader:
-        return RouteReader(node_names(row), row.get("question") or "", closed=True)
+        return RouteReader(row, closed=True)
 
     def walks(self, parsed: list[list[str]]) -> list[list[str]]:
         return list(map(_closed, parsed))
 
-    def grade(self, parsed: Found | None, gold: Found, row: Row) -> Grade:
+    def grade(self, parsed: RouteAnswer | None, gold: RouteAnswer, row: Row) -> Grade:
         if not gold or not parsed or parsed == "yes":
             return Grade(float(parsed == [] and not gold))
         ring, graph = cast(list[str], gold), drawn(row)

@@ -4,13 +4,11 @@ import re
 from collections.abc import Sequence
 
 from ..core import Grade, Row
-from .reading.fields import Field
-from .reading.numbers import NOUNS, counted, settled
-from .reading.numerals import SOME_NODE, in_digits
+from .reading.count_mentions import count_of
+from .reading.digits import SOME_NODE, in_digits
+from .reading.json_fields import Field
 from .reading.prose import assertions
-from .reading.reader import ReadByRules, Reader, Rule
-from .reading.records import Record, part, record
-from .reading.vocabulary import Vocabulary, node_names
+from .reading.reader import ReadByRules, Reader, Record, record
 from .sets import set_f1
 
 _RANGE = re.compile(r"\bE(1) ?(?:to|through|–|\.\.\.) ?E(\d{1,2})\b")
@@ -21,37 +19,34 @@ def _spelled_out(names: re.Match[str]) -> str:
 
 
 class DescriptionReader(Reader[Record]):
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
-
     def prepare(self, text: str) -> str:
         return in_digits(self.vocabulary.prepare(_RANGE.sub(_spelled_out, text, count=1)))
-
-    def statements(self) -> Sequence[Rule[Record]]:
-        return (self.stated_sizes_and_names,)
 
     def from_fields(self, fields: Sequence[Field]) -> Record | None:
         return self.declared("\n".join(f"{field.key}: {field.value}" for field in fields))
 
     def stated_sizes_and_names(self, text: str) -> Record | None:
-        return record(
-            num_nodes=part(lambda: settled(counted(text, NOUNS["nodes"]))),
-            num_edges=part(lambda: settled(counted(text, NOUNS["edges"]))),
-            nodes=list(dict.fromkeys(self.vocabulary.names(" ".join(assertions(text)).replace(SOME_NODE, "")))) or None,
-        )
+        """The two counts that the reply states, and every node that it names.
+
+        >>> read("description", "The graph has 3 nodes, E1 to E3, and 2 edges.")
+        {'num_nodes': 3, 'num_edges': 2, 'nodes': ['E1', 'E2', 'E3']}
+        """
+        names = self.vocabulary.names(" ".join(assertions(text)).replace(SOME_NODE, ""))
+        nodes = list(dict.fromkeys(names)) or None
+        return record(num_nodes=count_of(text, "nodes"), num_edges=count_of(text, "edges"), nodes=nodes)
+
+    statement_rules = (stated_sizes_and_names,)
 
 
 class Description(ReadByRules[Record]):
     """``num_nodes``, ``num_edges`` and ``nodes``. A third of the score is for each."""
 
     name = "description"
+    reader = DescriptionReader
 
     def gold(self, row: Row) -> Record:
         reading = self.read(row["answer"], row)
         return reading.answer if reading else {}
-
-    def reader(self, row: Row) -> DescriptionReader:
-        return DescriptionReader(node_names(row))
 
     def grade(self, parsed: Record | None, gold: Record, row: Row) -> Grade:
         if parsed is None:

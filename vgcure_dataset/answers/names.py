@@ -7,7 +7,7 @@ from ..core.lists import read_list, write_list
 from ..core.metric import mean_part, mean_score
 from ..core.row import drawn
 from ..errors import VGCureError
-from .reading.lists import ListReader
+from .reading.list_reader import ListReader
 from .reading.reader import ReadByRules
 from .reading.vocabulary import Vocabulary, node_names, relation_names
 from .sets import best_fixed_set, set_f1
@@ -25,7 +25,7 @@ class NameList(ReadByRules[list[str]]):
         return read_list(row["answer"])
 
     def reader(self, row: Row) -> ListReader:
-        return ListReader(self.vocabulary(row), row.get("question") or "", relation_names(row))
+        return ListReader(row, self.vocabulary(row))
 
     def grade(self, parsed: list[str] | None, gold: list[str], row: Row) -> Grade:
         return Grade(float(parsed is not None and set(parsed) == set(gold)))
@@ -69,6 +69,3 @@ class Relations(Nodes):
 
     def vocabulary(self, row: Row) -> Vocabulary:
         return relation_names(row)
-
-    def reader(self, row: Row) -> ListReader:
-        return ListReader(relation_names(row), row.get("question") or "", node_names(row))

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from ..core import Grade, Metric, Row, Score, lists, reasons
 from ..core.metric import mean_part
-from ..core.row import drawn
+from ..core.row import drawn, is_directed
 from .reading.reader import ReadByRules
-from .reading.routes import Found, RouteReader
-from .reading.vocabulary import node_names
-from .sets import set_f1
+from .reading.route_reader import RouteAnswer, RouteReader
+from .sets import distinct_walks, precision_and_recall, set_f1
 
 
 def both_say_no(score: Score) -> bool:
@@ -20,30 +19,22 @@ def _path_terms(score: Score, row: Row) -> Sequence[float]:
 
 
 def _is_directed(row: Row) -> bool:
-    if row.get("directed") is not None:
-        return row["directed"]
-    graph = drawn(row)
-    return graph["directed"] if graph else " between " not in (row.get("question") or "")
-
-
-def _distinct(paths: Sequence[Sequence[str]], directed: bool) -> set[tuple[str, ...]]:
-    """An undirected path counts in either direction."""
-    return {tuple(path) if directed else min(tuple(path), tuple(path[::-1])) for path in paths}
+    return is_directed(row, default=" between " not in (row.get("question") or ""))
 
 
 LABEL_ACCURACY = mean_part("label_acc", "Label Acc", "label")
 
 
-class Routes(ReadByRules[Found]):
+class Routes(ReadByRules[RouteAnswer]):
     """What answers share that are No (``[]``), a bare ``"yes"``, or lists of nodes to walk along."""
 
-    def describe(self, parsed: Found) -> object:
+    def describe(self, parsed: RouteAnswer) -> object:
         return "Yes, with none listed" if parsed == "yes" else parsed or "No"
 
     def walks(self, parsed: list[list[str]]) -> list[list[str]]:
         return parsed
 
-    def explain(self, parsed: Found, gold: Found, row: Row) -> str:
+    def explain(self, parsed: RouteAnswer, gold: RouteAnswer, row: Row) -> str:
         graph = drawn(row)
         if graph and parsed != "yes":
             walks = self.walks(parsed)
@@ -64,23 +55,22 @@ class Paths(Routes):
     label_limit = 0.75
     graded_by_gold_alone = True
 
-    def gold(self, row: Row) -> Found:
+    def gold(self, row: Row) -> RouteAnswer:
         return lists.read_paths(row["answer"])
 
     def reader(self, row: Row) -> RouteReader:
-        return RouteReader(node_names(row), row.get("question") or "", shortest=not _is_directed(row))
+        return RouteReader(row, shortest=not _is_directed(row))
 
-    def grade(self, parsed: Found | None, gold: Found, row: Row) -> Grade:
+    def grade(self, parsed: RouteAnswer | None, gold: RouteAnswer, row: Row) -> Grade:
         directed = _is_directed(row)
-        given, wanted = (_distinct(paths if isinstance(paths, list) else [], directed) for paths in (parsed, gold))
+        given, wanted = (distinct_walks(paths if isinstance(paths, list) else [], directed) for paths in (parsed, gold))
         label_is_right = parsed is not None and bool(parsed) == bool(gold)
-        shared = len(given & wanted)
-        parts = {
-            "label": float(label_is_right),
-            "precision": shared / max(1, len(given)),
-            "recall": shared / max(1, len(wanted)),
-        }
+        parts = {"label": float(label_is_right), **precision_and_recall(given, wanted)}
         return Grade(set_f1(given, wanted) if label_is_right else 0.0, parts)
+
+    def reward(self, score: Score) -> float:
+        """A wrong No costs what a right one earns. Otherwise always saying No, which takes no reading, would pay."""
+        return -1.0 if score.parsed == [] and score.gold else score.value
 
     def fixed_replies(self, answers: Sequence[str]) -> list[str]:
         """No earns nothing by the first metric, unless it is every answer."""

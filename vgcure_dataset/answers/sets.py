@@ -1,7 +1,7 @@
 """Comparing sets."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence, Set
 
 LARGEST_FIXED_SET = 100
 
@@ -9,6 +9,16 @@ LARGEST_FIXED_SET = 100
 def set_f1(given: Collection[Hashable], wanted: Collection[Hashable]) -> float:
     """The harmonic mean of precision and recall; 1 for two empty sets."""
     return 2 * len({*given} & {*wanted}) / (len({*given}) + len({*wanted})) if given or wanted else 1.0
+
+
+def precision_and_recall(given: Set[Hashable], wanted: Set[Hashable]) -> dict[str, float]:
+    shared = len(given & wanted)
+    return {"precision": shared / max(1, len(given)), "recall": shared / max(1, len(wanted))}
+
+
+def distinct_walks(walks: Sequence[Sequence[str]], directed: bool) -> set[tuple[str, ...]]:
+    """An undirected path or edge counts in either direction."""
+    return {tuple(walk) if directed else min(tuple(walk), tuple(walk[::-1])) for walk in walks}
 
 
 def best_fixed_set(golds: Sequence[Collection[str]]) -> list[str]:

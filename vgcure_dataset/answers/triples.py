@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from ..core import Grade, Row, reasons
 from ..core.metric import ACCURACY, mean_part
 from ..core.row import drawn
-from .reading.fields import Field
+from .reading.json_fields import Field
 from .reading.prose import CUT, NEGATED
-from .reading.reader import ReadByRules, Reader, Rule
+from .reading.reader import ReadByRules, Reader
 from .reading.vocabulary import TOKEN, Vocabulary, node_names, normal, relation_names
 from .sets import set_f1
 
@@ -26,34 +26,40 @@ def _compared(facts: Facts) -> set[tuple[str, ...]]:
 
 
 class TripleReader(Reader[Facts]):
+    lists_names = True
+
     def __init__(self, row: Row) -> None:
-        self.vocabulary = Vocabulary(names=[*node_names(row).listed, *relation_names(row).listed] or ["?"])
+        super().__init__(row, Vocabulary(names=[*node_names(row).listed, *relation_names(row).listed]))
 
     def prepare(self, text: str) -> str:
         return _ROLE.sub("", self.vocabulary.prepare(text))
 
-    def openings(self) -> Sequence[Rule[Facts]]:
-        return (self.leading_list,)
-
-    def statements(self) -> Sequence[Rule[Facts]]:
-        return (self.last_block_of_facts,)
-
-    def fits(self, field: Field) -> bool:
+    def may_hold_the_answer(self, field: Field) -> bool:
         return field.value.startswith("[")
 
-    def _facts(self, listings: Sequence[str]) -> Facts:
-        facts = [self.vocabulary.items(listing) for listing in listings if re.search(TOKEN, listing)]
+    def _facts(self, listings: Sequence[str], invented: bool = False) -> Facts:
+        facts = [self.vocabulary.items(listing) for listing in listings if invented or re.search(TOKEN, listing)]
         return [list(fact) for fact in dict.fromkeys(map(tuple, facts)) if len(fact) == 3]
 
     def leading_list(self, text: str) -> Facts | None:
-        """A list of lists, or of objects."""
+        """An opening list of lists, or of objects. Every fact in it counts, even one whose names are all invented.
+
+        >>> read("triples", '[{"subject": "Oslo", "relation": "near", "object": "Rome"}]', nodes=["Oslo", "Rome"])
+        [['Oslo', 'near', 'Rome']]
+        """
         if re.fullmatch(r"\[\s*\]|none\.?", text, re.I):
             return []
         match = re.match(rf"\[\s*(?:{_GROUP}[\s,]*+)++(?:\]|[^\]{CUT}]*+$)", text)
-        return (self._facts(re.findall(_GROUP, match[0])) or None) if match else None
+        if not match or not re.search(TOKEN, match[0]):
+            return None
+        return self._facts(re.findall(_GROUP, match[0]), invented=True) or None
 
     def last_block_of_facts(self, text: str) -> Facts | None:
-        """Facts in brackets or one to a line, in the last paragraph that has any."""
+        r"""Facts in brackets or one to a line, in the last paragraph that has any.
+
+        >>> read("triples", "The facts are:\n- Oslo -[near]-> Rome", nodes=["Oslo", "Rome"])
+        [['Oslo', 'near', 'Rome']]
+        """
         for paragraph in reversed(re.split(r"\n\n(?!- )", text)):
             lines = [line for line in paragraph.split("\n") if not NEGATED.search(line)]
             in_lines = [_BETWEEN.sub(",", re.sub(r"^- |^[^:]{0,80}: ", "", line)) for line in lines]
@@ -62,18 +68,19 @@ class TripleReader(Reader[Facts]):
                 return facts
         return None
 
+    opening_rules = (leading_list,)
+    statement_rules = (last_block_of_facts,)
+
 
 class Triples(ReadByRules[Facts]):
     """Exactly a set of facts. Their F1 is reported too."""
 
     name = "triples"
+    reader = TripleReader
     metrics = (ACCURACY, mean_part("set_f1", "F1", "set_f1"))
 
     def gold(self, row: Row) -> Facts:
         return json.loads(row["answer"])
-
-    def reader(self, row: Row) -> TripleReader:
-        return TripleReader(row)
 
     def grade(self, parsed: Facts | None, gold: Facts, row: Row) -> Grade:
         given, wanted = _compared(parsed or []), _compared(gold)

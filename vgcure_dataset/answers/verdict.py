@@ -5,7 +5,7 @@ import re
 from ..core import Metric, Row, Score
 from ..core.metric import ACCURACY, Sums, accuracy_where, ratio
 from .reading.reader import ReadByRules
-from .reading.verdicts import BalanceReader, VerdictReader
+from .reading.verdict_reader import BalanceReader, VerdictReader
 
 _ONE_WORD = re.compile(r"[\s*]{0,4}(?:true|false|yes|no)[\s*.]{0,4}", re.I)
 
@@ -34,6 +34,7 @@ class YesNo(ReadByRules[bool]):
     """Yes or No to a question."""
 
     name = "yesno"
+    reader = VerdictReader
     chance = 0.5
     graded_by_gold_alone = True
 
@@ -42,9 +43,6 @@ class YesNo(ReadByRules[bool]):
 
     def is_plain(self, reply: str) -> bool:
         return bool(_ONE_WORD.fullmatch(reply))
-
-    def reader(self, row: Row) -> VerdictReader:
-        return VerdictReader(row.get("question") or "")
 
 
 class Truth(YesNo):
@@ -61,11 +59,9 @@ class Balance(YesNo):
     """Whether a signed triad is balanced."""
 
     name = "balance"
+    reader = BalanceReader
     metrics = (
         ACCURACY,
         accuracy_where("acc_balanced", "Balanced", lambda score, row: score.gold),
         accuracy_where("acc_unbalanced", "Unbalanced", lambda score, row: not score.gold),
     )
-
-    def reader(self, row: Row) -> VerdictReader:
-        return BalanceReader(row.get("question") or "")

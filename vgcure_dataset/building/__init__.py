@@ -1,1 +1,1 @@
-"""Running a recipe: draw in parallel, spool to disk, write each config, commit the folder."""
+"""Running a recipe: draw the pictures in parallel, write each config, and commit the folder."""

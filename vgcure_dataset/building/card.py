@@ -11,7 +11,17 @@ import pyarrow.parquet as pq
 from .. import registry
 from ..graphs import sources
 from ..store.folder import Change
-from ..store.manifest import TRAINING, Manifest, by_split, card_text, configs_entry, data_files, manifest_entry
+from ..store.manifest import (
+    Manifest,
+    build_name,
+    by_split,
+    card_text,
+    configs_entry,
+    data_files,
+    is_added_split,
+    manifest_entry,
+    suite_of,
+)
 from ..store.schema import COLUMNS
 
 _PACKAGE = Path(__file__).parent.parent
@@ -37,7 +47,7 @@ def _environment() -> jinja2.Environment:
 
 def _example(manifest: Manifest, change: Change) -> str:
     file = next(iter(data_files(manifest).values()))[0]
-    staged = change.staging / Path(file.path).name
+    staged = change.staging / file.path
     with pq.ParquetFile(staged if staged.exists() else change.folder / file.path) as parquet:
         row = parquet.read_row_group(0, ["id", "question", "prompt", "answer", "answer_type"]).to_pylist()[0]
     return json.dumps(row, indent=2, ensure_ascii=False)
@@ -49,7 +59,7 @@ def _sections(manifest: Manifest) -> Mapping[str, list[str]]:
         block: [] for block in ("intro", "tasks", "licence", "cite", "differences", "limits")
     }
     for name, record in manifest.items():
-        suite = registry.suites().get(name.removesuffix(TRAINING))
+        suite = registry.suites().get(suite_of(name))
         if suite and suite.card:
             template = _environment().from_string(suite.card.read_text(encoding="utf-8"))
             for block in found.keys() & template.blocks.keys():
@@ -62,7 +72,8 @@ def _sections(manifest: Manifest) -> Mapping[str, list[str]]:
 def render_card(manifest: Manifest, change: Change) -> str:
     # The card must not depend on the order in which suites were built.
     titles = {name: suite.title for name, suite in registry.suites().items()}
-    titles |= {name + TRAINING: f"{title}, training split" for name, title in titles.items()}
+    for split, word in (("train", "training"), ("validation", "validation")):
+        titles |= {build_name(name, split): f"{suite.title}, {word} split" for name, suite in registry.suites().items()}
     manifest = {name: manifest[name] for name in titles if name in manifest} | manifest
     files = data_files(manifest)
     used = {source for record in manifest.values() for source in record.sources}
@@ -82,9 +93,10 @@ def render_card(manifest: Manifest, change: Change) -> str:
         .render(
             suites=manifest,
             titles=titles,
+            first_config=next(config for config in (*registry.subsets(), *files) if config in files),
             tasks=registry.tasks(),
             files={config: by_split(own) for config, own in files.items()},
-            has_training_split=any(name.endswith(TRAINING) for name in manifest),
+            has_training_split=any(map(is_added_split, manifest)),
             sections=_sections(manifest),
             columns={name: meaning for name, (_, meaning) in COLUMNS.items()},
             example=_example(manifest, change),

@@ -4,25 +4,38 @@ Commands import what they need when they run, so that ``--help`` is quick and on
 """
 
 import sys
+from typing import Annotated
 
 import typer
 
 from ..errors import VGCureError, first_line
-from . import datasets, results, show, training
+from ..version import __version__
+from . import datasets, evaluating, quiz, results, show, training
 
-app = typer.Typer(
-    help="Measure whether a vision-language model can read a graph, and teach it to.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"vgcure {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Measure whether a vision-language model can read a graph, and teach it to."""
+
+
+app.command("eval")(evaluating.evaluate)
 for command in (
     datasets.build,
     show.show,
     datasets.verify,
     results.score,
     results.report,
+    quiz.quiz,
     datasets.import_release,
     datasets.push,
     training.train,

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -34,10 +34,18 @@ def _summarise(folder: Path) -> None:
     print(f"The dataset is in {folder}")
 
 
+def _was_typed(context: typer.Context, parameter: str) -> bool:
+    source = context.get_parameter_source(parameter)
+    return source is not None and source.name == "COMMANDLINE"
+
+
 def build(
+    context: typer.Context,
     suites: Annotated[
         list[str] | None,
-        Argument(help="vgcure (the default), ladder, twins, mcdgraph, vna, vkgqa, another suite, or all."),
+        Argument(
+            help="vgcure (the default), ladder, twins, mcdgraph, vna, vkgqa, all (of those), sketches or another."
+        ),
     ] = None,
     out: Out = Path("vgcure"),
     seed: Annotated[int, Option(help="The same seed and options give the same files.")] = 0,
@@ -45,7 +53,9 @@ def build(
         int | None,
         Option(help="Graphs for each structure and direction, task, rung, or large file; or pairs a config."),
     ] = None,
-    split: Annotated[str | None, Option(help="train: the same tasks on graphs that no test build holds.")] = None,
+    split: Annotated[
+        str | None, Option(help="train or validation: the same tasks on graphs that no test build holds.")
+    ] = None,
     structures: Annotated[str | None, Option(help="synthetic, real, or names such as er,dblp. Default: all.")] = None,
     jobs: Jobs = None,
     sources: Annotated[Path | None, Option(help="A folder of the real sources, in place of downloads.")] = None,
@@ -56,13 +66,18 @@ def build(
     font: Annotated[Path | None, Option(help="A TrueType or OpenType file for all text.")] = None,
     wording: Wording = None,
     reverb: Annotated[bool, Option("--reverb", help="Add ReVerb45K to vkgqa; its licence is unconfirmed.")] = False,
-    from_files: Annotated[
+    rungs: Annotated[str | None, Option(help="The ladder's rungs, such as 1-3 or 1,2,5. Default: all eight.")] = None,
+    from_graphs: Annotated[
         list[Path] | None,
         Option(
             "--from",
             metavar="FILE...",
             help="Your graphs: CSV, TSV, GraphML, GEXF, GML, DOT, Pajek or JSON, also as .gz.",
         ),
+    ] = None,
+    pictures: Annotated[
+        Path | None,
+        Option(metavar="FOLDER", help="Your PNG, JPEG or WebP pictures, each beside a graph file of the same stem."),
     ] = None,
     directed: Annotated[
         bool | None, Option("--directed/--undirected", help="How to read the edges of your graphs.")
@@ -81,36 +96,22 @@ def build(
     option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of an outside suite.")] = None,
 ) -> None:
     """Build benchmark suites as a Hugging Face dataset folder."""
+    from ..building.build import RESERVED
+
+    # Each flag is the keyword of ``api.build`` with its name. Defaults are left out, as a suite has its own.
+    flags = [name for name in context.params if name not in ("suites", "option")]
+    given = {name: context.params[name] for name in flags if _was_typed(context, name)}
     suites, known = suites or [], (*registry.suites(), "all")
-    if from_files:  # an option takes one value, so the files after the first arrive as arguments
-        from_files += [Path(word) for word in suites if word not in known]
+    if from_graphs:  # an option takes one value, so the files after the first arrive as arguments
+        given["from_graphs"] = [*from_graphs, *(Path(word) for word in suites if word not in known)]
         suites = [word for word in suites if word in known]
-    own_options: dict[str, Any] = named_values("--option", option)
-    folder = api.build(
-        suites,
-        out,
-        seed=seed,
-        graphs=graphs,
-        split=split,
-        structures=structures,
-        jobs=jobs,
-        sources=sources,
-        style=style,
-        layout=layout,
-        names=names,
-        nodes=nodes,
-        font=font,
-        wording=wording,
-        reverb=reverb,
-        from_graphs=from_files or None,
-        directed=directed,
-        header=header,
-        columns=columns,
-        encoding=encoding,
-        keep_names=keep_names,
-        **own_options,
-    )
-    _summarise(folder)
+    outside = [suite for suite in registry.suites().values() if suite not in registry.own_suites()]
+    free = {keyword for suite in outside for keyword in suite.options.keywords()} - given.keys()
+    for name, value in named_values("--option", option).items():
+        if name in RESERVED or (name in flags and name not in free):
+            raise VGCureError(f"--option {name} repeats one of build's own settings; give that by its flag alone.")
+        given[name] = value
+    _summarise(api.build(suites, **given))
 
 
 def verify(

@@ -20,7 +20,7 @@ def _list_configs(dataset: "Dataset") -> None:
     from ..store.manifest import by_split, data_files
     from ..store.sizes import group_sizes
 
-    titles = {"graphs": "Pictures and geometry", "mini": "Every row of the first graphs"}
+    titles = {"graphs": "Pictures and geometry"} | dict.fromkeys(registry.subsets(), "A fixed sample of the rows")
     titles |= {name: task.title for name, task in registry.tasks().items()}
     table = [
         [name, titles.get(name, "(its suite is not installed)"), split, f"{sum(file.rows for file in own):,}"]
@@ -28,6 +28,8 @@ def _list_configs(dataset: "Dataset") -> None:
         for split, own in by_split(files).items()
     ]
     print_table(dataset.location, ["Config", "Task", "Split", "Rows"], table, text_columns=3)
+    if partial := [name for name, build in dataset.builds.items() if build.full_counts]:
+        print(f"This is only a subset of {' and '.join(partial)}; `vgcure build {' '.join(partial)}` makes every row.")
     sizes = [
         [size.group, f"{size.requests:,}", f"{size.pictures:,}", f"{float(f'{size.input_tokens:.2g}'):,.0f}"]
         for size in group_sizes(dataset)
@@ -83,7 +85,8 @@ def show(
         panels = _replies(dataset, run, row_id)
     elif config or rows or row_id or out:
         opened = Dataset.open(dataset)
-        split = opened.training if train or not opened.suites else opened
+        splits = [opened, opened.training, opened.in_split("validation")]
+        split = opened.training if train else next(one for one in splits if one.suites)
         panels = [of_row(row) for row in choose_rows(split, config or [], rows, row_id or [])]
     else:
         _list_configs(Dataset.open(dataset))

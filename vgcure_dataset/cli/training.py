@@ -26,13 +26,26 @@ def train(
     epochs: Amount = None,
     learning_rate: Amount = None,
     global_batch_size: Count = None,
-    batch_size: Annotated[int | None, Option(min=1, help="Rows on each device at a time. Default: 1.")] = None,
+    batch_size: Annotated[
+        int | None, Option(min=1, help="Rows on each device at a time. Default: about one picture's.")
+    ] = None,
     lora_rank: Count = None,
     lora_alpha: Count = None,
     dtype: Annotated[str | None, Option(help="float32, bfloat16 or float16. Default: the preset's.")] = None,
     processor_option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="May be repeated.")] = None,
     save_steps: Annotated[int, Option(min=1, help="Optimiser steps between checkpoints.")] = 25,
     seed: int = 0,
+    tune: Annotated[str, Option(help="The parts that get an adapter: any of language,connector,vision.")] = "language",
+    pack: Annotated[
+        bool, Option(help="Take a picture's rows in one sequence. A batch then has fewer pictures.")
+    ] = True,
+    curriculum: Annotated[bool, Option("--curriculum", help="Go from the easiest graphs to the hardest.")] = False,
+    weight: Annotated[
+        list[str] | None, Option(metavar="NAME=TIMES", help="How often a config's or suite's rows come in an epoch.")
+    ] = None,
+    validation_steps: Annotated[
+        int | None, Option(min=1, help="Steps between scorings of validation rows. Default: a fifth of all.")
+    ] = None,
 ) -> None:
     """Fine-tune a model with LoRA on all of a dataset's training rows: MCDGraph, and any --split train."""
     from ..training.lora import train
@@ -49,13 +62,19 @@ def train(
         "dtype": dtype,
         "seed": seed,
         "processor_options": named_values("--processor-option", processor_option),
+        "tune": sorted({part.strip().lower() for part in tune.split(",")}),
+        "pack": pack,
+        "curriculum": curriculum,
+        "weights": named_values("--weight", weight),
     }
     changes = {name: value for name, value in changes.items() if value is not None}
-    if record := train(model, out, dataset, preset, merge, save_steps, **changes):
+    if record := train(model, out, dataset, preset, merge, save_steps, validation_steps, **changes):
         if "held_out_loss_after" in record:
             print(
                 f"Held-out loss: {record['held_out_loss_before']:.4f} before, {record['held_out_loss_after']:.4f} after"
             )
+        if (out / "validation.csv").is_file():
+            print(f"The validation scores are in {out / 'validation.csv'} and {out / 'validation.png'}")
         options = "".join(f",{name}={json.dumps(value)}" for name, value in record["processor_options"].items())
         print(f"Evaluate it with --model vgcure_hf --model_args 'pretrained={model},adapter={out}{options}'")
         if merge:
@@ -63,7 +82,7 @@ def train(
 
 
 def export(
-    form: Annotated[str, Option("--format", help="llamafactory or internvl.")],
+    form: Annotated[str, Option("--format", help="trl, verl, easyr1, llamafactory or internvl.")],
     out: Annotated[Path | None, Option(help="A new folder. Default: SUITE-FORMAT.")] = None,
     dataset: DatasetOption = None,
 ) -> None:

@@ -66,6 +66,10 @@ class AnswerType(ABC, Generic[T]):
         """How good an answer is. ``parsed`` is None if the reply gave none."""
         return Grade(float(parsed == gold))
 
+    def reward(self, score: Score) -> float:
+        """What a reply earns in reinforcement learning."""
+        return score.value
+
     def explain(self, parsed: T, gold: T, row: Row) -> str:
         """Why an answer that scored under 1 is wrong."""
         return reasons.OTHER
@@ -81,6 +85,10 @@ class AnswerType(ABC, Generic[T]):
     def fixed_replies(self, answers: Sequence[str]) -> list[str]:
         """Candidates for the best one reply to rows with these gold answers: in their form, the likeliest first."""
         return [answer for answer, _ in Counter(answers).most_common(5)]
+
+    def everything(self, row: Row) -> T | None:
+        """The answer that lists all that could be right, if that earns credit and needs only the picture's names."""
+        return None
 
     def without_task(self) -> Self:
         """This type as it reads a row that does not say which task it is from."""

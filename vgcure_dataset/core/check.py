@@ -8,9 +8,9 @@ SHOWN = 20
 
 
 class Floor(NamedTuple):
-    """What a reader that sees only part of the picture gets on one config."""
+    """The score that needs only part of the picture: that of a simulated model which ignores the rest."""
 
-    reader: str  # what it does, such as "ignores the labels"
+    reader: str  # what the simulated model does, such as "ignores the labels"
     accuracy: float | None
     pair_accuracy: float | None = None
     problems: Sequence[str] = ()  # if it ought not to do so well

@@ -16,16 +16,16 @@ INPUTS = ("image", "text", "both", "none")
 PROMPTS = ("direct", "reason")
 
 
-def _setting(variable: str, choices: tuple[str, ...]) -> str:
-    value = (os.environ.get(variable) or choices[0]).strip().lower()
-    if value not in choices:
-        raise VGCureError(f"{variable} is {os.environ[variable]!r}; set it to one of {', '.join(choices)}.")
-    return value
+def _setting(variable: str, choices: tuple[str, ...], given: str | None) -> str:
+    value = given or os.environ.get(variable) or choices[0]
+    if value.strip().lower() not in choices:
+        raise VGCureError(f"{variable} is {value!r}; set it to one of {', '.join(choices)}.")
+    return value.strip().lower()
 
 
 def _written_out(graph: Graph, wording: Wording) -> list[str]:
-    tip = ">" if graph.directed else ""
-    edges = [f"{a} -[{relation}]-{tip} {b}" if relation else f"{a} -- {b}" for a, relation, b in graph.edges]
+    tip, line = (">", "->") if graph.directed else ("", "--")
+    edges = [f"{a} -[{relation}]-{tip} {b}" if relation else f"{a} {line} {b}" for a, relation, b in graph.edges]
     # Sorted, as the stored order of a sampled graph starts from its centre.
     nodes = wording.fill("text.nodes", nodes=write_list(sorted(graph.nodes, key=lambda node: (len(node), node))))
     return [nodes, wording.fill("text.edges" if edges else "text.no_edges"), *edges]
@@ -38,14 +38,20 @@ class Condition:
     Attributes:
         input: ``image``, ``text``, ``both``, or ``none``, which keeps the prompt and leaves out the picture.
         prompt: ``direct``, or ``reason``, which asks for reasoning and then a last line with the answer.
+        zoom: How many times the model may crop and enlarge the picture before it answers.
     """
 
     input: str = INPUTS[0]
     prompt: str = PROMPTS[0]
+    zoom: int = 0
 
     @classmethod
-    def from_environment(cls) -> Self:
-        return cls(_setting("VGCURE_INPUT", INPUTS), _setting("VGCURE_PROMPT", PROMPTS))
+    def from_environment(cls, input: str | None = None, prompt: str | None = None, zoom: int = 0) -> Self:
+        """What is not given is taken from ``VGCURE_INPUT`` and ``VGCURE_PROMPT``."""
+        condition = cls(_setting("VGCURE_INPUT", INPUTS, input), _setting("VGCURE_PROMPT", PROMPTS, prompt), zoom)
+        if zoom and not condition.shows_picture:
+            raise VGCureError(f"With the input {condition.input} there is no picture to zoom into; leave out the zoom.")
+        return condition
 
     @property
     def shows_picture(self) -> bool:

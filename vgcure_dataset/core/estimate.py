@@ -1,76 +1,217 @@
-"""Values with intervals, from a bootstrap over graphs."""
+"""Values with 95% confidence intervals, from a jackknife that leaves out one graph at a time.
+
+Questions about one graph are not independent, so the graph is the unit that was sampled. An estimate keeps each
+graph's influence on its value. Means and differences add those influences graph by graph, which pairs them wherever
+they share graphs.
+"""
 
 import math
-import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import intervals
+from .intervals import Interval
 from .metric import Metric, Sums
 
-RESAMPLES = 1000
+GraphKeys = NDArray[np.int64]
 
-Interval = tuple[float, float]
+FEWEST_TO_COMPARE = 6  # on fewer graphs, one of two equal models wins every graph over 5% of the time
+TOO_FEW_GRAPHS = "a score needs at least 2 graphs in each of its tasks or rungs"
+_PSEUDO_ANSWERS = 2  # as in the adjusted Wald intervals of Agresti and Caffo, and of Bonett and Price
 
 
-@dataclass(frozen=True)
+class Component(NamedTuple):
+    """One task's score, or one stratum's, within an estimate."""
+
+    graphs: int
+    share: float = 0.0  # of its scale, if that has a top
+    step: float = 0.0  # how far one effective answer moves the whole estimate, if its scale has a top
+
+
+@dataclass(frozen=True, eq=False)
 class Estimate:
-    """A value, and what it came to in each resample. Sums and differences keep their resamples paired."""
+    """A value with its uncertainty. Subtract one from another to compare them, and average them with ``mean_of``.
+
+    Attributes:
+        value: The figure itself.
+        graphs: How many graphs it rests on. For a difference, that is the smaller side's number.
+        top: The top of its scale, if it has one. The scale starts at 0, or at ``-top`` for a difference.
+        signed: Whether it could be negative, as a difference can.
+        keys: Its graphs, as ``graph_keys`` numbers them.
+        influences: Each of those graphs' pull on the value, scaled so that their squares add up to its variance.
+        components: The scores that it was made from.
+    """
 
     value: float
-    resamples: NDArray[np.float64]
     graphs: int
-    top: float | None = None  # of its scale, which starts at 0
+    top: float | None
+    signed: bool
+    keys: GraphKeys = field(repr=False)
+    influences: NDArray[np.float64] = field(repr=False)
+    components: tuple[Component, ...] = field(repr=False)
+
+    @cached_property
+    def why_no_interval(self) -> str | None:
+        """Why there is no interval, as a clause to follow "because"; None if there is one."""
+        if self.signed and self.graphs < FEWEST_TO_COMPARE:
+            return f"a comparison needs at least {FEWEST_TO_COMPARE} graphs"
+        if self._fewest_graphs < 2 or math.isnan(self._variance):
+            return TOO_FEW_GRAPHS
+        if not self.top and self._variance <= (1e-9 * self.value) ** 2:  # zero, but for rounding
+            return "every graph gave the same value, on a scale that has no top"
+        return None
 
     @cached_property
     def interval(self) -> Interval | None:
-        """The 95% interval; None for a single graph."""
-        if self.graphs < 2 or np.isnan(self.resamples).all():
+        """The 95% confidence interval. If it is None, ``why_no_interval`` says why."""
+        if self.why_no_interval:
             return None
-        low, high = map(float, np.nanpercentile(self.resamples, [2.5, 97.5]))
-        is_all_or_nothing = self.value in (0, self.top) or (self.top != 1 and math.isclose(low, high))
-        if self.top and is_all_or_nothing:  # every resample agrees, so use the exact bound on graphs
-            reach = self.top * (1 - 0.025 ** (1 / self.graphs))
-            return max(0.0, self.value - reach), min(float(self.top), self.value + reach)
-        return low, high
+        if self.signed:
+            low, high = intervals.student(self.value, self._variance, self._freedom)
+            return (max(low, -self.top), min(high, self.top)) if self.top else (low, high)
+        if not self.top:
+            return intervals.gamma(self.value, self._variance, self._freedom)
+        share, variance = _share(self.value, self.top), self._variance / self.top**2
+        low, high = intervals.korn_graubard(share, variance, self._balanced_graphs, self._freedom)
+        return low * self.top, high * self.top
+
+    @cached_property
+    def p_value(self) -> float | None:
+        """A difference's two-sided p-value, which is under 0.05 when its interval leaves out zero.
+
+        It is None where there is no interval, and for a score, which is not tested against zero.
+        """
+        if not self.signed or self.why_no_interval:
+            return None
+        # The t distribution's far tail is too thin for a few graphs: no evidence is stronger than winning them all.
+        winning_every_graph = 2 * 0.5 ** len(self.keys)
+        return max(intervals.student_p_value(self.value, self._variance, self._freedom), winning_every_graph)
+
+    @cached_property
+    def _variance(self) -> float:
+        """The jackknife's variance, and that of two answers that a sample this small could have missed.
+
+        Two runs may agree on every graph, and a sum of scores at the floor and at the ceiling may not vary, without
+        the truth being certain. A score whose components are level with each other needs no such guard, as
+        ``korn_graubard`` allows for a floor or a ceiling that the whole score is near.
+        """
+        shares = [component.share for component in self.components]
+        spread = 1 if self.signed else max(shares) - min(shares)
+        step = spread * max(component.step for component in self.components)
+        return float(self.influences @ self.influences) + _PSEUDO_ANSWERS * step**2
+
+    @property
+    def _fewest_graphs(self) -> int:
+        return min(component.graphs for component in self.components)
+
+    @property
+    def _balanced_graphs(self) -> int:
+        """Its graphs if no component had more than the smallest, whose graphs weigh the most."""
+        return min(self.graphs, len(self.components) * self._fewest_graphs)
+
+    @property
+    def _freedom(self) -> float:
+        """Degrees of freedom: the graphs, less one for each task or stratum that has graphs of its own."""
+        return self._balanced_graphs * (1 - 1 / self._fewest_graphs)
+
+    def on_other_graphs(self) -> "Estimate":
+        """The same estimate, to be compared unpaired. Builds with two seeds give the same ids to different graphs."""
+        return replace(self, keys=~self.keys)
 
     def __sub__(self, other: "Estimate") -> "Estimate":
-        return Estimate(self.value - other.value, self.resamples - other.resamples, min(self.graphs, other.graphs))
+        top = self.top if self.top == other.top and not (self.signed or other.signed) else None
+        graphs, components = min(self.graphs, other.graphs), self.components + other.components
+        keys, influences = _by_graph([self.keys, other.keys], [self.influences, -other.influences])
+        return Estimate(self.value - other.value, graphs, top, True, keys, influences, components)
 
 
-def mean_of(estimates: Sequence[Estimate]) -> Estimate:
-    """The unweighted mean."""
-    with warnings.catch_warnings(action="ignore"):  # a resample of a tiny run may be empty in every config
-        resamples = np.nanmean([estimate.resamples for estimate in estimates], axis=0)
-    value = float(np.mean([estimate.value for estimate in estimates]))
+def _share(value: float, top: float) -> float:
+    return min(max(value / top, 0.0), 1.0)
+
+
+def _by_graph(keys: Sequence[GraphKeys], influences: Sequence[Sums]) -> tuple[GraphKeys, Sums]:
+    """Several estimates' influences, added up for each graph."""
+    distinct, places = np.unique(np.concatenate(keys), return_inverse=True)
+    return distinct, np.bincount(places, np.concatenate(influences)).astype(float)
+
+
+def _sum_of(estimates: Sequence[Estimate], divisor: int = 1) -> Estimate:
+    keys, influences = _by_graph([one.keys for one in estimates], [one.influences for one in estimates])
+    tops = [one.top for one in estimates if one.top]
     return Estimate(
-        value, resamples, max(e.graphs for e in estimates), 1 if all(e.top == 1 for e in estimates) else None
+        value=sum(one.value for one in estimates) / divisor,
+        graphs=min(len(keys), sum(one.graphs for one in estimates)),  # an unpaired difference has keys of both sides
+        top=sum(tops) / divisor if len(tops) == len(estimates) else None,
+        signed=any(one.signed for one in estimates),
+        keys=keys,
+        influences=influences / divisor,
+        components=tuple(
+            Component(graphs, share, step / divisor) for one in estimates for graphs, share, step in one.components
+        ),
     )
 
 
-class Bootstrap:
-    """One Poisson weight for each graph and resample, shared by every config and run that has the graph."""
+def mean_of(estimates: Sequence[Estimate]) -> Estimate:
+    """The unweighted mean. The mean of one estimate has that estimate's interval."""
+    return _sum_of(estimates, len(estimates))
 
-    def __init__(self, graph_ids: Iterable[str]) -> None:
-        self._place = {name: i for i, name in enumerate(sorted(set(graph_ids)))}
-        self._weights = np.empty((len(self._place), RESAMPLES), np.float32)
-        for name, i in self._place.items():  # seeded by name, so an interval does not depend on the other runs
-            self._weights[i] = np.random.default_rng(list(name.encode())).poisson(1, RESAMPLES)
 
-    def places(self, graph_ids: Iterable[str]) -> NDArray[np.intp]:
-        """The number by which ``estimate`` knows each graph."""
-        return np.fromiter(map(self._place.__getitem__, graph_ids), np.intp)
+@lru_cache(maxsize=2**16)
+def _key(graph_id: str) -> int:
+    return int.from_bytes(blake2b(graph_id.encode(), digest_size=8).digest(), signed=True)
 
-    def estimate(self, metric: Metric, terms: Sums, places: NDArray[np.intp]) -> Estimate | None:
-        """A metric of some rows, from the terms of each and the place of its graph."""
-        if not len(terms):
-            return None
-        by_graph = metric.by_graph(terms, places, len(self._place))
-        value = metric.of_sums(by_graph.sum(0) if metric.per_graph else terms.sum(0))
-        if value is None:
-            return None
-        totals = (self._weights.T @ by_graph.astype(np.float32)).astype(float)
-        return Estimate(value, metric.combine(totals), int(by_graph.any(1).sum()), 1 if metric.fraction else metric.top)
+
+def graph_keys(graph_ids: Iterable[str]) -> GraphKeys:
+    """A number for each id. It depends on the id alone, so estimates that were made apart can still be paired."""
+    return np.fromiter(map(_key, graph_ids), np.int64)
+
+
+def _influences(metric: Metric, by_graph: Sums) -> Sums:
+    graphs = len(by_graph)
+    if graphs < 2:
+        return np.zeros(graphs)
+    without_each = metric.combine(by_graph.sum(0) - by_graph)
+    return (without_each.sum() / graphs - without_each) * math.sqrt((graphs - 1) / graphs)
+
+
+def _of_stratum(metric: Metric, by_graph: Sums, keys: GraphKeys, top: float | None, signed: bool) -> Estimate | None:
+    counts = by_graph.any(1)
+    by_graph, keys = by_graph[counts], keys[counts]
+    value = metric.of_sums(by_graph.sum(0))
+    if value is None:
+        return None
+    influences, component = _influences(metric, by_graph), Component(len(keys))
+    if top and len(keys):
+        share, variance = _share(value, top), float(influences @ influences) / top**2
+        size = intervals.effective_size(share, variance, len(keys), end=share < 0.5)  # the farther end
+        component = Component(len(keys), share, top / size)
+    return Estimate(value, len(keys), top, signed, keys, influences, (component,))
+
+
+def jackknife(metric: Metric, terms: Sums, keys: GraphKeys) -> Estimate | None:
+    """A metric of some rows, from each row's terms and its graph's key; None if the metric has no value on them.
+
+    >>> from vgcure_dataset import ACCURACY
+    >>> terms = np.array([(1, 1)] * 15 + [(0, 1)] * 5)  # 15 right and 5 wrong, each on its own graph
+    >>> accuracy = jackknife(ACCURACY, terms, graph_keys(f"graph {i}" for i in range(20)))
+    >>> accuracy.value, [round(bound, 3) for bound in accuracy.interval]
+    (0.75, [0.509, 0.913])
+    """
+    if not len(terms):
+        return None
+    distinct, places = np.unique(keys, return_inverse=True)
+    by_graph = metric.by_graph(terms, places)
+    top = 1.0 if metric.fraction else metric.top
+    signed = not top and not (metric.is_mean and terms.min() >= 0)
+    if metric.strata == 1:
+        return _of_stratum(metric, by_graph, distinct, top, signed)
+    blocks = np.hsplit(by_graph, metric.strata)
+    strata = [_of_stratum(metric, block, distinct, top and top / metric.strata, signed) for block in blocks]
+    found = [stratum for stratum in strata if stratum]
+    return _sum_of(found) if len(found) == len(strata) else None

@@ -27,9 +27,14 @@ def read_list(text: str) -> list[str]:
     return list(_bare_names(text))
 
 
+def write_lists(lists: Sequence[Sequence[str]]) -> str:
+    """``[[E1, E4], [E4, E7]]``; all as JSON if any name needs that."""
+    quoted = any(_NEEDS_QUOTES.search(name) for names in lists for name in names)
+    return f"[{', '.join(write_list(names, quoted) for names in lists)}]"
+
+
 def write_paths(paths: Sequence[Sequence[str]]) -> str:
-    quoted = any(_NEEDS_QUOTES.search(name) for path in paths for name in path)
-    return f"Yes. [{', '.join(write_list(path, quoted) for path in paths)}]" if paths else "No"
+    return f"Yes. {write_lists(paths)}" if paths else "No"
 
 
 def read_paths(text: str) -> list[list[str]]:

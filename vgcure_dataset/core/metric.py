@@ -1,6 +1,6 @@
 """Metrics, each a function of the sums of a few terms that every row contributes.
 
-So lmms-eval, ``vgcure score`` and the bootstrap, which weights those sums by graph, share one definition.
+So lmms-eval, ``vgcure score`` and the jackknife, which takes each graph out of those sums, share one definition.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -39,6 +39,8 @@ class Metric:
         top: If it is a scale from 0, and no fraction, its top. lmms-eval then prints its interval too.
         chance: Its value for a coin, where there are two labels, if that is not a half.
         per_graph: Turns each graph's summed terms into those that ``combine`` is given the sums of.
+        strata: Into how many groups, each of a size fixed by design, the graphs fall, if the metric is a sum over such
+            groups. The terms are then one block for each group, and ``combine`` must also take a single block.
     """
 
     name: str
@@ -51,6 +53,7 @@ class Metric:
     top: float | None = None
     chance: float | None = None
     per_graph: Callable[[Sums], Sums] | None = None
+    strata: int = 1
 
     @property
     def is_mean(self) -> bool:
@@ -60,9 +63,9 @@ class Metric:
         value = float(self.combine(sums))
         return self.when_empty if np.isnan(value) else value
 
-    def by_graph(self, terms: Sums, graphs: NDArray[np.intp], count: int = 0) -> Sums:
+    def by_graph(self, terms: Sums, graphs: NDArray[np.intp]) -> Sums:
         """What each graph adds to the sums, from the terms of each row and the number of its graph."""
-        sums = np.column_stack([np.bincount(graphs, column, count) for column in terms.T]).astype(float)
+        sums = np.column_stack([np.bincount(graphs, column) for column in terms.T]).astype(float)
         return self.per_graph(sums) if self.per_graph else sums
 
     def of(self, terms: Iterable[Sequence[float]], graph_ids: Iterable[object] = ()) -> float | None:

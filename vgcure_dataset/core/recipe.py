@@ -55,7 +55,9 @@ class Recipe(Generic[O]):
         seed: To be part of every seed that the suite draws from.
         graphs: The size that the user asked for; None for the suite's default.
         sources: Where the files that ``Suite.sources`` names lie. It has no effect on content.
-        for_training: Whether the user asked for ``--split train``, of a suite that ``can_train``.
+        for_training: Whether the graphs must be ones that no test build holds. That is so under ``--split train`` and
+            ``--split validation``, in a suite that ``can_train``.
+        for_validation: Whether it is the second of those.
         verbose: Whether to tell the user what is being done. It has no effect on content.
     """
 
@@ -66,15 +68,23 @@ class Recipe(Generic[O]):
     sources: Path = Path()
     verbose: bool = False
     for_training: bool = False
+    for_validation: bool = False
 
     def __post_init__(self) -> None:
         if self.graphs is not None and not 1 <= self.graphs <= MOST_GRAPHS:
             raise VGCureError(f"--graphs is {self.graphs}; give a number from 1 to {MOST_GRAPHS:,}.")
 
     @property
+    def added_split(self) -> str:
+        """The split that is built beside the suite's own; empty if it is the suite's own that is built."""
+        if not self.for_training:
+            return ""
+        return "validation" if self.for_validation else "train"
+
+    @property
     def stream(self) -> int | str:
-        """The seed, or under ``for_training`` one that no test build has."""
-        return f"train {self.seed}" if self.for_training else self.seed
+        """The seed, or under ``for_training`` one that no other split has."""
+        return f"{self.added_split} {self.seed}" if self.added_split else self.seed
 
     def record(self) -> dict[str, object]:
         return {

@@ -1,5 +1,6 @@
 """A row: a graph, a picture of it, and a question whose answer is computed from that graph."""
 
+import base64
 import hashlib
 from functools import lru_cache
 from typing import TypedDict
@@ -8,8 +9,14 @@ import orjson
 
 
 class Picture(TypedDict):
-    bytes: bytes  # a PNG
+    bytes: bytes  # a PNG, or a JPEG in a suite that does not draw
     path: None
+
+
+def picture_url(picture: bytes) -> str:
+    """A stored picture as a data URL. Some APIs refuse one whose media type is not that of its bytes."""
+    kind = "jpeg" if picture.startswith(b"\xff\xd8") else "png"
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 
 class Row(TypedDict, total=False):
@@ -52,6 +59,14 @@ def drawn(row: Row) -> Drawn | None:
     """The row's graph, or None if it has no edge list. The value is shared, so it must not be changed."""
     graph = row.get("graph")
     return (_decoded(graph) if isinstance(graph, str) else graph) or None
+
+
+def is_directed(row: Row, default: bool = False) -> bool:
+    """By the row's ``directed`` column, or else by its graph."""
+    if row.get("directed") is not None:
+        return row["directed"]
+    graph = drawn(row)
+    return graph["directed"] if graph else default
 
 
 def row_id(config: str, graph_id: str, graph_identity: str, question_identity: str) -> str:

@@ -75,11 +75,12 @@ class Stored:
 
     @cached_property
     def network(self) -> "nx.MultiGraph":
+        """The graph in networkx, with each edge's relation as its attribute ``label``."""
         import networkx as nx  # slow to import, and scoring does not need it
 
         network = nx.MultiDiGraph() if self.graph["directed"] else nx.MultiGraph()
         network.add_nodes_from(self.graph["nodes"])
-        network.add_edges_from((source, target) for source, _, target in self.graph["edges"])
+        network.add_edges_from((source, target, {"label": label}) for source, label, target in self.graph["edges"])
         return network
 
     @cached_property

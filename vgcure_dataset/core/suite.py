@@ -13,8 +13,9 @@ from .recipe import Options, Recipe, Recorded
 from .release import Importer
 from .row import Row
 from .stored import Stored
+from .subset import Subset
 from .task import Deferred, Question, Task
-from .views import Breakdown, ByVariant, Headline, MeansTable, Part, Picks, Scores, TaskTable, every_task
+from .views import Breakdown, ByVariant, Headline, MeansTable, Part, Scores, TaskFilter, TaskTable, every_task
 from .wording import Frame, Wording
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -29,12 +30,13 @@ class Item:
         graph_id: Its name within the suite. Intervals are clustered on it.
         structure: The generator or source of its graph.
         graph: What it shows.
-        geometry: Where each mark is. None if it could not be drawn legibly; then it is left out, and counted.
+        geometry: Where each mark is. With neither this nor ``picture``, the graph is left out, and counted.
         questions: Those that ``make`` wrote. The tasks' ``ask`` functions add theirs.
         replaced: How many graphs were passed over because they could not be drawn legibly.
         graph_b: The second graph, if it shows two.
         identity: What row ids are made from, if not the graph itself.
         font: A font file to use in place of the style's.
+        picture: A finished PNG or JPEG, in a suite that does not draw. It needs no ``geometry``.
     """
 
     graph_id: str
@@ -46,14 +48,15 @@ class Item:
     graph_b: Graph | None = None
     identity: str = ""
     font: str | None = None
+    picture: bytes | None = None
 
 
 class BlindScope(NamedTuple):
-    """Which of a config's rows are guessed without their pictures, and whether a good guess is a fault."""
+    """The rows of a config that ``vgcure verify`` tries to answer blind, that is, without their pictures."""
 
     rows: Sequence[Row]
-    judged: bool = True
-    detail: str = ""
+    judged: bool = True  # whether a high score fails the check, or is only reported
+    detail: str = ""  # why, to print beside the score
 
 
 def usual_frame(task: Task, row: Row, wording: Wording) -> Frame:
@@ -65,38 +68,53 @@ def usual_frame(task: Task, row: Row, wording: Wording) -> Frame:
 class Suite:
     """A benchmark or a training set. Name one under the entry point group ``vgcure.suites`` to add it.
 
-    Only the first six attributes are needed; docs/suites.md has an example.
+    Only the first group of attributes is needed, and docs/suites.md has an example. Give the others by keyword.
 
-    Attributes:
+    Required:
         name: What ``vgcure build`` calls it, in lower case.
         title: Its name for people.
         plan: Lists small picklable jobs in row order.
         make: Does one job, in a worker process. Its randomness must come from the recipe's seed and the job.
         tasks: Its kinds of question.
         wording: A YAML file of its prompts' words, all under the key ``name``.
+
+    Building:
         options: Its own build options.
+        draws: False if ``make`` brings finished pictures. ``vgcure verify`` then cannot compare them with their graphs,
+            and ``vgcure build all`` leaves the suite out.
         sources: The names of the downloads that a recipe needs.
         split: ``test``, or ``train`` for a suite that has no lmms-eval tasks.
-        can_train: Whether ``make`` obeys ``Recipe.for_training``, by giving only graphs that ``is_for_training``.
-        frame: The words round a question, given its task and its row's ``variant`` and ``directed``.
-        notation: The wording entries that explain a graph that is written out in place of its picture.
-        picture_config: Whether its pictures and their geometry are stored once, in the config ``graphs``.
-        mini: How many of its first jobs make up the config ``mini``. Only one suite may have any.
-        legend: The relation that each colour of unlabelled line stands for.
+        can_train: Whether ``make`` obeys ``Recipe.for_training``, by giving only graphs that are ``is_for_training``.
         bytes_per_job: A generous guess, for the check of free space.
         chunk_jobs: How many jobs a worker is given at once; fewer if each is slow.
+        importer: Reads its authors' release.
+
+    Prompts:
+        frame: The rest of a question's prompt, given its task and its row's ``variant`` and ``directed``.
+        notation: The wording entries that explain a graph that is written out in place of its picture.
+
+    The dataset folder:
+        picture_config: Whether its pictures and their geometry are stored once, in the config ``graphs``.
+        subsets: Its shares of the named samples, such as ``mini``.
+        mini: Short for a ``Subset`` named ``mini``, of this many jobs.
+        card: A Jinja file with its blocks of the dataset card.
+
+    Verifying:
+        legend: The relation that each colour of unlabelled line stands for.
         check_picture: A further check of each stored picture. It gives what is wrong.
         blind_scope: Narrows the check that its questions cannot be answered blind, for a recorded recipe.
-        floors: Measures, on the rows of a task with two labels, readers that see only part of the picture.
-        card: A Jinja file with its blocks of the dataset card.
+        floors: Scores simulated models that ignore part of the picture, on the rows of a task with two labels.
+
+    Results:
         groups: lmms-eval groups besides ``NAME_all``.
         protocols: Other arithmetics for ``--protocol``, each with the warning that its tables must carry.
         headlines: Its columns of the leaderboard. The default is the mean of every task.
         tables: How its scores are shown. The default is one table of every task.
         parts: How runs are compared. The default is one table of every task.
         figures: Its charts in the report.
+        variants: Whether ``vgcure score --json`` gives its tasks' scores by ``variant`` too.
         summary: What ``vgcure score --json`` gives under its name, for a run that has any of its tasks.
-        importer: Reads its authors' release.
+        findings: Sentences for the report on what a run can see. The default counts the tasks where it beats guessing.
         order: Where it stands among the suites of its package.
     """
 
@@ -120,7 +138,7 @@ class Suite:
     blind_scope: Callable[[Task, Recorded, Sequence[Row]], BlindScope] = lambda task, recipe, rows: BlindScope(rows)
     floors: Callable[[Task, Sequence[Stored]], Iterable[Floor]] | None = None
     card: Path | None = None
-    groups: Mapping[str, Picks] = field(default_factory=dict)
+    groups: Mapping[str, TaskFilter] = field(default_factory=dict)
     protocols: Mapping[str, str] = field(default_factory=dict)
     tables: Sequence[TaskTable | MeansTable] = ()
     parts: Sequence[Part] = ()
@@ -130,6 +148,10 @@ class Suite:
     order: int = 0
     can_train: bool = False
     headlines: Sequence[Headline] = (Headline("All"),)
+    subsets: Sequence[Subset] = ()
+    variants: bool = True
+    findings: Callable[[Scores], Iterable[str]] | None = None
+    draws: bool = True
 
     def __post_init__(self) -> None:
         if not _NAME.fullmatch(self.name) or self.name == "all":
@@ -137,6 +159,7 @@ class Suite:
         filled = {
             "tasks": tuple(map(self._adopted, self.tasks)),
             "groups": {**self.groups, f"{self.name}_all": every_task} if self.split == "test" else {},
+            "subsets": self.subsets or ([Subset("mini", self.mini)] if self.mini else []),
             "tables": self.tables or [TaskTable(self.title)],
             "parts": self.parts or [Part(self.title)],
         }
@@ -152,8 +175,8 @@ class Suite:
 
     @property
     def mini_group(self) -> str:
-        """The name of ``mini`` in lmms-eval."""
+        """The name of ``mini`` in a harness."""
         return f"{self.name}_mini"
 
-    def picked(self, picks: Picks) -> list[Task]:
+    def picked(self, picks: TaskFilter) -> list[Task]:
         return list(filter(picks, self.tasks))

@@ -13,7 +13,7 @@ from .row import Row
 from .score import Score
 from .stored import Stored
 
-Tallies = Mapping[str, Counter[int]]
+Tallies = Mapping[str, Counter[int]]  # histograms, by name
 
 STANDARD = "standard"  # the protocol that uses each task's own metrics
 
@@ -24,6 +24,7 @@ class Ask(NamedTuple):
     answer: str
     slots: Mapping[str, object] = {}
     variant: str = ""
+    training_only: bool = False  # whether only the split ``train`` has it
 
 
 class Question(NamedTuple):
@@ -36,18 +37,24 @@ class Question(NamedTuple):
     variant: str = ""
     identity: str = ""  # what the row's id is made from, if not the prompt
     contradicted: bool = False
+    id: str = ""  # the row's id, if it is a copy of one that was built before
 
 
 class Deferred(Protocol):
-    """Questions that can be written only when the whole build's answers have been counted."""
+    """Questions that can be written only when every graph of the build has been drawn.
+
+    For example, the false claim "This graph has 9 edges" must take its number from the build's true edge counts, or
+    an unusual number would give it away.
+    """
 
     @property
     def config(self) -> str: ...
 
     def tally(self) -> tuple[str, int]:
-        """The pool to be counted in, and the value to count."""
+        """The name of a histogram, and the value to count in it, such as ``("edges", 12)``."""
 
-    def settle(self, tallies: Tallies) -> list[Question]: ...
+    def settle(self, tallies: Tallies) -> list[Question]:
+        """The finished questions, given the whole build's histograms."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,7 @@ class Task:
         in_text: Whether the triples alone can answer it, without the picture.
         masks: The texts that each picture shows in place of true names.
         revision: Raised when its rows change, so that its scores no longer compare. It is added to its version.
+        baselines: Simulated models whose scores stand beside chance, by name. Each replies to a row, with its geometry.
         suite: Filled in by the suite.
     """
 
@@ -97,6 +105,7 @@ class Task:
     paired: bool = False
     revision: int = 0
     about: Callable[[Stored], Iterable[str]] | None = None
+    baselines: Mapping[str, Callable[[Stored], str]] = field(default_factory=dict)
 
     @property
     def eval_task(self) -> str:

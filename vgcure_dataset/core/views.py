@@ -9,7 +9,8 @@ from .metric import Metric
 from .row import Row
 from .task import Task
 
-Picks = Callable[[Task], bool]
+TaskFilter = Callable[[Task], bool]  # whether a task is one of those meant
+Picks = TaskFilter  # its name in version 1.0
 
 
 def every_task(task: Task) -> bool:
@@ -36,10 +37,10 @@ class Scores(Protocol):
     ) -> Estimate | None:
         """A config's ``metric`` (default: its primary) on the rows that ``where`` picks; None if there are none."""
 
-    def mean(self, suite: str, picks: Picks) -> Estimate | None:
+    def mean(self, suite: str, picks: TaskFilter) -> Estimate | None:
         """The unweighted mean of some tasks' primary metrics; None if the run lacks one that it could be asked."""
 
-    def mean_over_rows(self, suite: str, picks: Picks) -> Estimate | None:
+    def mean_over_rows(self, suite: str, picks: TaskFilter) -> Estimate | None:
         """As ``mean``, but of the rows' scores, so that each row counts equally."""
 
 
@@ -59,12 +60,14 @@ class Headline:
         picks: Which of the suite's tasks it is the mean of.
         metric: The default is each task's primary one.
         ranks: False for one part of a profile, by which alone runs should not be ranked.
+        preferred: Whether runs are ranked by it, before any other, when they all have it.
     """
 
     label: str
-    picks: Picks = every_task
+    picks: TaskFilter = every_task
     metric: Metric | None = None
     ranks: bool = True
+    preferred: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,13 +80,15 @@ class TaskTable:
         by_variant: Whether each run also has a line for each ``variant``.
         published: The paper's figures that can be read beside these runs, if any.
         note: What stands under it.
+        name: What ``--tables`` calls it. The default is made from its title.
     """
 
     title: str
-    picks: Picks = every_task
+    picks: TaskFilter = every_task
     by_variant: bool = False
     published: Callable[[Sequence[Scores]], Published | None] | None = None
     note: str = ""
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,7 @@ class MeansTable:
     title: str
     columns: Callable[[Scores], Mapping[str, Estimate]]
     note: str = ""
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -100,7 +106,7 @@ class Part:
     """Tasks whose primary metrics are compared between runs in one table, with their mean."""
 
     title: str
-    picks: Picks = every_task
+    picks: TaskFilter = every_task
 
 
 @dataclass(frozen=True)
@@ -116,7 +122,7 @@ class Breakdown:
 
     name: str
     title: str
-    picks: Picks = every_task
+    picks: TaskFilter = every_task
     structures: Sequence[str] = ()
 
 

@@ -38,7 +38,7 @@ def _slots(text: str) -> set[str] | None:
 
 
 class Frame(NamedTuple):
-    """The words of a prompt that stand round its question."""
+    """The parts of a prompt other than its question."""
 
     description: str  # of the picture
     lead: str = ""  # before the question, on its line
@@ -68,8 +68,10 @@ class Wording:
     def keys(self, prefix: str) -> list[str]:
         return [key for key in self.standard if key.startswith(prefix + ".")]
 
-    def changed_by(self, path: str | Path) -> Self:
-        """This wording with the entries of a user's file, which is a whole or partial copy of ours."""
+    def changed_by(self, path: str | Path | None) -> Self:
+        """This wording with the entries of a user's file, if there is one: a whole or partial copy of ours."""
+        if not path:
+            return self
         remedy = f"copy its entries from the wording.yaml files under {Path(__file__).parent.parent}"
         try:
             entries = read_entries(Path(path))

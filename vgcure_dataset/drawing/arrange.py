@@ -51,7 +51,7 @@ def at_positions(scene: Scene, points: Array, half: Array) -> Geometry | list[in
 
 
 def arrange(graph: Graph, rng: Random, look: Look | None = None) -> Geometry | None:
-    """A legible geometry for ``graph``, or None if the search finds none.
+    """A legible geometry for ``graph`` in the style and layout of ``look``, or None if the search finds none.
 
     Each failure shakes the nodes that caused it and grows the drawing. Repeated failure starts again
     from another layout seed and, for a dense graph, from a circle.

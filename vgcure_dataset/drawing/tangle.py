@@ -3,8 +3,9 @@
 Random splines are tried in batches against a raster of the directions that each pixel still allows.
 """
 
-from collections.abc import Sequence
-from functools import cache, reduce
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,9 @@ STORED_STEP = 8
 
 _BATCH = 1500
 _MOST_BATCHES = 400  # for one edge
+_SHORTLIST = 12  # legible curves that an edge is chosen from
+_ROUGH, _FINER, _FINEST = 24, 96, 768  # samples of a curve
+_GLANCES = (slice(1, None, 3), slice(2, None, 3))  # some of the rough samples
 _DIRECTIONS = 64  # one bit each
 _EVERY_DIRECTION = np.uint64(2**_DIRECTIONS - 1)
 _NO_NODE, _OFF_THE_PICTURE = -1, -2
@@ -44,18 +48,26 @@ def _spline(samples: int) -> Array:
     """The weight of each of four points, at each sample of the natural spline through them."""
     from scipy.interpolate import CubicSpline  # slow to import, and scoring does not need it
 
-    return CubicSpline(np.arange(4), np.eye(4), bc_type="natural")(np.linspace(0, 3, samples)).T
+    weights = CubicSpline(np.arange(4), np.eye(4), bc_type="natural")(np.linspace(0, 3, samples))
+    return np.ascontiguousarray(weights.T, complex)
 
 
-def _through(controls: Array, samples: int) -> Array:
+def _through(controls: Array, weights: Array) -> Array:
+    """Points of the spline through each four ``controls``, at the samples whose ``weights`` are given."""
     # Not a matrix product, whose rounding depends on the number of threads.
-    return reduce(np.add, (controls[..., i, None] * weights for i, weights in enumerate(_spline(samples))))
+    curves = controls[:, 0, None] * weights[0]
+    for i in range(1, 4):
+        curves += controls[:, i, None] * weights[i]
+    return curves
 
 
 def _pixels(points: Array) -> Array:
-    return points.imag.astype(int).clip(0, SIDE - 1) * SIDE + points.real.astype(int).clip(0, SIDE - 1)
+    """Each point's place in a flattened raster."""
+    x_and_y = points.view(float).clip(0, SIDE - 1).astype(int)
+    return x_and_y[..., 1::2] * SIDE + x_and_y[..., ::2]
 
 
+@cache
 def _disc(radius: float) -> Array:
     """The offsets of a disc's pixels, in a flattened raster."""
     y, x = np.mgrid[-int(radius) : int(radius) + 1, -int(radius) : int(radius) + 1]
@@ -132,16 +144,23 @@ class Tangle:
         fits = abs(abs(np.diff(controls)).sum(1) / length - 1) < 0.3
         return ends[fits], controls[fits]
 
-    def _allowed(self, ends: Array, curves: Array) -> Array:
-        """Which curves keep off other nodes, and meet other lines only at a clear angle."""
-        pixels = _pixels(curves)
-        node = self._node_at[pixels]
-        half = curves.shape[1] // 2
-        own = np.where(np.arange(curves.shape[1]) < half, ends[:, :1], ends[:, 1:])
-        allowed = ((node == _NO_NODE) | (node == own)).all(1)
-        bits = np.uint64(1) << _direction(curves[allowed]).astype(np.uint64)
-        allowed[allowed] = ~(self._barred[pixels[allowed]] & bits).any(1)
-        return allowed
+    def _keeps_off_other_nodes(self, ends: Array, controls: Array, samples: int, chosen: slice) -> Array:
+        """Which curves do so at the ``chosen`` ones of so many samples."""
+        node = self._node_at[_pixels(_through(controls, _spline(samples)[:, chosen]))]
+        own = ends[:, (np.arange(samples)[chosen] >= samples // 2).astype(int)]
+        return np.asarray(((node == _NO_NODE) | (node == own)).all(1))
+
+    def _crosses_clearly(self, curves: Array) -> Array:
+        """Which curves meet other lines only at a clear angle."""
+        bits = np.uint64(1) << _direction(curves).astype(np.uint64)
+        return np.asarray(~(self._barred[_pixels(curves)] & bits).any(1))
+
+    def _legible(self, ends: Array, controls: Array, samples: int) -> tuple[Array, Array]:
+        """Those curves that break no rule at so many samples."""
+        kept = self._keeps_off_other_nodes(ends, controls, samples, slice(None))
+        curves = _through(controls[kept], _spline(samples))
+        kept[kept] = _bends_gently(curves) & self._crosses_clearly(curves)
+        return ends[kept], controls[kept]
 
     def _route(self, ends: Array, curve: Array) -> Route | None:
         """A curve from rim to rim, unless it comes back to its node or to itself, or has another line at an end."""
@@ -153,14 +172,23 @@ class Tangle:
         is_crowded = self._barred[_pixels(np.concatenate([points[:CLEAR_END], points[-CLEAR_END:]]))].any()
         return None if comes_back or is_crowded or _meets_itself(points) else Route(int(ends[0]), int(ends[1]), points)
 
-    def _legible_routes(self, length: float) -> list[Route]:
+    def _legible_curves(self, length: float) -> Iterator[tuple[Array, Array]]:
+        """The ends and points of each legible curve in a batch. Most fail at a glance, so the cheap tests go first."""
         ends, controls = self._candidates(length)
-        for samples in (24, 96, 768):  # most fail at a glance
-            curves = _through(controls, samples)
-            kept = self._allowed(ends, curves)
-            kept[kept] = _bends_gently(curves[kept])
-            ends, controls, curves = ends[kept], controls[kept], curves[kept]
-        return [route for route in map(self._route, ends[:12], curves) if route]
+        for glance in _GLANCES:
+            kept = self._keeps_off_other_nodes(ends, controls, _ROUGH, glance)
+            ends, controls = ends[kept], controls[kept]
+        ends, controls = self._legible(ends, controls, _ROUGH)
+        for start in range(0, len(ends), _SHORTLIST):
+            few = slice(start, start + _SHORTLIST)
+            few_ends, few_controls = self._legible(ends[few], controls[few], _FINER)
+            if len(few_ends):
+                few_ends, few_controls = self._legible(few_ends, few_controls, _FINEST)
+                yield from zip(few_ends, _through(few_controls, _spline(_FINEST)), strict=True)
+
+    def _legible_routes(self, length: float) -> list[Route]:
+        shortlist = islice(self._legible_curves(length), _SHORTLIST)
+        return [route for ends, curve in shortlist if (route := self._route(ends, curve))]
 
     def _crossings_of(self, route: Route) -> int:
         met = self._line_at[_pixels(route.points)]

@@ -34,6 +34,7 @@ class EdgeList:
     parallel: int
     taken: Sequence[str] = ()  # how its file was read, as phrases for the user
     left_out: Sequence[str] = ()
+    unlike_its_drawing: str = ""  # what it has that makes nodes go by their ids, which a drawing would not show
 
     @classmethod
     def of(cls, title: str, directed: bool, edges: Iterable[RawEdge], nodes: Iterable[str] = ()) -> "EdgeList":

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..seeds import digest
+
 Node = str
 Relation = str
 Edge = tuple[Node, Relation, Node]
@@ -93,3 +95,12 @@ class Graph:
     def from_json(cls, text: str) -> Graph:
         value = json.loads(text)
         return cls(value["directed"], tuple(value["nodes"]), tuple((a, r, b) for a, r, b in value["edges"]))
+
+
+def is_for_training(graph: Graph) -> bool:
+    """Which half of all possible graphs ``graph`` lies in.
+
+    Benchmark graphs come from one half and training graphs from the other, so the two cannot
+    meet, whatever the seeds and whichever is built first.
+    """
+    return int(digest(graph.key()), 16) % 2 == 1

@@ -6,8 +6,7 @@ from random import Random
 
 from networkx.utils import UnionFind
 
-from ..seeds import digest
-from .graph import Graph
+from .graph import Graph, is_for_training
 
 RELATIONS = tuple(f"R{number}" for number in range(1, 11))
 
@@ -19,15 +18,6 @@ class Shape:
     size: int
     pairs: Sequence[tuple[int, int]]
     oriented: bool = False
-
-
-def is_for_training(graph: Graph) -> bool:
-    """Which half of all possible graphs this one lies in.
-
-    Benchmark graphs come from one half and training graphs from the other, so the two cannot
-    meet, whatever the seeds and whichever is built first.
-    """
-    return int(digest(graph.key()), 16) % 2 == 1
 
 
 def name(shape: Shape, directed: bool, rng: Random, training: bool = False) -> Graph:

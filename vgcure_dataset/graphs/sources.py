@@ -3,14 +3,15 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ..errors import VGCureError
 
-WAYS_OUT = "use --sources DIR with a good copy, or --structures synthetic, which needs no download"
+WAYS_OUT = "use --sources DIR with a good copy, or for VGCure --structures synthetic, which needs no download"
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,21 @@ class SourceFile:
     citation: str
 
 
+def _listing(name: str) -> Any:
+    return json.loads(Path(__file__).with_name(f"{name}.json").read_text(encoding="utf-8"))
+
+
+def _collection(source: str) -> Iterator[SourceFile]:
+    """A source of many files has a listing of its own, which gives their address and terms once."""
+    listing = _listing(source)
+    for entry in listing["files"]:
+        places = {"file": f"{source}/{entry['file']}", "url": listing["base_url"] + entry["file"]}
+        yield SourceFile(source, **entry | places, licence=listing["licence"], citation=listing["citation"])
+
+
 @cache
 def registry() -> tuple[SourceFile, ...]:
-    entries = json.loads(Path(__file__).with_name("sources.json").read_text(encoding="utf-8"))
-    return tuple(SourceFile(**entry) for entry in entries)
+    return (*(SourceFile(**entry) for entry in _listing("sources")), *_collection("hdbpmn"))
 
 
 def fetch(names: Iterable[str], folder: str | Path | None = None) -> Path:

@@ -1,24 +1,24 @@
 """Replies with their pictures marked: single rows, and pairs side by side."""
 
-import base64
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from .. import registry
-from ..analysis.reasons import Failures, reason, wording_of
-from ..analysis.scored import Scored, ScoredRun
 from ..core import Row
 from ..core.row import config_of
 from ..drawing.geometry import Geometry
+from ..results.failures import Failures, reason
+from ..results.scored import Scored, ScoredRun
 from ..seeds import seeded
 from . import marks
 
 T = TypeVar("T")
 
 LONGEST_REPLY = 1500
+CANDIDATES = 8  # for each card, of which those with the smallest graphs are shown
 
 
 class Card(NamedTuple):
@@ -35,13 +35,9 @@ class Card(NamedTuple):
     pens: Sequence[marks.Pen] = ()  # that the picture is marked with
 
 
-def data_url(kind: str, data: bytes) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-
-
 def stored_rows(runs: Iterable[ScoredRun], ids: set[str]) -> dict[str, Row]:
     """The pictures and geometry of those rows whose dataset is at hand, by id."""
-    datasets = {run.run.dataset.location: run.run.dataset for run in runs if run.run.dataset}
+    datasets = {run.dataset.location: run.dataset for run in runs if run.dataset}
     return {row["id"]: row for dataset in datasets.values() for row in dataset.pictures_of(ids)}
 
 
@@ -54,7 +50,7 @@ def _shortened(text: str) -> str:
 def _card(run: ScoredRun, item: Scored, stored: Mapping[str, Row], twin: Scored | None = None) -> Card:
     row, score = item.row, item.score
     task = registry.tasks()[config_of(row["id"])]
-    wording = wording_of(run.run, task.config)
+    wording = run.wording(task.config)
     shown = "no answer" if score.parsed is None else task.answer_to(row).describe(score.parsed)
     read_as = _shortened(shown if isinstance(shown, str) else json.dumps(shown, ensure_ascii=False))
     why = reason(task, row, score, wording) if score.value < 1 else None
@@ -76,9 +72,16 @@ def cards_of(run: ScoredRun, items: Sequence[Scored]) -> list[Card]:
     return [_card(run, item, stored) for item in items]
 
 
-def _taking_turns(groups: Mapping[str, Sequence[T]], count: int) -> list[T]:
-    """A random sample that takes each group in turn."""
-    samples = [seeded(name).sample(list(items), min(count, len(items))) for name, items in sorted(groups.items())]
+def _edges(item: Scored) -> int:
+    return item.row.get("num_edges") or 0
+
+
+def _taking_turns(groups: Mapping[str, Sequence[T]], count: int, size: Callable[[T], int]) -> list[T]:
+    """A sample that takes each group in turn, the largest first. It favours graphs that are legible on a card."""
+    samples = [
+        sorted(seeded(name).sample(list(items), min(count * CANDIDATES, len(items))), key=size)
+        for name, items in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
+    ]
     return [item for turn in zip_longest(*samples) for item in turn if item][:count]
 
 
@@ -86,7 +89,7 @@ def failed_rows(run: ScoredRun, failures: Failures, count: int) -> list[Card]:
     """Some of each reason. The rows of paired tasks are left to ``failed_pairs``."""
     paired = {config for config, scores in run.tasks.items() if scores.task.paired}
     single = {why: [i for i in items if config_of(i.row["id"]) not in paired] for why, items in failures.items()}
-    return cards_of(run, _taking_turns(single, count))
+    return cards_of(run, _taking_turns(single, count, _edges))
 
 
 def failed_pairs(run: ScoredRun, count: int) -> list[list[Card]]:
@@ -100,6 +103,6 @@ def failed_pairs(run: ScoredRun, count: int) -> list[list[Card]]:
             sorted(pair.values(), key=lambda item: not item.score.gold) for pair in pairs.values() if len(pair) == 2
         )
         failed[config] = [pair for pair in whole if any(item.score.value < 1 for item in pair)]
-    chosen = _taking_turns(failed, count)
+    chosen = _taking_turns(failed, count, lambda pair: _edges(pair[0]))
     stored = stored_rows([run], {item.row["id"] for pair in chosen for item in pair})
     return [[_card(run, one, stored, other), _card(run, other, stored, one)] for one, other in chosen]

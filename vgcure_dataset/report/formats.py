@@ -11,10 +11,10 @@ from itertools import groupby
 
 from tabulate import tabulate
 
-from ..analysis.table import Cell, Table
 from ..tabular import as_inert_cell
+from .pivot import Cell, Table, slug
 
-_HOW_TO_READ = "Accuracy and F1 are in percent; brackets give 95% intervals, from a bootstrap over graphs."
+_HOW_TO_READ = "Accuracy and F1 are in percent; brackets give 95% intervals, clustered by graph."
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -37,17 +37,20 @@ def _number(value: float, kind: str, places: int = 2) -> str:
 
 
 def value_text(cell: Cell | None) -> str:
-    return _number(cell.value, cell.kind) if cell else "-"
+    return cell.text or _number(cell.value, cell.kind) if cell else "-"
 
 
 def interval_text(cell: Cell | None) -> str:
-    return f"[{', '.join(_number(end, cell.kind, 1) for end in cell.interval)}]" if cell and cell.interval else ""
+    if not cell or not cell.interval:
+        return ""
+    places = 2 if cell.kind == "number" else 1  # a level's whole interval can be narrower than a tenth
+    return f"[{', '.join(_number(end, cell.kind, places) for end in cell.interval)}]"
 
 
 def in_blocks(table: Table, width: int) -> Iterator[tuple[list[str], list[list[str]]]]:
     """The header and rows of each slice of a table that fits ``width``. A task's columns stay together."""
     columns = [
-        ["\n".join(filter(None, column[:2]))]
+        ["\n".join(filter(None, (column.group, column.label)))]
         + ["\n".join(filter(None, (value_text(line.cells[i]), interval_text(line.cells[i])))) for line in table.lines]
         for i, column in enumerate(table.columns)
     ]
@@ -71,13 +74,16 @@ def in_blocks(table: Table, width: int) -> Iterator[tuple[list[str], list[list[s
 def as_csv(tables: Sequence[Table]) -> str:
     """One line for each line of each table. Every metric has three columns: its value and its interval's ends."""
     rows = []
-    for table in [*tables[1:], *tables[:1]]:  # the leaderboard is last, as programs may count on the others' places
+    # The leaderboard is last, as programs may count on the others' places.
+    for table in sorted(tables, key=lambda table: table.name == "leaderboard"):
         for line in table.lines:
             row = {"table": table.title, "run": as_inert_cell(line.name)}
             if line.rank:
                 row |= {"rank": str(line.rank), "like the best": str(line.like_the_best)}
             for column, cell in zip(table.columns, line.cells, strict=True):
-                if cell:
+                if cell and cell.text:
+                    row[column.key] = cell.text
+                elif cell:
                     ends = zip((" low", " high"), cell.interval, strict=True) if cell.interval else ()
                     row |= {
                         column.key + end: _number(value, cell.kind).replace(",", "").lstrip("+")
@@ -115,10 +121,13 @@ def _latex_text(value: str) -> str:
     return "".join(_LATEX.get(char, char) for char in " ".join(value.split()))
 
 
-def _latex_tabular(table: Table) -> str:
+def _latex_tabular(table: Table, bold_best: bool) -> str:
+    def text(cell: Cell | None) -> str:
+        return rf"\textbf{{{value_text(cell)}}}" if bold_best and cell and cell.is_best else value_text(cell)
+
     rows = []
     for line in table.lines:
-        rows.append([_latex_text(line.heading), *map(value_text, line.cells)])
+        rows.append([_latex_text(line.heading), *map(text, line.cells)])
         if any(map(interval_text, line.cells)):
             rows.append(["", *(rf"{{\tiny {interval_text(cell)}}}" for cell in line.cells)])
     header = ["", *(_latex_text(column.label) for column in table.columns)]
@@ -132,21 +141,30 @@ def _latex_tabular(table: Table) -> str:
 def _latex_labels(tables: Sequence[Table]) -> Iterator[str]:
     seen: Counter[str] = Counter()
     for table in tables:
-        words = "-".join(re.findall(r"[a-z0-9]+", re.split(r"[(,\[]", table.title.lower())[0]))
+        words = slug(table.title)
         seen[words] += 1
         yield f"tab:{words}" if seen[words] == 1 else f"tab:{words}-{seen[words]}"
 
 
-def as_latex(tables: Sequence[Table]) -> str:
+def _caption(table: Table, for_paper: bool) -> str:
+    cells = [cell for line in table.lines for cell in line.cells if cell]
+    how_to_read = [_HOW_TO_READ] if any(cell.interval for cell in cells) else []
+    if not for_paper:
+        return " ".join([f"{table.title}.", *how_to_read, *table.remarks])
+    bold = ["The best score in each column is in bold."] if any(cell.is_best for cell in cells) else []
+    title = re.sub(r" \(.*?\)", "", table.title)  # "(as Table 3)" would point into the user's own paper
+    return " ".join([f"{title}.", *how_to_read, *bold, *table.notes])
+
+
+def as_latex(tables: Sequence[Table], for_paper: bool = False) -> str:
+    """For a paper, the best scores are in bold, and the warnings, which give advice, stay out of the captions."""
     lines = [r"% Needs \usepackage{booktabs,adjustbox}"]
     for table, label in zip(tables, _latex_labels(tables), strict=True):
-        has_intervals = any(interval_text(cell) for line in table.lines for cell in line.cells)
-        caption = " ".join([f"{table.title}.", *([_HOW_TO_READ] if has_intervals else []), *table.remarks])
         lines += [
             r"\begin{table*}\centering\begin{adjustbox}{max width=\linewidth,max totalheight=0.8\textheight}",
-            _latex_tabular(table),
+            _latex_tabular(table, for_paper),
             r"\end{adjustbox}",
-            rf"\caption{{{_latex_text(caption)}}}",
+            rf"\caption{{{_latex_text(_caption(table, for_paper))}}}",
             rf"\label{{{label}}}",
             "\\end{table*}\n",
         ]

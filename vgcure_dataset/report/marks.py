@@ -24,9 +24,10 @@ class Pen(NamedTuple):
     width: int
 
 
+# Gold and reply are in two of Okabe and Ito's colours, which colour-blind readers can tell apart.
 ASKED = Pen("asked about", (31, 95, 191), 5, 0)
-GOLD = Pen("gold", (18, 183, 106), 10, 20)
-REPLY = Pen("reply", (225, 29, 143), 15, 8)
+GOLD = Pen("gold", (0, 158, 115), 10, 20)
+REPLY = Pen("reply", (213, 94, 0), 15, 8)
 EDIT = Pen("the edit", (255, 154, 31), 6, 16)
 RING = 4
 HIGHLIGHT = 110  # the opacity of a line's mark, of 255

@@ -1,69 +1,103 @@
 """The report: one HTML file with no scripts and nothing to fetch."""
 
+import base64
 import io
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import matplotlib
+from PIL import Image
 
-from ..analysis import reasons
-from ..analysis.scored import ScoredRun
-from ..analysis.tables import all_tables
 from ..files import written_whole
 from ..progress import progress
-from . import cards, figures, formats
+from ..results.failures import failures, reason_counts
+from ..results.findings import findings
+from ..results.leaderboard import Leaderboard
+from ..results.provenance import provenance
+from ..results.scored import ScoredRun
+from . import cards, figures, formats, tables
+from .heat_map import heat_map
+
+MANY_ROWS = 20_000  # for which progress is shown
+CHART_DPI = 240  # as SVG, the charts of a full run would take 1.7 MB
+TALLEST_WEBP = 16_000  # pixels
 
 
-def _charts(runs: Sequence[ScoredRun], pdf: Path | None) -> list[dict[str, object]]:
-    shown: list[dict[str, object]] = []
+def _data_url(webp: bytes) -> str:
+    return f"data:image/webp;base64,{base64.b64encode(webp).decode()}"
+
+
+def _small_picture(data: bytes, side: int) -> str:
+    picture, file = Image.open(io.BytesIO(data)).convert("RGB"), io.BytesIO()
+    picture.thumbnail((side, side), Image.Resampling.LANCZOS)
+    picture.save(file, "WEBP", quality=55)
+    return _data_url(file.getvalue())
+
+
+def _in_words(value: object) -> str:
+    """A value of a run's provenance."""
+    if isinstance(value, Mapping):
+        return "; ".join(
+            f"{str(key).replace('_', ' ')}: {_in_words(item)}" for key, item in value.items() if item != []
+        )
+    if isinstance(value, list):
+        return ", ".join(map(_in_words, value))
+    return f"{value:,}" if type(value) is int else str(value)
+
+
+def _charts(runs: Sequence[ScoredRun], pdf: Path | None) -> Iterator[dict[str, Any]]:
     with matplotlib.rc_context(figures.STYLE):
-        charts = list(figures.charts(runs))
-        with progress("Figures", len(charts)) as advance:
-            for chart in charts:
-                file = io.BytesIO()
-                chart.figure.savefig(file, format="svg", metadata={"Date": None})
-                rows = cards.stored_rows(runs, {row for _, row in chart.samples})
-                samples = [
-                    (name, cards.data_url("png", rows[row]["image"]["bytes"]))
-                    for name, row in chart.samples
-                    if row in rows
-                ]
-                shown.append(chart._asdict() | {"url": cards.data_url("svg+xml", file.getvalue()), "samples": samples})
-                if pdf:
-                    with written_whole(pdf / f"{chart.name}.pdf") as draft:
-                        chart.figure.savefig(draft, metadata={"CreationDate": None})
-                advance(1)
-    return shown
+        for chart in figures.charts(runs):
+            file = io.BytesIO()
+            dpi = min(CHART_DPI, TALLEST_WEBP / chart.figure.get_figheight())
+            chart.figure.savefig(file, format="webp", dpi=dpi)
+            if pdf:
+                with written_whole(pdf / f"{chart.name}.pdf") as draft:
+                    chart.figure.savefig(draft, metadata={"CreationDate": None})
+            rows = cards.stored_rows(runs, {row for _, row in chart.samples})
+            samples = [(name, rows[row]["image"]["bytes"]) for name, row in chart.samples if row in rows]
+            yield chart._asdict() | {"url": _data_url(file.getvalue()), "samples": samples}
 
 
-def write_report(runs: Sequence[ScoredRun], out: Path, pdf: Path | None = None, failures_shown: int = 24) -> None:
-    tables = all_tables(runs, for_report=True)
-    wrong, galleries = {}, []
-    with progress("Explaining failures", len(runs)) as advance:
+def write_report(board: Leaderboard, out: Path, pdf: Path | None, failures_shown: int) -> None:
+    runs = [standing.run for standing in board.standings]
+    wrong, galleries = [], []
+    with progress("Writing the report", len(runs) + 1, sum(run.row_count for run in runs) > MANY_ROWS) as advance:
         for run in runs:
-            found = wrong[run.name] = reasons.failures(run)
-            rows, pairs = (
-                cards.failed_rows(run, found, failures_shown),
-                cards.failed_pairs(run, -(-failures_shown // 2)),
-            )
-            galleries += [(run.name, reasons.by_task(run, found), rows, pairs)] if found else []
+            if found := failures(run):
+                counts = list(reason_counts(run, found))
+                rows = cards.failed_rows(run, found, failures_shown)
+                pairs = cards.failed_pairs(run, -(-failures_shown // 2))
+                galleries.append((run.name, tables.reasons_by_task(run, counts), rows, pairs))
+                wrong += counts
             advance(1)
+        charts = list(_charts(runs, pdf))
+        advance(1)
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters |= {
         "value": formats.value_text,
         "interval": formats.interval_text,
-        "png_url": partial(cards.data_url, "png"),
+        "picture": _small_picture,
+        "words": _in_words,
     }
-    page = environment.from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).render(
-        runs=[run.run for run in runs],
-        tables=tables,
-        charts=_charts(runs, pdf),
-        reasons=reasons.by_run(wrong),
+    page = environment.get_template("page.html").render(
+        runs=runs,
+        leaderboard=tables.leaderboard(board),
+        findings={run.name: findings(run) for run in runs},
+        heat_map=list(heat_map(runs)),
+        charts=charts,
         galleries=galleries,
+        reasons=tables.reasons_by_run(runs, wrong),
+        tables=tables.all_tables(board, for_report=True)[1:],
+        provenance={run.name: provenance(run) for run in runs},
     )
     with written_whole(out) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace")  # a reply may hold half of a surrogate pair

@@ -1,25 +1,33 @@
 """Scored runs, in every form that they can be had in."""
 
 import gc
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from ..analysis import breakdowns, summary, tables
-from ..analysis.runs import Source, read_runs
-from ..analysis.scored import ScoredRun, score_runs
-from ..analysis.table import Table
 from ..errors import VGCureError
-from . import formats
+from ..results.caveats import file_notes
+from ..results.leaderboard import Leaderboard
+from ..results.scored import ScoredRun, score_runs
+from ..results.slices import split_columns
+from ..runs.gather import Source, read_runs
+from . import as_json, formats
+from .pivot import Table
+from .tables import all_tables, leaderboard, named, tables_by
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from .cards import Card
 
-WRITERS = {"csv": formats.as_csv, "markdown": formats.as_markdown, "latex": formats.as_latex}
+FEW_FAILURES = 4
+WRITERS: Mapping[str, Callable[[Sequence[Table]], str]] = {
+    "csv": formats.as_csv,
+    "markdown": formats.as_markdown,
+    "latex": formats.as_latex,
+}
 
 
 @contextmanager
@@ -46,8 +54,9 @@ class Results:
     ``edges``; the last two are put in bins.
     """
 
-    def __init__(self, runs: Sequence[ScoredRun]) -> None:
+    def __init__(self, runs: Sequence[ScoredRun], rank_by: str | None = None) -> None:
         self._runs = runs
+        self._board = Leaderboard(runs, rank_by)
 
     @classmethod
     def read(
@@ -57,9 +66,12 @@ class Results:
         names: Sequence[str],
         protocol: str,
         skip_contradicted: bool,
+        reply_column: str | None = None,
+        rank_by: str | None = None,
     ) -> Self:
         with without_collection():
-            return cls(score_runs(read_runs(sources, datasets, names), protocol, skip_contradicted))
+            runs = read_runs(sources, datasets, names, reply_column)
+            return cls(score_runs(runs, protocol, skip_contradicted), rank_by)
 
     def __repr__(self) -> str:
         return formats.as_markdown([self.leaderboard()])
@@ -67,53 +79,69 @@ class Results:
     @cached_property
     def rows(self) -> "pd.DataFrame":
         """A line for each reply: the run, the row's columns, the reply, what it was read as, its score and why."""
-        from ..analysis import frames  # pandas is slow to import
+        from . import frames  # pandas is slow to import
 
         return frames.rows(self._runs)
 
     def save_rows(self, out: str | Path) -> None:
         """Write ``rows`` as CSV or Parquet, by the ending of ``out``."""
-        from ..analysis import frames
+        from . import frames
 
         frames.save_rows(self.rows, Path(out))
 
     def summary(self, by: str | Iterable[str] | None = None) -> "pd.DataFrame":
         """A line for each run, kind of row, task or group, and metric: its value, interval and number of replies."""
-        from ..analysis import frames
+        from . import frames
 
-        return frames.summary(self._runs, breakdowns.split_columns(by or ()))
+        return frames.summary(self._runs, split_columns(by or ()))
 
     def leaderboard(self) -> Table:
-        return tables.leaderboard(self._runs)
+        return leaderboard(self._board)
 
-    def tables(self, by: str | Iterable[str] | None = None) -> list[Table]:
-        """What ``vgcure score`` prints, the leaderboard first."""
-        return tables.tables_by(self._runs, breakdowns.split_columns(by)) if by else tables.all_tables(self._runs)
+    def caveats(self) -> list[str]:
+        """What a reader of any table must be told: the warnings, and which runs are partial, trials or on a subset."""
+        return [*self.leaderboard().warnings, *self._board.row_notes(), *file_notes(self._runs)]
 
-    def text(self, form: str = "markdown", by: str | Iterable[str] | None = None) -> str:
-        """The tables as ``markdown``, ``latex`` or ``csv``."""
+    def tables(self, by: str | Iterable[str] | None = None, names: str | Iterable[str] | None = None) -> list[Table]:
+        """Every table, the leaderboard first, or those that are named as for ``--tables``."""
+        found = tables_by(self._board, split_columns(by)) if by else all_tables(self._board)
+        return named(found, names) if names else found
+
+    def text(
+        self, form: str = "markdown", by: str | Iterable[str] | None = None, tables: str | Iterable[str] | None = None
+    ) -> str:
+        """The tables as ``markdown``, ``latex`` or ``csv``. If ``tables`` names some, LaTeX is ready for a paper."""
         if form not in WRITERS:
             raise VGCureError(f"Unknown format {form!r}; choose from {', '.join(WRITERS)}.")
-        return WRITERS[form](self.tables(by))
+        chosen = self.tables(by, tables)
+        return formats.as_latex(chosen, for_paper=True) if form == "latex" and tables else WRITERS[form](chosen)
+
+    def eval_results(self, hub_id: str | None = None) -> str:
+        """One run as YAML for the ``.eval_results`` folder on the Hub. ``hub_id`` is the benchmark's dataset there."""
+        from .hub import eval_results
+
+        return eval_results(self._runs, hub_id)
 
     def json(self, by: str | Iterable[str] | None = None) -> dict[str, object]:
         """What ``vgcure score --json`` prints."""
-        parts = {"by": breakdowns.records(self._runs, breakdowns.split_columns(by))} if by else {}
-        return summary.as_json(self._runs) | parts
+        parts = {"by": as_json.records(self._runs, split_columns(by))} if by else {}
+        return as_json.as_json(self._board) | parts
 
     def cards(self, ids: Collection[str]) -> list[tuple[str, "Card"]]:
         """Each run's name with each of its replies to these rows, the picture marked."""
         from .cards import cards_of
 
-        if absent := [name for name in ids if not any(name in run.run.rows for run in self._runs)]:
+        if absent := [name for name in ids if not any(name in run.ids for run in self._runs)]:
             raise VGCureError(f"No run has a reply to {absent[0]}; `vgcure score --rows FILE.csv` lists the ids.")
         found = []
         for run in self._runs:
-            items = [item for scores in run.tasks.values() for item in scores.items if item.row["id"] in ids]
+            items = [item for item in run.items() if item.row["id"] in ids]
             found += [(run.name, card) for card in cards_of(run, items)]
         return found
 
-    def report(self, out: str | Path = "report.html", pdf: str | Path | None = None, failures: int = 24) -> Path:
+    def report(
+        self, out: str | Path = "report.html", pdf: str | Path | None = None, failures: int = FEW_FAILURES
+    ) -> Path:
         """Write the page that ``vgcure report`` does, and give its path.
 
         Each figure is also saved in the folder ``pdf``, if it is given. Each run shows up to ``failures`` cards.
@@ -121,5 +149,5 @@ class Results:
         from .page import write_report  # matplotlib is slow to import
 
         check_page_name(Path(out))
-        write_report(self._runs, Path(out), Path(pdf) if pdf else None, failures)
+        write_report(self._board, Path(out), Path(pdf) if pdf else None, failures)
         return Path(out)

@@ -3,9 +3,9 @@
 import glob
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -21,19 +21,21 @@ from ..core.row import config_of
 from ..core.wording import Wording
 from ..errors import VGCureError, first_line
 from .manifest import (
+    ADDED_SPLITS,
     CARD,
-    TRAINING,
     DataFile,
     Manifest,
     SuiteRecord,
     by_split,
     data_files,
     data_paths,
+    is_added_split,
     lost_card,
     read_header,
     read_manifest,
+    suite_of,
 )
-from .schema import GRAPHS, MINI
+from .schema import GRAPHS
 
 DEFAULT_FOLDER = "vgcure"
 _HUB_ID = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?:@(?P<revision>.+))?")
@@ -56,15 +58,28 @@ def _from_hub(repo_id: str, file: str, revision: str | None) -> Path:
         ) from error
 
 
+def _cells(column: pa.Array) -> list[Any]:
+    """A column's values, with one copy of each text."""
+    if not pa.types.is_string(column.type):
+        return list(column.to_pylist())
+    encoded = column.dictionary_encode(null_encoding="encode")
+    return cast(list[Any], encoded.dictionary.to_numpy(zero_copy_only=False)[encoded.indices.to_numpy()].tolist())
+
+
+def _rows_of(split: str) -> str:
+    return "training rows" if split == "train" else f"{split} rows"
+
+
 @dataclass(frozen=True)
 class Dataset:
-    """Rows are read from each suite's own split, or else through ``training``."""
+    """Rows are read from each suite's own split, or else through ``in_split``."""
 
     location: str  # an absolute path, or a Hub id
     header: dict[str, Any]
     builds: Manifest  # all of them
     commit: str | None = None  # on the Hub, the one that the card and every file are read from
-    is_training: bool = False
+    split: str = ""  # that rows are read from; empty for each suite's own
+    _subset_ids: dict[str, Mapping[str, Set[str]]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def open(cls, location: str | Path | None = None) -> "Dataset":
@@ -87,17 +102,29 @@ class Dataset:
             )
         return cls(location, header, manifest, commit)
 
+    @classmethod
+    def nearby(cls) -> "Dataset | None":
+        """``VGCURE_DATASET`` if that is set, else ``./vgcure`` if it is there."""
+        return cls.open() if os.environ.get("VGCURE_DATASET") or Path(DEFAULT_FOLDER, "data").is_dir() else None
+
     @cached_property
     def suites(self) -> Manifest:
         """The build of each suite that rows are read from."""
-        if self.is_training:
-            return {name.removesuffix(TRAINING): one for name, one in self.builds.items() if one.split == "train"}
-        return {name: record for name, record in self.builds.items() if not name.endswith(TRAINING)}
+        if self.split:
+            return {suite_of(name): record for name, record in self.builds.items() if record.split == self.split}
+        return {name: record for name, record in self.builds.items() if not is_added_split(name)}
+
+    def in_split(self, split: str) -> "Dataset":
+        """The same dataset, as all of its rows in one split."""
+        return replace(self, split=split)
 
     @property
     def training(self) -> "Dataset":
-        """The same dataset, as all of its training rows."""
-        return replace(self, is_training=True)
+        return self.in_split("train")
+
+    def of_suite(self, suite: str) -> "Dataset":
+        """The same dataset, as one suite's rows. Its subsets then have only that suite's share."""
+        return replace(self, builds={suite: self.suites[suite]})
 
     @property
     def address(self) -> str:
@@ -115,31 +142,55 @@ class Dataset:
     def count(self, config: str) -> int:
         return sum(file.rows for file in self.files.get(config, ()))
 
+    def full_count(self, config: str) -> int:
+        """The rows of a config in its whole build. That is more than ``count`` if only a subset of it is here."""
+        return sum(build.full_counts.get(config, 0) for build in self.suites.values()) or self.count(config)
+
     def _lacks(self, suite: str) -> VGCureError:
-        if self.is_training:
+        if suite in self.suites:
+            return VGCureError(f"{self.location} has only a subset of {suite}; run `vgcure build {suite}`.")
+        if self.split:
             return VGCureError(
-                f"{self.location} has no training rows of {suite}; run `vgcure build {suite} --split train`."
+                f"{self.location} has no {_rows_of(self.split)} of {suite}; "
+                f"run `vgcure build {suite} --split {self.split}`."
             )
-        held = f"only training rows of {suite}" if suite + TRAINING in self.builds else f"no {suite} suite"
+        others = [record.split for name, record in self.builds.items() if suite_of(name) == suite]
+        held = f"only {' and '.join(map(_rows_of, others))} of {suite}" if others else f"no {suite} suite"
         return VGCureError(f"{self.location} has {held}; run `vgcure build {suite}`.")
 
+    def _lacks_subset(self, what: str, suites: Iterable[str]) -> VGCureError:
+        return VGCureError(
+            f"{self.location} has no {what}, as it is older, imported or of other suites; "
+            f"run `vgcure build {' '.join(dict.fromkeys(suites))}` with the same options, which keeps every row and "
+            "id, and adds it."
+        )
+
     def record(self, config: str) -> SuiteRecord:
-        """The build that ``config`` came from."""
+        """The build that ``config`` came from. For a subset that suites share, it is the first of their builds."""
         for record in self.suites.values():
-            if any(file.config == config for file in record.files):
+            if config in record.configs:
                 return record
-        if config == MINI:
-            raise VGCureError(
-                f"{self.location} has no config mini, as it is older, imported or of other suites; run `vgcure build` "
-                "with the same options, which keeps every row and id, and adds it."
-            )
+        if config in registry.subsets():
+            raise self._lacks_subset(f"config {config}", (task.suite for task in registry.subsets()[config]))
         task = registry.tasks().get(config)
-        if task and task.suite not in self.suites:
+        if task and (task.suite not in self.suites or self.suites[task.suite].full_counts):
             raise self._lacks(task.suite)
+        if task and not registry.suites()[task.suite].draws:
+            raise VGCureError(f"No graph in {self.location} allows such a question; `vgcure show` lists its configs.")
         raise VGCureError(
             f"{self.location} has no config {config!r}; `vgcure show` lists its configs, "
             "and `vgcure build` with enough --graphs makes them all."
         )
+
+    def require(self, config: str, subset: str = "") -> None:
+        """Raise ``VGCureError``, with the remedy, unless it has a task's rows: those in ``subset``, or else all."""
+        suite, record = registry.tasks()[config].suite, self.record(config)
+        if not subset and record.full_counts:
+            raise self._lacks(suite)
+        if subset and subset not in record.configs:
+            raise self._lacks_subset(f"share of {suite} in {subset}", [suite])
+        if subset and config not in self.subset_ids(subset):
+            raise VGCureError(f"{subset} has no rows of {config}.")
 
     def wording(self, config: str) -> Wording:
         """The words that ``config`` was built with."""
@@ -170,9 +221,9 @@ class Dataset:
                 yield from parquet.iter_batches(size, [group], columns, use_threads=False)
 
     def rows(self, config: str, columns: Sequence[str] | None = None) -> Iterator[Row]:
-        """A config's rows in order. ``image`` is ``{"bytes": PNG, "path": None}``."""
+        """A config's rows in order. ``image`` is ``{"bytes": FILE, "path": None}``."""
         for batch in self.batches(config, columns):
-            names, cells = batch.schema.names, [column.to_pylist() for column in batch]  # by rows is slower
+            names, cells = batch.schema.names, list(map(_cells, batch))  # by rows is slower
             yield from (cast(Row, dict(zip(names, row, strict=True))) for row in zip(*cells, strict=True))
 
     def rows_where(
@@ -186,11 +237,20 @@ class Dataset:
                 if pc.any(is_wanted).as_py():
                     yield from parquet.read_row_group(group, columns, use_threads=False).filter(is_wanted).to_pylist()
 
+    def subset_ids(self, subset: str) -> Mapping[str, Set[str]]:
+        """The ids of a subset's rows, by the config that each is a copy from."""
+        if subset not in self._subset_ids:
+            ids: dict[str, set[str]] = {}
+            for row in self.rows(subset, ["id"]):
+                ids.setdefault(config_of(row["id"]), set()).add(row["id"])
+            self._subset_ids[subset] = ids
+        return self._subset_ids[subset]
+
     def pictures_of(self, ids: Collection[str]) -> Iterator[Row]:
         """Some rows' ``id``, ``image`` and ``geometry``, wherever that is kept."""
         for config in sorted(set(map(config_of, ids)) & self.files.keys()):
             rows = list(self.rows_where(config, "id", ids, ["id", "graph_id", "image", "geometry"]))
-            if any(file.config == GRAPHS for file in self.record(config).files):
+            if GRAPHS in self.record(config).configs:
                 graphs = self.rows_where(GRAPHS, "graph_id", [r["graph_id"] for r in rows], ["graph_id", "geometry"])
                 geometry = {graph["graph_id"]: graph["geometry"] for graph in graphs}
                 rows = [row | {"geometry": geometry[row["graph_id"]]} for row in rows]
@@ -199,8 +259,8 @@ class Dataset:
     def load(self, config: str, **options: Any) -> Any:
         """``datasets.load_dataset`` for one config, in all of its splits or in the one that is asked for."""
         splits, wanted = by_split(data_files(self.builds).get(config, ())), options.get("split")
-        if not splits or (wanted in ("test", "train") and wanted not in splits):
-            (self.training if wanted == "train" else self).record(config)
+        if not splits or (wanted in ("test", *ADDED_SPLITS) and wanted not in splits):
+            (self.in_split(wanted) if wanted in ADDED_SPLITS else self).record(config)
         import datasets  # slow to import
 
         if self.commit and (options.get("streaming") or "revision" in options):

@@ -62,6 +62,12 @@ def _tidy(folder: Path) -> None:
     shutil.rmtree(folder / STAGING, ignore_errors=True)
 
 
+def _is_readable(card: Path) -> bool:
+    with suppress(VGCureError):
+        return read_manifest(read_header(card), str(card)) is not None
+    return False
+
+
 def _sync(path: Path) -> None:
     with path.open("rb+") as file:
         os.fsync(file.fileno())
@@ -69,26 +75,30 @@ def _sync(path: Path) -> None:
 
 @dataclass(frozen=True)
 class Change:
+    """A build in progress: the dataset folder, where its new files wait, and what the folder held before."""
+
     folder: Path
     staging: Path
     before: Manifest
 
-    def commit(self, records: Manifest, card: Callable[[Manifest], str]) -> Manifest:
+    def commit(self, records: Manifest, card: Callable[[Manifest, "Change"], str]) -> None:
         """Make ``records``, whose files are in the staging folder, part of the dataset."""
         manifest = self.before | records
         draft = self.staging / CARD
-        draft.write_text(card(manifest), encoding="utf-8", newline="\n")
+        draft.write_text(card(manifest, self), encoding="utf-8", newline="\n")
+        if not _is_readable(draft):
+            raise VGCureError(
+                f"This build's card could not be read back, so {self.folder} is unchanged; report this to the author "
+                f"of {' or '.join(records)}."
+            )
         _sync(draft)
         added, replaced = _paths(records) - data_paths(self.folder), _paths(self.before) - _paths(manifest)
         (self.staging / NOTE).write_text(json.dumps({"added": sorted(added), "replaced": sorted(replaced)}))
-        for record in records.values():
-            for file in record.files:
-                target = self.folder / file.path
-                target.parent.mkdir(parents=True, exist_ok=True)
-                _sync(self.staging / target.name)
-                os.replace(self.staging / target.name, target)
+        for path in sorted(_paths(records)):
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            _sync(self.staging / path)
+            os.replace(self.staging / path, self.folder / path)
         os.replace(draft, self.folder / CARD)
-        return manifest
 
 
 @contextmanager

@@ -15,15 +15,16 @@ import yaml
 from ..core.release import OURS
 from ..errors import VGCureError
 from ..seeds import digest
+from ..version import __version__
 from .schema import MINI
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CARD = "README.md"
-TRAINING = ".train"  # ends the name of a test suite's build of its training split
+ADDED_SPLITS = ("train", "validation")  # that a test suite may have beside its own
 STATISTICS = ("pictures", "replaced", "left_out", "mean_nodes", "mean_edges", "mean_bytes", "mean_pixels")
-DATA_FILE = re.compile(r"data/\w+/(test|train)-[0-9a-f]{16}\.parquet")
-_LOOK = ("style", "layout", "names", "font")
-_PACKAGES = ("vgcure", "networkx", "numpy", "pillow", "pyarrow", "pygraphviz", "matplotlib", "deflate")
+DATA_FILE = re.compile(r"data/\w+/(test|train|validation)-[0-9a-f]{16}\.parquet")
+_APPEARANCE = ("style", "layout", "names", "font")
+_PACKAGES = ("networkx", "numpy", "pillow", "pyarrow", "pygraphviz", "matplotlib", "deflate")
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,16 @@ class DataFile:
 
 
 def package_versions() -> dict[str, str]:
-    return {name: metadata.version(name) for name in _PACKAGES}
+    return {"vgcure": __version__} | {name: metadata.version(name) for name in _PACKAGES}
 
 
 @dataclass(frozen=True)
 class SuiteRecord:
-    """One suite's build. The fingerprint covers its rows and pictures, not their Parquet encoding."""
+    """One suite's build. The fingerprint covers its rows and pictures, not their Parquet encoding.
+
+    If the files hold only a subset of the build, ``full_counts`` has the rows of each config in the whole build. The
+    recipe and the fingerprint are then the whole build's too, as runs on either have the same rows under the same ids.
+    """
 
     recipe: dict[str, Any]
     fingerprint: str
@@ -49,6 +54,7 @@ class SuiteRecord:
     statistics: dict[str, Any]
     sources: list[str] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=package_versions)
+    full_counts: dict[str, int] = field(default_factory=dict)
 
     @property
     def imported(self) -> bool:
@@ -63,23 +69,42 @@ class SuiteRecord:
     def split(self) -> str:
         return self.files[0].split
 
+    @property
+    def configs(self) -> set[str]:
+        return {file.config for file in self.files}
+
     def revision(self, config: str) -> int:
         """Its task's ``revision`` when these rows were built."""
         return self.recipe.get("revisions", {}).get(config, 0)
 
     @property
-    def basis(self) -> str:
+    def questions_id(self) -> str:
         """Equal for builds that ask the same questions, however their pictures look."""
-        return digest({key: value for key, value in self.recipe.items() if key not in _LOOK})
+        return digest({key: value for key, value in self.recipe.items() if key not in _APPEARANCE})
 
     @property
-    def look(self) -> str:
+    def appearance(self) -> str:
         """Style, layout and names, such as ``dark/force/default``; empty where there is no choice."""
-        values = [self.recipe[key] for key in _LOOK if self.recipe.get(key)]
+        values = [self.recipe[key] for key in _APPEARANCE if self.recipe.get(key)]
         return "/".join(value if isinstance(value, str) else value["name"] for value in values)
+
+    look, basis = appearance, questions_id
 
 
 Manifest = dict[str, SuiteRecord]
+
+
+def build_name(suite: str, added_split: str = "") -> str:
+    """A build's key in a manifest, such as ``ladder`` or ``ladder.train``."""
+    return f"{suite}.{added_split}" if added_split else suite
+
+
+def suite_of(build: str) -> str:
+    return build.partition(".")[0]
+
+
+def is_added_split(build: str) -> bool:
+    return build != suite_of(build)
 
 
 def data_files(manifest: Manifest) -> dict[str, list[DataFile]]:
@@ -148,21 +173,25 @@ def _all_are(kind: type | UnionType, values: Iterable[object]) -> bool:
     return all(isinstance(value, kind) for value in values)
 
 
+def misrecorded(recipe: Mapping[str, Any]) -> list[str]:
+    """The keys of a recipe's appearance whose values are not of the type that readers of a card expect."""
+    wrong = [key for key in _APPEARANCE if key != "font" and not isinstance(recipe.get(key, ""), str)]
+    match recipe.get("font") or None:
+        case None | {"name": str(), "sha256": str()}:
+            return wrong
+    return [*wrong, "font"]
+
+
 def _is_sound(record: SuiteRecord) -> bool:
-    recipe, font = record.recipe, record.recipe.get("font") or {"name": "", "sha256": ""}
-    texts = [record.fingerprint, font["name"], font["sha256"], *chain(*recipe["wording"].items()), *record.sources]
+    texts = [record.fingerprint, *record.sources, *record.statistics]
+    texts += chain(*record.recipe["wording"].items(), *record.versions.items())
     texts += [text for file in record.files for text in (file.config, file.split, file.sha256)]
-    texts += [recipe[key] for key in _LOOK if key != "font" and key in recipe] + list(record.statistics)
+    counts = [*(file.rows for file in record.files), *record.recipe.get("revisions", {}).values()]
+    counts += record.full_counts.values()
     numbers = [figures[name] for figures in record.statistics.values() for name in STATISTICS]
-    return (
-        _all_are(str, [*texts, *chain(*record.versions.items())])
-        and _all_are(int | float, numbers)
-        and _all_are(int, [*(file.rows for file in record.files), *recipe.get("revisions", {}).values()])
-        and bool(record.files)
-        and all(
-            DATA_FILE.fullmatch(file.path) and f"/{file.config}/{file.split}-" in file.path for file in record.files
-        )
-    )
+    named = [DATA_FILE.fullmatch(file.path) and f"/{file.config}/{file.split}-" in file.path for file in record.files]
+    has_types = _all_are(str, texts) and _all_are(int, counts) and _all_are(int | float, numbers)
+    return has_types and bool(named) and all(named) and not misrecorded(record.recipe)
 
 
 def read_manifest(header: dict[str, Any], where: str) -> Manifest | None:

@@ -5,7 +5,7 @@ import json
 import pyarrow as pa
 
 GRAPHS = "graphs"  # the config with one row for each picture, in a suite that stores them once
-MINI = "mini"  # the config with a copy of every row about a suite's first few graphs
+MINI = "mini"  # the subset that is a dataset's default config
 
 IMAGE = pa.struct([("bytes", pa.binary()), ("path", pa.string())])
 # Only the picture is declared: datasets infers the rest, and older versions reject newer feature types.
@@ -13,7 +13,7 @@ _METADATA = {"huggingface": json.dumps({"info": {"features": {"image": {"_type":
 
 COLUMNS = {
     "id": (pa.string(), "Unique, and the same in every build of one recipe and in its style variants"),
-    "image": (IMAGE, "The picture, an embedded PNG"),
+    "image": (IMAGE, "The picture, an embedded PNG or JPEG; convert it to RGB"),
     "question": (pa.string(), "The question or claim alone"),
     "prompt": (pa.string(), "The whole text sent to the model"),
     "answer": (pa.string(), "The gold reply, as text"),
@@ -30,10 +30,14 @@ COLUMNS = {
     "avg_degree": (pa.float64(), "Twice the edges over the nodes"),
     "graph": (pa.string(), "JSON: `directed`, `nodes`, and `edges` as `[source, relation, target]`"),
     "graph_b": (pa.string(), "The second graph of a contrastive picture, else null"),
-    "geometry": (pa.string(), "JSON: where each mark is. Null in VGCure, whose `graphs` config has it"),
+    "geometry": (
+        pa.string(),
+        "JSON: where each mark is. Null in VGCure, whose `graphs` config has it, and where it is not known",
+    ),
     "contradicted": (pa.bool_(), "True for an imported claim whose label its own record contradicts"),
 }
 
+LIGHT_COLUMNS = [name for name in COLUMNS if name not in ("image", "geometry")]  # those that are quick to read
 QUESTION_SCHEMA = pa.schema([(name, kind) for name, (kind, _) in COLUMNS.items()], _METADATA)
 GRAPH_COLUMNS = (
     "graph_id",
@@ -47,3 +51,7 @@ GRAPH_COLUMNS = (
     "avg_degree",
 )
 GRAPHS_SCHEMA = pa.schema([(name, COLUMNS[name][0]) for name in GRAPH_COLUMNS], _METADATA)
+
+
+def schema_of(config: str) -> pa.Schema:
+    return GRAPHS_SCHEMA if config == GRAPHS else QUESTION_SCHEMA

@@ -54,6 +54,7 @@ def write_file(
         path.unlink()
         return None
     sha256 = file_hash(path)
-    name = f"{split}-{sha256[:16]}.parquet"
+    name = f"data/{config}/{split}-{sha256[:16]}.parquet"  # a subset may have the very bytes of another config
+    (staging / name).parent.mkdir(parents=True, exist_ok=True)
     path.replace(staging / name)
-    return DataFile(config, split, f"data/{config}/{name}", rows, sha256)
+    return DataFile(config, split, name, rows, sha256)

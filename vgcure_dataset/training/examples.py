@@ -1,13 +1,32 @@
 """A dataset's training rows, and the form in which TRL's trainer takes them."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Self
 
 from .. import registry
+from ..core import Row
 from ..errors import VGCureError
+from ..seeds import seeded
 from ..store.dataset import Dataset
 from ..store.schema import GRAPHS
+
+_FACTS = ["id", "graph_id", "num_edges"]  # what a schedule needs
+
+
+def question_configs(dataset: Dataset) -> list[str]:
+    return [config for config in dataset.files if config != GRAPHS]
+
+
+def difficulty(row: Row) -> int:
+    """How hard a row's picture is, within its suite: its number of edges, which rises with the ladder's rungs."""
+    return row["num_edges"]
+
+
+def chat(role: str, text: str) -> list[dict[str, str]]:
+    return [{"role": role, "content": text}]
 
 
 @dataclass(frozen=True)
@@ -33,33 +52,59 @@ class TrainingSet:
 
     @property
     def configs(self) -> list[str]:
-        return [config for config in self.dataset.files if config != GRAPHS]
+        return question_configs(self.dataset)
+
+    @property
+    def validation(self) -> Dataset:
+        return self.dataset.in_split("validation")
+
+    def check_names(self, names: Iterable[str]) -> None:
+        """Raise unless each is a config or a suite with training rows."""
+        for name in names:
+            if name not in (*self.configs, *self.dataset.suites):
+                raise VGCureError(
+                    f"--weight names {name!r}, which has no training rows here; give one of the suites "
+                    f"{', '.join(self.dataset.suites)}, or a config that `vgcure show` lists."
+                )
 
 
 def _conversations(rows: dict[str, list[Any]]) -> dict[str, list[Any]]:
     """Separate prompt and completion columns make TRL take the loss on the answer only."""
     return {
-        "prompt": [[{"role": "user", "content": prompt}] for prompt in rows["prompt"]],
-        "completion": [[{"role": "assistant", "content": answer}] for answer in rows["answer"]],
+        "prompt": [chat("user", prompt) for prompt in rows["prompt"]],
+        "completion": [chat("assistant", answer) for answer in rows["answer"]],
         "images": [[image.convert("RGB")] for image in rows["image"]],
     }
 
 
-def training_split(source: TrainingSet, held_out: int, samples: int | None, seed: int) -> tuple[Any, Any]:
-    """Shuffled training rows, and held-out ones (None if there are none). No graph is in both."""
+def row_facts(rows: Any) -> list[Row]:
+    """The columns of some rows of ``training_split`` that say what each is, without its picture."""
+    return list(rows.select_columns(_FACTS).with_format("arrow")[:].to_pylist())
+
+
+def training_split(
+    source: TrainingSet, held_out: int, samples: int | None, seed: int, whole_graphs: bool = False
+) -> tuple[Any, Any]:
+    """Shuffled training rows, and held-out ones (None if there are none). No graph is in both.
+
+    With ``whole_graphs``, ``samples`` rows are all the rows of a few graphs, and not a few rows of many.
+    """
     import datasets
 
     parts = [source.dataset.load(config, split="train") for config in source.configs]
-    rows = datasets.concatenate_datasets(parts).select_columns(["image", "prompt", "answer", "graph_id"])
+    rows = datasets.concatenate_datasets(parts).select_columns(["image", "prompt", "answer", *_FACTS])
     rows = rows.shuffle(seed=seed)
     by_graph = defaultdict(list)
-    for place, graph in enumerate(rows.with_format("arrow")["graph_id"].to_pylist()):
-        by_graph[graph].append(place)
+    for place, row in enumerate(row_facts(rows)):
+        by_graph[row["graph_id"]].append(place)
+    graphs = list(by_graph.values())
+    seeded(seed, "graphs").shuffle(graphs)  # or those with many rows would tend to come first
     aside: list[int] = []
     for places in by_graph.values():
         if len(aside) < held_out:
             aside += places
-    kept = sorted(set(range(len(rows))).difference(aside))
+    is_aside = set(aside)
+    kept = [place for place in (chain(*graphs) if whole_graphs else range(len(rows))) if place not in is_aside]
     if not kept:
         raise VGCureError(f"--held-out {held_out} leaves none of the {len(rows)} rows to train on; lower it.")
     train, test = (rows.select(places).with_transform(_conversations) for places in (kept[:samples], aside[:held_out]))

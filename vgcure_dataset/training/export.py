@@ -1,80 +1,173 @@
-"""Training rows as the files that LLaMA-Factory and InternVL's trainer read."""
+"""Training rows as the files that other trainers read."""
 
-import hashlib
 import io
 import json
 import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 from PIL import Image
 
+from ..core import Row
+from ..core.row import config_of
 from ..errors import VGCureError
 from ..progress import progress
+from ..rewards import REWARD_COLUMNS
 from ..seeds import seeded
-from .examples import TrainingSet
+from ..store.dataset import Dataset
+from .examples import TrainingSet, chat, difficulty, question_configs
+
+ROW_GROUP = 256
+_COLUMNS = [*REWARD_COLUMNS, "graph_id", "num_edges", "prompt", "image"]
+
+Record = Mapping[str, Any]
 
 
-class Example(NamedTuple):
-    prompt: str
-    answer: str
-    path: str  # of its picture, within the export
-    size: tuple[int, int]
+class Export(NamedTuple):
+    name: str  # of its suites
+    splits: dict[str, list[Row]]  # ``train``, and ``validation`` if there is one
+    draft: Path  # where its files are written
+    out: Path  # where they will be
 
 
-def _conversation(row: Example, tag: str) -> list[dict[str, str]]:
-    return [{"from": "human", "value": tag + row.prompt}, {"from": "gpt", "value": row.answer}]
+def _write(path: Path, text: str) -> None:
+    path.write_text(text + "\n", encoding="utf-8")
 
 
-def _llamafactory(rows: list[Example], name: str, out: Path) -> dict[str, str]:
+def _with_picture_files(export: Export) -> list[tuple[Row, str]]:
+    """Save each picture once, and give each training row with the path of its picture within the export."""
+    (export.draft / "images").mkdir()
+    paths: dict[bytes, str] = {}
+    rows = list(export.splits["train"])
+    seeded("export").shuffle(rows)  # so that a trainer's "first N samples" covers every task
+    for png in (row["image"]["bytes"] for row in rows):
+        if png not in paths:
+            paths[png] = f"images/{len(paths):06}.png"
+            (export.draft / paths[png]).write_bytes(png)
+    return [(row, paths[row["image"]["bytes"]]) for row in rows]
+
+
+def _conversation(row: Row, tag: str) -> list[dict[str, str]]:
+    return [{"from": "human", "value": tag + row["prompt"]}, {"from": "gpt", "value": row["answer"]}]
+
+
+def _llamafactory(export: Export) -> None:
     # It looks for pictures relative to its dataset_dir.
-    records = [{"conversations": _conversation(row, "<image>"), "images": [row.path]} for row in rows]
+    rows, file = _with_picture_files(export), f"{export.name}.json"
+    records = [{"conversations": _conversation(row, "<image>"), "images": [path]} for row, path in rows]
     columns = {"messages": "conversations", "images": "images"}
-    info = {name: {"file_name": f"{name}.json", "formatting": "sharegpt", "columns": columns}}
-    return {f"{name}.json": json.dumps(records, indent=1), "dataset_info.json": json.dumps(info, indent=2)}
+    info = {export.name: {"file_name": file, "formatting": "sharegpt", "columns": columns}}
+    _write(export.draft / file, json.dumps(records, indent=1))
+    _write(export.draft / "dataset_info.json", json.dumps(info, indent=2))
 
 
-def _internvl(rows: list[Example], name: str, out: Path) -> dict[str, str]:
-    records = (
-        {"id": i, "image": row.path, "width": row.size[0], "height": row.size[1]}
-        | {"conversations": _conversation(row, "<image>\n")}
-        for i, row in enumerate(rows)
-    )
-    meta: dict[str, object] = {"root": str(out), "annotation": str(out / f"{name}.jsonl")}
-    meta |= {"data_augment": False, "repeat_time": 1, "length": len(rows)}
-    return {f"{name}.jsonl": "\n".join(map(json.dumps, records)), "meta.json": json.dumps({name: meta}, indent=2)}
+def _internvl(export: Export) -> None:
+    lines, file = [], f"{export.name}.jsonl"
+    for number, (row, path) in enumerate(_with_picture_files(export)):
+        width, height = Image.open(io.BytesIO(row["image"]["bytes"])).size
+        record = {"id": number, "image": path, "width": width, "height": height}
+        lines.append(json.dumps(record | {"conversations": _conversation(row, "<image>\n")}))
+    meta: dict[str, object] = {"root": str(export.out), "annotation": str(export.out / file)}
+    meta |= {"data_augment": False, "repeat_time": 1, "length": len(lines)}
+    _write(export.draft / file, "\n".join(lines))
+    _write(export.draft / "meta.json", json.dumps({export.name: meta}, indent=2))
 
 
-FORMATS = {"llamafactory": _llamafactory, "internvl": _internvl}
+def _facts(row: Row) -> dict[str, Any]:
+    """What a reward needs to score a reply, and what a curriculum needs to order the rows."""
+    facts: Record = row
+    return {name: facts[name] for name in REWARD_COLUMNS} | {
+        "config": config_of(row["id"]),
+        "difficulty": difficulty(row),
+    }
+
+
+def _write_parquet(path: Path, records: Iterable[Record], images_decode: bool) -> None:
+    """If ``images_decode``, the datasets library will give the column ``images`` as RGB pictures, and not as bytes."""
+    import datasets  # slow to import
+
+    rest = iter(records)
+    first = next(rest)
+    features = datasets.Features.from_arrow_schema(pa.Table.from_pylist([first]).schema)
+    if images_decode:
+        features["images"] = datasets.List(datasets.Image(mode="RGB"))
+    with pq.ParquetWriter(path, features.arrow_schema) as writer:
+        rest = chain([first], rest)
+        while group := list(islice(rest, ROW_GROUP)):
+            writer.write_table(pa.Table.from_pylist(group, features.arrow_schema))
+
+
+def _write_splits(export: Export, record_of: Callable[[Row], Record], images_decode: bool, reward: str) -> None:
+    """A Parquet file for each split, and the Python file of the reward."""
+    for split, rows in export.splits.items():
+        records = ({**record_of(row), "images": [{"bytes": row["image"]["bytes"]}]} for row in rows)
+        _write_parquet(export.draft / f"{split}.parquet", records, images_decode)
+    _write(export.draft / "reward.py", reward)
+
+
+def _trl(export: Export) -> None:
+    def record(row: Row) -> Record:
+        return {"prompt": chat("user", row["prompt"]), "completion": chat("assistant", row["answer"]), **_facts(row)}
+
+    _write_splits(export, record, True, "from vgcure_dataset import reward, strict_reward")
+
+
+def _verl(export: Export) -> None:
+    def record(row: Row) -> Record:
+        return {
+            "data_source": f"vgcure/{config_of(row['id'])}",
+            "prompt": chat("user", "<image>" + row["prompt"]),
+            "reward_model": {"style": "rule", "ground_truth": row["answer"]},
+            "extra_info": _facts(row),
+        }
+
+    _write_splits(export, record, False, "from vgcure_dataset.rewards import verl_reward as compute_score")
+
+
+def _easyr1(export: Export) -> None:
+    def record(row: Row) -> Record:
+        # Its reward is given no column but the answer, so that has to hold all the facts.
+        return _facts(row) | {"problem": "<image>" + row["prompt"], "answer": json.dumps(_facts(row))}
+
+    reward = 'from vgcure_dataset.rewards import easyr1_reward as compute_score\n\nREWARD_TYPE = "batch"'
+    _write_splits(export, record, True, reward)
+
+
+FORMATS = {"llamafactory": _llamafactory, "internvl": _internvl, "trl": _trl, "verl": _verl, "easyr1": _easyr1}
+
+
+def _rows(dataset: Dataset) -> list[Row]:
+    """Every row, with the graphs in random order and each graph's rows together, as packing needs them."""
+    configs: Sequence[str] = question_configs(dataset)
+    pictures: dict[bytes, Any] = {}  # dozens of rows may share one
+    by_graph = defaultdict(list)
+    with progress(f"Reading the {dataset.split} split", sum(map(dataset.count, configs))) as advance:
+        for row in chain.from_iterable(dataset.rows(config, _COLUMNS) for config in configs):
+            row["image"] = pictures.setdefault(row["image"]["bytes"], row["image"])
+            by_graph[row["graph_id"]].append(row)
+            advance(1)
+    return list(chain(*seeded("export").sample(list(by_graph.values()), len(by_graph))))
 
 
 def export(source: TrainingSet, form: str, out: Path) -> int:
-    """Write the pictures and the trainer's files into the new folder ``out``, and return the row count."""
+    """Write the trainer's files into the new folder ``out``, and return the count of training rows."""
     if form not in FORMATS:
         raise VGCureError(f"Unknown --format {form!r}; choose from {', '.join(FORMATS)}.")
-    dataset, configs = source.dataset, source.configs
     out = out.resolve()
     if out.exists() and (out.is_file() or any(out.iterdir())):
         raise VGCureError(f"{out} is not empty; give --out a new folder.")
     out.parent.mkdir(parents=True, exist_ok=True)
-    rows: list[Example] = []
-    paths: dict[bytes, str] = {}  # dozens of rows may share a picture
+    splits = {part.split: _rows(part) for part in (source.dataset, source.validation) if part.suites}
     with tempfile.TemporaryDirectory(dir=out.parent) as scratch:
         draft = Path(scratch, "export")
-        (draft / "images").mkdir(parents=True)
-        with progress("Exporting", sum(map(dataset.count, configs))) as advance:
-            for config in configs:
-                for row in dataset.rows(config, ["image", "prompt", "answer"]):
-                    png = row["image"]["bytes"]
-                    path = paths.setdefault(hashlib.sha256(png).digest(), f"images/{len(rows):06}.png")
-                    if not (draft / path).exists():
-                        (draft / path).write_bytes(png)
-                    rows.append(Example(row["prompt"], row["answer"], path, Image.open(io.BytesIO(png)).size))
-                    advance(1)
-        seeded("export").shuffle(rows)  # so that a trainer's "first N samples" covers every task
-        for name, text in FORMATS[form](rows, source.name, out).items():
-            (draft / name).write_text(text + "\n", encoding="utf-8")
+        draft.mkdir()
+        FORMATS[form](Export(source.name, splits, draft, out))
         if out.exists():
             out.rmdir()
         draft.rename(out)
-    return len(rows)
+    return len(splits["train"])

@@ -1,9 +1,13 @@
 """Training settings, and the presets that fill them in."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import VGCureError
+
+PARTS = ("language", "connector", "vision")
+MOST_WEIGHT = 100
 
 
 @dataclass(frozen=True)
@@ -13,22 +17,34 @@ class Settings:
     global_batch_size: int
     learning_rate: float
     epochs: float
-    batch_size: int = 1  # on each device
+    batch_size: int | None = None  # rows on each device at a time; None is about one picture's
     samples: int | None = None  # of the training rows; None is all
     held_out: int = 300
     dtype: str = "bfloat16"
     seed: int = 0
     processor_options: dict[str, Any] = field(default_factory=dict)
+    tune: list[str] = field(default_factory=lambda: ["language"])  # as in the paper's two trainers
+    pack: bool = True
+    curriculum: bool = False
+    weights: dict[str, float] = field(default_factory=dict)  # by config or suite
 
-    def accumulation(self, processes: int) -> int:
+    def __post_init__(self) -> None:
+        if unknown := [part for part in self.tune or [""] if part not in PARTS]:
+            raise VGCureError(f"Unknown part {unknown[0]!r} in --tune; choose from {', '.join(PARTS)}.")
+        for name, weight in self.weights.items():
+            if not isinstance(weight, int | float) or not 0 <= weight <= MOST_WEIGHT:
+                raise VGCureError(f"The --weight of {name} is {weight!r}; give a number from 0 to {MOST_WEIGHT}.")
+
+    def accumulation(self, processes: int, rows_a_visit: float = 1) -> int:
         """The gradient accumulation steps that make up the global batch."""
-        steps, left_over = divmod(self.global_batch_size, self.batch_size * processes)
+        batch_size = self.batch_size or 1
+        steps, left_over = divmod(self.global_batch_size, batch_size * processes)
         if left_over or not steps:
             raise VGCureError(
                 f"A global batch of {self.global_batch_size} is not a multiple of {processes} processes times "
-                f"{self.batch_size} rows; change --global-batch-size or --batch-size."
+                f"{batch_size} rows; change --global-batch-size or --batch-size."
             )
-        return steps
+        return steps if self.batch_size else math.ceil(steps / rows_a_visit)
 
 
 PRESETS = {

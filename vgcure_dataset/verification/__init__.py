@@ -1,57 +1,44 @@
 """Checking a built dataset: its files, its answers, its pictures, and that it cannot be answered blind."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
 from .. import registry
-from ..core import Suite
 from ..core.check import Check
-from ..errors import VGCureError, first_line
-from ..progress import progress
+from ..errors import SuiteError, VGCureError, first_line
+from ..progress import collected
 from ..store.dataset import Dataset
-from ..store.manifest import TRAINING, SuiteRecord
-from ..store.schema import GRAPHS, MINI
-from ..store.writer import file_hash
+from ..store.manifest import ADDED_SPLITS, is_added_split
+from ..store.schema import GRAPHS
 from ..workers import Workers
-from . import floors, pictures, rows, shortcuts
+from . import floors, rows, shortcuts
 from .files import check_files, null_cells, readable_configs
 from .overlap import check_overlap
-from .pictures import Batch, Lettering
+from .pictures import check_pictures
 
-T = TypeVar("T")
 R = TypeVar("R")
 
 
-def _suite_of(config: str) -> Suite:
-    return registry.suites()[registry.tasks()[config].suite]
-
-
-def _each(label: str, workers: Workers, function: Callable[[T], R], jobs: list[T]) -> Iterator[R]:
-    with progress(label, len(jobs)) as advance:
-        for result in workers.map(function, jobs):
-            advance(1)
-            yield result
-
-
-def _whole_configs(dataset: Dataset, workers: Workers) -> tuple[list[str], list[str]]:
-    """The configs that the other checks can rely on to have every cell, and the cells that the rest lack."""
-    readable = readable_configs(dataset)
-    nulls = list(_each("Checking cells", workers, null_cells, [(dataset, name) for name in readable]))
-    return [name for name, found in zip(readable, nulls, strict=True) if not found], list(chain(*nulls))
+def _for_each(
+    label: str, check: Callable[[Dataset, str], R], dataset: Dataset, configs: list[str], workers: Workers
+) -> dict[str, R]:
+    """What ``check`` finds in each config."""
+    found = collected(label, workers.map(partial(check, dataset), configs), [1] * len(configs))
+    return dict(zip(configs, found, strict=True))
 
 
 def _answers(dataset: Dataset, configs: list[str], has_graphs: bool, workers: Workers) -> Check:
     keys = rows.picture_keys(dataset) if has_graphs else None
-    jobs = [(dataset, name, keys if _suite_of(name).picture_config else None) for name in configs]
-    found = list(_each("Checking answers", workers, rows.check_config, jobs))
-    problems = [problem for part in found for problem in part.problems]
+    found = _for_each("Checking answers", partial(rows.check_config, pictures=keys), dataset, configs, workers)
+    problems = [problem for part in found.values() for problem in part.problems]
     for name, record in dataset.suites.items():
-        own = (part.structures for config, part in zip(configs, found, strict=True) if dataset.record(config) is record)
+        own = (part.structures for config, part in found.items() if dataset.record(config) is record)
         problems += rows.structure_faults(name, record, set().union(*own))
-    solved = sum(part.solved for part in found)
+    solved = sum(part.solved for part in found.values())
     check = Check("answers", f"{solved:,} worked out again, {len(problems):,} wrong", problems)
     if unsolved := sum(map(dataset.count, configs)) - solved:
         check.notes.append(
@@ -63,89 +50,37 @@ def _answers(dataset: Dataset, configs: list[str], has_graphs: bool, workers: Wo
     return check
 
 
-def _lettering(record: SuiteRecord, font: Path | None) -> Lettering:
-    """How the text of a build can be checked, with the font file that the user gave."""
-    built_with = record.recipe.get("font")
-    if not built_with:
-        return Lettering()
-    if not font:
-        return Lettering(at_hand=False)
-    if file_hash(font) != built_with["sha256"]:
-        raise VGCureError(f"{font} is not the font of this build; give --font its {built_with['name']}.")
-    return Lettering(str(font))
-
-
-def _pictures(dataset: Dataset, configs: list[str], font: Path | None, workers: Workers) -> Check:
-    check, bad, seen = Check("pictures", ""), 0, 0
-    drawn = {
-        name: record for name, record in dataset.suites.items() if name in registry.suites() and not record.imported
-    }
-
-    def jobs() -> Iterable[Batch]:
-        for name, record in drawn.items():
-            suite, lettering = registry.suites()[name], _lettering(record, font)
-            if not lettering.at_hand:
-                missing = record.recipe["font"]["name"]
-                check.notes.append(f"text is checked for ink only; add --font {missing} to check its letters")
-            holders = [GRAPHS] if suite.picture_config else [task.config for task in suite.tasks]
-            for batch in pictures.batches(
-                dataset, [config for config in holders if config in configs], suite.chunk_jobs
-            ):
-                yield Batch(name, batch, lettering)
-
-    total = sum(s["pictures"] for record in drawn.values() for s in record.statistics.values())
-    with progress("Checking pictures", total) as advance:
-        for batch in workers.map(pictures.check_batch, jobs()):
-            check.problems += [problem for problems in batch for problem in problems]
-            seen, bad = seen + len(batch), bad + sum(map(bool, batch))
-            advance(len(batch))
-    check.summary, check.figures = (f"{seen:,} checked, {bad:,} illegible or misdrawn", {"checked": seen, "bad": bad})
-    return check
-
-
-def _shortcuts(dataset: Dataset, configs: list[str], workers: Workers) -> list[Check]:
-    checks = {
-        "blind": Check("blind", "accuracy of a classifier that reads only the prompt"),
-        "constant": Check("constant", "first metric of the best fixed reply"),
-    }
-    guesses = _each("Guessing blind", workers, shortcuts.guess, [(dataset, name) for name in configs])
-    for guess in chain.from_iterable(guesses):
-        check = checks[guess.method]
-        check.figures[guess.config] = {"accuracy": guess.accuracy, "limit": guess.limit, "detail": guess.detail}
-        verdict = "no verdict" if guess.limit is None else f"limit {guess.limit:.1%}"
-        figure = "-" if guess.accuracy is None else f"{guess.accuracy:.1%}"
-        check.notes.append(f"{guess.config:22}{figure:>6}  {verdict:12} {guess.detail}".rstrip())
-        if guess.accuracy is not None and guess.limit is not None and guess.accuracy > guess.limit:
-            check.problems.append(f"{guess.config}: {figure} without the picture, over the {verdict}")
-    return list(checks.values())
-
-
 def _checks_of_rows(dataset: Dataset, font: Path | None, workers: Workers) -> Iterator[Check]:
-    readable, nulls = _whole_configs(dataset, workers)
+    stored = readable_configs(dataset)
+    originals = [name for name in stored if name not in registry.subsets()]
+    nulls = _for_each("Checking cells", null_cells, dataset, originals, workers)
+    readable = [name for name, found in nulls.items() if not found]  # the other checks rely on every cell
     configs = [name for name in readable if name in registry.tasks()]
     answers = _answers(dataset, configs, GRAPHS in readable, workers)
-    if nulls:
-        answers.problems += nulls
+    if any(nulls.values()):
+        answers.problems += chain(*nulls.values())
         answers.notes.append("configs that have a null cell were not checked further")
-    if MINI in readable and answers.passed:  # or each wrong row would be named twice
-        answers.problems += rows.mini_faults(dataset, configs)
+    if answers.passed:  # or each wrong row would be named twice
+        for suite in (registry.suites()[name] for name in dataset.suites):
+            for subset in (subset for subset in suite.subsets if subset.name in stored):
+                copied = [task.config for task in suite.picked(subset.picks) if task.config in configs]
+                answers.problems += rows.subset_faults(dataset.of_suite(suite.name), subset, copied)
     yield answers
-    yield _pictures(dataset, readable, font, workers)
-    yield from _shortcuts(dataset, configs, workers)
-    if halved := [name for name in configs if floors.applies_to(dataset, name)]:
-        measured = _each("Measuring floors", workers, floors.measure, [(dataset, name) for name in halved])
-        yield floors.check_of(zip(halved, measured, strict=True))
+    yield check_pictures(dataset, readable, font, workers)
+    guesses = _for_each("Guessing blind", shortcuts.guess, dataset, configs, workers)
+    yield from shortcuts.checks_of(chain(*guesses.values()))
+    if with_floors := [name for name in configs if floors.applies_to(dataset, name)]:
+        yield floors.check_of(_for_each("Measuring floors", floors.measure, dataset, with_floors, workers))
 
 
 def _checks(dataset: Dataset, font: Path | None, workers: Workers) -> Iterator[Check]:
-    """Where a test suite also has a training split, that has checks of its own."""
-    second_splits = {name: record for name, record in dataset.builds.items() if name.endswith(TRAINING)}
-    if dataset.suites:
-        yield from _checks_of_rows(dataset, font, workers)
-    if second_splits:
-        for check in _checks_of_rows(replace(dataset, builds=second_splits).training, font, workers):
-            yield replace(check, name=f"{check.name} (train)") if dataset.suites else check
-    if second_splits or (dataset.training.suites and GRAPHS in dataset.files):
+    """Where a test suite also has a training or validation split, that has checks of its own."""
+    added = replace(dataset, builds={name: record for name, record in dataset.builds.items() if is_added_split(name)})
+    parts = [part for part in (dataset, *map(added.in_split, ADDED_SPLITS)) if part.suites]
+    for part in parts:
+        for check in _checks_of_rows(part, font, workers):
+            yield replace(check, name=f"{check.name} ({part.split})") if part.split and len(parts) > 1 else check
+    if added.builds or (dataset.training.suites and GRAPHS in dataset.files):
         yield check_overlap(dataset)
 
 
@@ -155,8 +90,10 @@ def verify(dataset: Dataset, jobs: int | None = None, font: Path | None = None) 
         with Workers(jobs) as workers:
             for check in _checks(dataset, font, workers):
                 checks.append(check)
-    except (VGCureError, *rows.UNREADABLE) as error:  # what a fault that is already named may cause
-        if all(check.passed for check in checks):
+    except (VGCureError, SuiteError, *rows.UNREADABLE) as error:
+        # A fault that is already named may be the cause. For a suite's code, only a damaged file is an excuse.
+        causes = checks[:1] if isinstance(error, SuiteError) else checks
+        if all(check.passed for check in causes):
             raise
         checks[0].notes.append(f"the other checks stopped: {first_line(error)}")
     return checks

@@ -1,17 +1,17 @@
 """Files against their hashes, and against the card."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from .. import registry
 from ..core.check import Check
 from ..store.dataset import Dataset
 from ..store.manifest import CARD, DataFile, configs_entry
-from ..store.schema import GRAPHS, GRAPHS_SCHEMA, QUESTION_SCHEMA
+from ..store.schema import GRAPHS, schema_of
 from ..store.writer import file_hash
 
 
@@ -23,7 +23,7 @@ def _fault(path: Path, file: DataFile) -> str | None:
     with pq.ParquetFile(path) as parquet:
         if parquet.metadata.num_rows != file.rows:
             return f"has {parquet.metadata.num_rows} rows, and the card says {file.rows}"
-        if not parquet.schema_arrow.equals(GRAPHS_SCHEMA if file.config == GRAPHS else QUESTION_SCHEMA):
+        if not parquet.schema_arrow.equals(schema_of(file.config)):
             return "has other columns than this format's"
     return None
 
@@ -46,24 +46,22 @@ def _may_be_null(dataset: Dataset, config: str) -> set[str]:
     record = dataset.record(config)
     if record.imported:
         return {"graph", "graph_b", "geometry", "num_nodes", "num_edges", "avg_degree"}
-    is_kept_apart = config != GRAPHS and any(file.config == GRAPHS for file in record.files)
-    return {"graph_b", "geometry"} if is_kept_apart else {"graph_b"}
+    is_kept_apart = config != GRAPHS and GRAPHS in record.configs
+    task = registry.tasks().get(config)
+    may_be_unknown = task and not registry.suites()[task.suite].draws
+    return {"graph_b", "geometry"} if is_kept_apart or may_be_unknown else {"graph_b"}
 
 
-def _null_cells(dataset: Dataset, config: str) -> Iterator[str]:
-    allowed = _may_be_null(dataset, config)
+def null_cells(dataset: Dataset, config: str) -> list[str]:
+    allowed, found = _may_be_null(dataset, config), []
     for batch in dataset.batches(config):
         names = batch["graph_id" if config == GRAPHS else "id"]
         for column in (name for name in batch.schema.names if name not in allowed):
             cells = pc.struct_field(batch[column], "bytes") if column == "image" else batch[column]
             if cells.null_count:
-                yield from (
-                    f"{name or config}: its {column} is null" for name in names.filter(cells.is_null()).to_pylist()
-                )
-
-
-def null_cells(job: tuple[Dataset, str]) -> list[str]:
-    return list(_null_cells(*job))
+                at_fault = names.filter(cells.is_null()).to_pylist()
+                found += [f"{name or config}: its {column} is null" for name in at_fault]
+    return found
 
 
 def readable_configs(dataset: Dataset) -> list[str]:
@@ -71,10 +69,7 @@ def readable_configs(dataset: Dataset) -> list[str]:
 
     def readable(file: DataFile) -> bool:
         try:
-            found, wanted = (
-                pq.read_schema(dataset.path(file)),
-                GRAPHS_SCHEMA if file.config == GRAPHS else QUESTION_SCHEMA,
-            )
+            found, wanted = pq.read_schema(dataset.path(file)), schema_of(file.config)
             return all(column.name in found.names and found.field(column.name).type == column.type for column in wanted)
         except (OSError, pa.ArrowException):
             return False

@@ -1,14 +1,12 @@
 """What readers that see only part of the picture can score, for the suites that have any."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 
 from .. import registry
 from ..core import Row, Stored
 from ..core.check import Check, Floor
 from ..store.dataset import Dataset
-from ..store.schema import GRAPHS
-
-_COLUMNS = ("graph_id", "task", "format", "variant", "directed", "question", "prompt", "answer", "graph")
+from ..store.schema import GRAPHS, LIGHT_COLUMNS
 
 
 def applies_to(dataset: Dataset, config: str) -> bool:
@@ -22,23 +20,24 @@ def _with_geometry(dataset: Dataset, config: str) -> Iterator[Row]:
         yield from dataset.rows(config)
         return
     geometry = {row["graph_id"]: row["geometry"] for row in dataset.rows(GRAPHS, ["graph_id", "geometry"])}
-    for row in dataset.rows(config, _COLUMNS):
+    for row in dataset.rows(config, LIGHT_COLUMNS):
         yield {**row, "geometry": geometry[row["graph_id"]]}
 
 
-def measure(job: tuple[Dataset, str]) -> list[Floor]:
-    dataset, config = job
+def measure(dataset: Dataset, config: str) -> list[Floor]:
     task, wording = registry.tasks()[config], dataset.wording(config)
-    floors = registry.suites()[task.suite].floors
+    suite = registry.suites()[task.suite]
     try:
-        return list(floors(task, [Stored(row, wording) for row in _with_geometry(dataset, config)]) if floors else ())
+        rows = [Stored(row, wording) for row in _with_geometry(dataset, config)]
+        with registry.running(suite):
+            return list(suite.floors(task, rows) if suite.floors else ())
     except (ValueError, LookupError, TypeError, OSError) as error:
         return [Floor("", None, None, [f"its rows cannot be read ({error!r})"])]
 
 
-def check_of(measured: Iterable[tuple[str, list[Floor]]]) -> Check:
+def check_of(measured: Mapping[str, list[Floor]]) -> Check:
     check = Check("floors", "accuracy of readers that see only part of the picture")
-    for config, floors in measured:
+    for config, floors in measured.items():
         check.problems += [f"{config}: {problem}" for floor in floors for problem in floor.problems]
         for reader, accuracy, pairs, _ in (floor for floor in floors if floor.accuracy is not None):
             of_pairs = {} if pairs is None else {"pair_accuracy": pairs}

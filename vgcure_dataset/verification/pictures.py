@@ -1,20 +1,32 @@
 """Every picture: its geometry against its graph and the legibility rules, and its pixels against its geometry."""
 
 import hashlib
+import io
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple
+
+from PIL import Image
 
 from .. import registry
 from ..core import Row, Suite
+from ..core.check import Check
 from ..core.row import config_of
 from ..drawing.geometry import Geometry
 from ..drawing.legibility import faults
 from ..drawing.styles import ALL_STYLES
 from ..drawing.text import bundled_font
+from ..errors import VGCureError
+from ..progress import progress
 from ..store.dataset import Dataset
+from ..store.manifest import SuiteRecord
 from ..store.schema import GRAPHS
+from ..store.writer import file_hash
+from ..workers import Workers
 from .pixels import pixel_faults
 
 
@@ -25,10 +37,16 @@ class Lettering(NamedTuple):
     at_hand: bool = True
 
 
-class Batch(NamedTuple):
-    suite: str
-    rows: Sequence[Row]
-    lettering: Lettering
+def _lettering(record: SuiteRecord, font: Path | None) -> Lettering:
+    """How the text of a build can be checked, with the font file that the user gave."""
+    built_with = record.recipe.get("font")
+    if not built_with:
+        return Lettering()
+    if not font:
+        return Lettering(at_hand=False)
+    if file_hash(font) != built_with["sha256"]:
+        raise VGCureError(f"{font} is not the font of this build; give --font its {built_with['name']}.")
+    return Lettering(str(font))
 
 
 def _graph_faults(row: Row, geometry: Geometry, suite: Suite) -> Iterator[str]:
@@ -58,42 +76,69 @@ def _graph_faults(row: Row, geometry: Geometry, suite: Suite) -> Iterator[str]:
         yield "the names or edges drawn are not the graph's"
 
 
+def _drawing_faults(row: Row, suite: Suite, lettering: Lettering) -> list[str]:
+    if not suite.draws:
+        Image.open(io.BytesIO(row["image"]["bytes"])).load()
+        return []
+    geometry = Geometry.from_json(row["geometry"] or "")
+    found = list(_graph_faults(row, geometry, suite))
+    found += [f"rule {fault.rule}: {fault.what}" for fault in faults(geometry)]
+    font = lettering.file or bundled_font(ALL_STYLES[geometry.style].font)
+    return found or pixel_faults(row["image"]["bytes"], geometry, font if lettering.at_hand else None)
+
+
 def _faults(row: Row, suite: Suite, lettering: Lettering) -> list[str]:
     try:
-        geometry = Geometry.from_json(row["geometry"] or "")
-        found = list(_graph_faults(row, geometry, suite))
-        found += [f"rule {fault.rule}: {fault.what}" for fault in faults(geometry)]
-        font = lettering.file or bundled_font(ALL_STYLES[geometry.style].font)
-        found = found or pixel_faults(row["image"]["bytes"], geometry, font if lettering.at_hand else None)
-        return [*found, *suite.check_picture(row)]
+        found = _drawing_faults(row, suite, lettering)
+        with registry.running(suite):
+            return [*found, *suite.check_picture(row)]
     except (ValueError, LookupError, TypeError, OSError) as error:
         return [f"the picture or its geometry cannot be read ({error!r})"]
 
 
-def check_batch(batch: Batch) -> list[list[str]]:
+def _problems(suite_name: str, lettering: Lettering, rows: Sequence[Row]) -> list[list[str]]:
     """The problems of each picture."""
-    suite = registry.suites()[batch.suite]
+    suite = registry.suites()[suite_name]
     return [
-        [f"{row.get('id') or row['graph_id']}: {fault}" for fault in _faults(row, suite, batch.lettering)]
-        for row in batch.rows
+        [f"{row.get('id') or row['graph_id']}: {fault}" for fault in _faults(row, suite, lettering)] for row in rows
     ]
 
 
-def batches(dataset: Dataset, configs: Sequence[str], size: int) -> Iterator[list[Row]]:
-    """Each distinct picture of some configs, once."""
+def _distinct_pictures(dataset: Dataset, suite: Suite, readable: Sequence[str]) -> Iterator[Row]:
+    holders = [GRAPHS] if suite.picture_config else [task.config for task in suite.tasks]
     seen: set[bytes] = set()
-    batch: list[Row] = []
-    for config in configs:
+    for config in (name for name in holders if name in readable):
         columns = ["graph_id", "image", "graph", "geometry"] + ([] if config == GRAPHS else ["id", "graph_b"])
         for row in dataset.rows(config, columns):
-            key = hashlib.sha256(
-                row["image"]["bytes"] + f"{row['geometry']}{row['graph']}{row.get('graph_b')}".encode()
-            ).digest()
+            described = f"{row['geometry']}{row['graph']}{row.get('graph_b')}"
+            key = hashlib.sha256(row["image"]["bytes"] + described.encode()).digest()
             if key not in seen or config == GRAPHS:
                 seen.add(key)
-                batch.append(row)
-            if len(batch) == size:
-                yield batch
-                batch = []
-    if batch:
+                yield row
+
+
+def _batches(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
+    while batch := list(islice(rows, size)):
         yield batch
+
+
+def check_pictures(dataset: Dataset, readable: Sequence[str], font: Path | None, workers: Workers) -> Check:
+    drawn = {name: one for name, one in dataset.suites.items() if name in registry.suites() and not one.imported}
+    total = sum(figures["pictures"] for record in drawn.values() for figures in record.statistics.values())
+    found, notes = [], []
+    with progress("Checking pictures", total) as advance:
+        for name, record in drawn.items():
+            suite, lettering = registry.suites()[name], _lettering(record, font)
+            if not lettering.at_hand:
+                missing = record.recipe["font"]["name"]
+                notes.append(f"text is checked for ink only; add --font {missing} to check its letters")
+            if not suite.draws:
+                notes.append(f"{name}: we did not draw these, so whether they show their graphs legibly is not checked")
+            batches = _batches(_distinct_pictures(dataset, suite, readable), suite.chunk_jobs)
+            for batch in workers.map(partial(_problems, name, lettering), batches):
+                found += batch
+                advance(len(batch))
+    bad = sum(map(bool, found))
+    fault = "illegible or misdrawn" if all(registry.suites()[name].draws for name in drawn) else "with a fault"
+    summary = f"{len(found):,} checked, {bad:,} {fault}"
+    return Check("pictures", summary, list(chain(*found)), notes, {"checked": len(found), "bad": bad})

@@ -4,17 +4,17 @@ import hashlib
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import takewhile
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 import networkx as nx
 
 from .. import registry
-from ..core import Row, Stored, Task
+from ..core import Row, Stored, Subset, Task
 from ..core.wording import Wording
 from ..store.dataset import Dataset
 from ..store.manifest import SuiteRecord
-from ..store.schema import GRAPHS, MINI
+from ..store.schema import GRAPHS
 
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, nx.NetworkXException)  # what a spoilt cell causes
 _OF_PICTURE = ("graph", "structure", "directed", "num_nodes", "num_edges", "avg_degree")
@@ -75,22 +75,20 @@ def _answer_fault(row: Row, task: Task, wording: Wording) -> str | None:
 
 def _fault(row: Row, task: Task, record: SuiteRecord, wording: Wording) -> str | None:
     try:
-        return (
-            _answer_fault(row, task, wording)
-            or _prompt_fault(row, task, record, wording)
-            or _column_fault(row, task, record)
-        )
+        with registry.running(registry.suites()[task.suite]):
+            fault = _answer_fault(row, task, wording) or _prompt_fault(row, task, record, wording)
+        return fault or _column_fault(row, task, record)
     except UNREADABLE as error:
         return f"its answer or graph cannot be read ({error!r})"
 
 
-def check_config(job: tuple[Dataset, str, Mapping[str, bytes] | None]) -> Findings:
-    dataset, config, pictures = job
-    record, wording = dataset.record(config), dataset.wording(config)
+def check_config(dataset: Dataset, config: str, pictures: Mapping[str, bytes] | None) -> Findings:
+    task, record, wording = registry.tasks()[config], dataset.record(config), dataset.wording(config)
+    suite = registry.suites()[task.suite]
     problems, ids, solved, structures = [], set(), 0, set()
     for row in dataset.rows(config):
-        fault = _fault(row, registry.tasks()[config], record, wording)
-        if pictures is not None and pictures.get(row["graph_id"]) != _picture_key(row):
+        fault = _fault(row, task, record, wording)
+        if suite.picture_config and pictures is not None and pictures.get(row["graph_id"]) != _picture_key(row):
             fault = fault or "its picture or graph is not the one in the graphs config"
         if row["id"] in ids:
             fault = fault or "its id is not unique"
@@ -113,14 +111,18 @@ def structure_faults(suite: str, record: SuiteRecord, structures: Collection[tup
             yield f"{suite}: {count} graphs have the structure {structure}, and the card counts {built}"
 
 
-def mini_faults(dataset: Dataset, configs: Sequence[str]) -> Iterator[str]:
-    """How ``mini`` differs from all the rows of the suite's first graphs."""
-    copies = {row["id"]: row for row in dataset.rows(MINI)}
+def subset_faults(dataset: Dataset, subset: Subset, configs: Sequence[str]) -> Iterator[str]:
+    """How a suite's share of a subset differs from the rows of ``configs`` about that suite's first graphs."""
+    if subset.name not in dataset.files:  # the suite was built before it had a share
+        return
+    copies = {row["id"]: row for row in dataset.rows(subset.name)}
     graphs = {row["graph_id"] for row in copies.values()}
-    if len(copies) != dataset.count(MINI):
-        yield "mini: it has a row twice"
-    for config in (name for name in configs if dataset.record(name) is dataset.record(MINI)):
-        for row in takewhile(lambda row: row["graph_id"] in graphs, dataset.rows(config)):
-            if copies.pop(row["id"], None) != row:
-                yield f"mini: it lacks {row['id']} as that is in {config}"
-    yield from (f"mini: {name} is not among the first rows of its config" for name in copies)
+    if len(copies) != dataset.count(subset.name):
+        yield f"{subset.name}: it has a row twice"
+    for config in configs:
+        first_rows = takewhile(lambda row: row["graph_id"] in graphs, dataset.rows(config))
+        for _, of_one_picture in groupby(first_rows, _picture_key):
+            for row in islice(of_one_picture, subset.questions):
+                if copies.pop(row["id"], None) != row:
+                    yield f"{subset.name}: it lacks {row['id']} as that is in {config}"
+    yield from (f"{subset.name}: {name} is not among the first rows of its config" for name in copies)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -12,29 +12,21 @@ from numpy.typing import NDArray
 from .. import registry
 from ..baselines import best_fixed
 from ..core import Task
+from ..core.check import Check
 from ..core.guessing import FEWEST_GRAPHS, allowance, chance_limit, held_out, share_right
 from ..core.suite import BlindScope
 from ..store.dataset import Dataset
 from ..store.manifest import lost_card
+from ..store.schema import LIGHT_COLUMNS
 
 _NUMBERS = 8
-_COLUMNS = (
-    "id",
-    "graph_id",
-    "structure",
-    "variant",
-    "directed",
-    "question",
-    "prompt",
-    "answer",
-    "answer_type",
-    "graph",
-)
 
 
 class Guess(NamedTuple):
+    """The score of one way of answering a config without its pictures."""
+
     config: str
-    method: str
+    method: str  # ``blind`` for the classifier, ``constant`` for a fixed reply
     accuracy: float | None
     limit: float | None  # None if there is no verdict
     detail: str = ""
@@ -95,16 +87,32 @@ def _constant(task: Task, scope: BlindScope) -> Iterator[Guess]:
         yield Guess(f"{task.config} label", "constant", count / len(scope.rows), limit(task.answer.label_limit), label)
 
 
-def guess(job: tuple[Dataset, str]) -> list[Guess]:
+def guess(dataset: Dataset, config: str) -> list[Guess]:
     """A classifier for a config with two labels, and the best fixed reply for any other."""
-    dataset, config = job
     task, record = registry.tasks()[config], dataset.record(config)
-    rows = list(dataset.rows(config, _COLUMNS))
+    suite, rows = registry.suites()[task.suite], list(dataset.rows(config, LIGHT_COLUMNS))
     if record.imported:
         scope = BlindScope(rows, judged=False, detail="the rows are not of our making")
     else:
         try:
-            scope = registry.suites()[task.suite].blind_scope(task, record.recipe, rows)
+            with registry.running(suite):
+                scope = suite.blind_scope(task, record.recipe, rows)
         except (LookupError, TypeError, ValueError) as error:  # only a suite knows what its recipe should hold
             raise lost_card(dataset.location) from error
     return list(_constant(task, scope)) if task.answer.chance is None else [_blind(task, scope)]
+
+
+def checks_of(guesses: Iterable[Guess]) -> list[Check]:
+    checks = {
+        "blind": Check("blind", "accuracy of a classifier that reads only the prompt"),
+        "constant": Check("constant", "first metric of the best fixed reply"),
+    }
+    for config, method, accuracy, limit, detail in guesses:
+        check = checks[method]
+        check.figures[config] = {"accuracy": accuracy, "limit": limit, "detail": detail}
+        verdict = "no verdict" if limit is None else f"limit {limit:.1%}"
+        figure = "-" if accuracy is None else f"{accuracy:.1%}"
+        check.notes.append(f"{config:22}{figure:>6}  {verdict:12} {detail}".rstrip())
+        if accuracy is not None and limit is not None and accuracy > limit:
+            check.problems.append(f"{config}: {figure} without the picture, over the {verdict}")
+    return list(checks.values())

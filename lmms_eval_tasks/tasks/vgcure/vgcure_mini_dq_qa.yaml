@@ -1,20 +1,20 @@
 # Written by build_scripts/write_tasks.py; do not edit.
 task: vgcure_mini_dq_qa
-dataset_path: !function lmms_eval_tasks.settings.dataset_path__DQ_qa
+dataset_path: !function lmms_eval_tasks.settings.dataset_path__vgcure_mini_dq_qa
 dataset_name: mini
 test_split: test
 output_type: generate_until
-doc_to_visual: !function lmms_eval_tasks.settings.doc_to_visual__DQ_qa
-doc_to_text: !function lmms_eval_tasks.settings.doc_to_text__DQ_qa
+doc_to_visual: !function lmms_eval_tasks.settings.doc_to_visual__vgcure_mini_dq_qa
+doc_to_text: !function lmms_eval_tasks.settings.doc_to_text__vgcure_mini_dq_qa
 doc_to_target: answer
-process_results: !function lmms_eval_tasks.settings.process_results__DQ_qa
+process_results: !function lmms_eval_tasks.settings.process_results__vgcure_mini_dq_qa
 reasoning_tags: none  # our readers drop reasoning, and the log keeps it
 cluster_key: graph_id
 generation_kwargs:
-  max_new_tokens: !function lmms_eval_tasks.settings.mini_max_new_tokens__DQ_qa
+  max_new_tokens: !function lmms_eval_tasks.settings.max_new_tokens__vgcure_mini_dq_qa
   temperature: 0
   do_sample: false
   repetition_penalty: 1.0  # some checkpoints set one, which would count against names in the question
   until: ["<|endoftext|>"]  # the default, a blank line, would cut a reply before its answer
-metadata: !function lmms_eval_tasks.settings.metadata__DQ_qa
-metric_list: !function lmms_eval_tasks.settings.metric_list__DQ_qa
+metadata: !function lmms_eval_tasks.settings.metadata__vgcure_mini_dq_qa
+metric_list: !function lmms_eval_tasks.settings.metric_list__vgcure_mini_dq_qa

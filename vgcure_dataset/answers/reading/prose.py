@@ -1,8 +1,9 @@
 """Plain text from Markdown and TeX, its sentences, and the cues that every reader looks for."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
 from itertools import pairwise
+from typing import NamedTuple
 
 CUT = "\uf8f0"  # stands at the end of a reply that was cut off, so that nothing there looks finished
 
@@ -13,6 +14,7 @@ def any_of(words: str) -> str:
 
 
 def cue(words: str) -> re.Pattern[str]:
+    """A pattern that finds any of these words or phrases, in any case."""
     return re.compile(any_of(words), re.I)
 
 
@@ -25,7 +27,9 @@ SECOND_THOUGHTS = cue(
     "(?<![a-z] )actually, looking again, on closer (?:look|inspection)"
 )
 NEGATED = re.compile(any_of("not, no, neither, never, cannot, except, excluding, without") + r"|n't\b", re.I)
-SUPPOSING = cue(
+ADDING = cue(r"another, other, second, also, too, as well, and finally, alternative\w*")
+GOING_ON = cue("but, though, however, only, so far, next, now, then, rest, first, remaining")
+HYPOTHETICAL = cue(
     "if, whether, unless, otherwise, suppose, assuming, may, might, could, perhaps, maybe, possibly, at first,"
     r"initially, for (?:example|instance), e\.g, typically, usually"
 )
@@ -37,13 +41,20 @@ REFUSAL = re.compile(
     re.I,
 )
 
-_TEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf|texttt|operatorname) ?\{([^{}]{0,300})\}")
-_TEX_ARROW = re.compile(r"\\(?:to|rightarrow|longrightarrow|Rightarrow|leftrightarrow)\b")
+_BRACED = r"\{((?:[^{}]|\{[^{}]{0,300}\}){0,300})\}"
+_FONT = re.compile(rf"\\(?:text\w*|math\w+|mbox|bm|boldsymbol|emph|underline|operatorname) ?{_BRACED}")
+_TYPOGRAPHY = str.maketrans("’“”‐−", '\'""--', "\u200b\u2060\ufeff")
+_SYMBOLS = (
+    (re.compile(r"\\[,; ]|\\q?quad\b|(?<=\S)~"), " "),
+    (re.compile(rf"\\(?:to|mapsto|(?:long|left)?[rR]ightarrow)\b|\\xrightarrow{_BRACED}"), "→"),
+    (re.compile(r"\\(?:times|cdot)\b|(?<=[\d)]) ?\* ?(?=[\d(])"), "×"),
+    (re.compile(rf"\\[dt]?frac{_BRACED}{_BRACED}"), r"\1 / \2"),
+)
 _DECORATION = re.compile(
     r"```[a-z]*|[*`$]|(?<!\w)_++|(?<=[^\W_])_++(?!\w)"  # Markdown
-    r"|\\[()\[\],;! ]|\\(?:left|right|quad)\b|\\(?=[{}])"  # TeX
+    r"|\\[()\[\]!]|\\(?:left|right|displaystyle)\b|\\boxed\{ ?\}|\\(?=[{}])"  # TeX
     r"|<\|?\w{1,30}\|>|</?(?:s|b|i|p|strong|em|end_of_turn|eos)>|\[END FINAL RESPONSE\]"  # tags
-    r"|(?m:^ ?#++ ?|^> )"
+    r"|(?m:^ ?#++ ?|^> |^ ?-{3,} ?$)"
 )
 _NUMBERED_ITEM = re.compile(r"(?m)^ ?(?:- )?\(?(\d{1,3})(?:[.)](?= \S|[A-Za-z]| ?\uf8f0| ?$)|(?<=\d\d)\Z|(?<=[2-9])\Z)")
 _SENTENCE_END = re.compile(r"(?<=[.!?;。])\s+|\n")
@@ -55,6 +66,10 @@ _DANGLING = re.compile(  # what no finished reply ends with
         "another, this, via, through"
     )
     + r") ?$"
+)
+_PLEASANTRY = cue(
+    "(?:please |just )?(?:let me know|tell me|ask|feel free), (?:i )?hope (?:this|that|it), would you like, thanks?,"
+    "(?:do|if) you(?: have|'d| would| need| want), (?:is there )?anything else, (?:i'm |i am )?(?:happy|glad) to"
 )
 _MAY_END_A_REPLY = re.compile(r"\b(?:true|false|yes|no|\w*balanced|\w*correct|total|\w+s|graph|path)$", re.I)
 
@@ -74,13 +89,47 @@ def _unnumbered(text: str) -> str:
     return _NUMBERED_ITEM.sub(bullet, text)
 
 
+def unstyled(text: str) -> str:
+    r"""Text in ordinary characters, without subscripts or TeX's fonts.
+
+    >>> unstyled(r"E₁, \textbf{\mathrm{E}_{2}}")
+    'E1, E_{2}'
+    """
+    text = _FONT.sub(r"\1", _FONT.sub(r"\1", re.sub(r"</?sub>|\\(?=_)", "", text)))
+    return unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+
+
 def plain(text: str) -> str:
-    """Text without markup, in which every list item starts with "- " and spaces are single."""
-    text = re.sub(r"[^\S\n]+", " ", text.replace("’", "'").replace("“", '"').replace("”", '"'))
+    r"""Text without markup, in which every list item starts with "- " and spaces are single.
+
+    >>> plain("## Nodes\n1. **E1**\n2. $E2$")
+    'Nodes\n- E1\n- E2'
+    """
+    text = re.sub(r"[^\S\n]+", " ", unstyled(text))
+    for written, symbol in _SYMBOLS:
+        text = written.sub(symbol, text)
     text = re.sub(r"(?m)^ ?[*•+] ", "- ", text)
-    text = _DECORATION.sub("", _TEX_ARROW.sub("→", _TEX_TEXT.sub(r"\1", text)))
+    text = _DECORATION.sub("", text)
     lines = (" ".join(line.split()) for line in text.split("\n"))
     return _unnumbered(re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip())
+
+
+def without_pleasantries(text: str) -> str:
+    """The text without the offers and good wishes that end it.
+
+    >>> without_pleasantries("So no. I hope this helps! Let me know if you need more.")
+    'So no.'
+    """
+    for sentence in reversed(sentences(text)[-3:]):
+        if not _PLEASANTRY.match(sentence):
+            break
+        text = text.rstrip().removesuffix(sentence).rstrip()
+    return text
+
+
+def without_asides(text: str) -> str:
+    """The text without its short remarks in round brackets."""
+    return re.sub(r" ?\([^()]{0,80}\)", "", text)
 
 
 def sentences(text: str) -> list[str]:
@@ -92,28 +141,49 @@ def assertions(text: str) -> list[str]:
     return [part for part in sentences(text) if not part.endswith("?") and not REFUSAL.search(part)]
 
 
-def statements(text: str) -> Iterator[list[str]]:
-    """Each assertion. One that ends in a colon has the items or the lines below it as further parts."""
-    waiting: list[str] = []
+class Statement(NamedTuple):
+    """An assertion. If it ends in a colon, the items or the line below it belong to it."""
+
+    sentence: str
+    items: list[str]
+
+
+def _belongs_to(statement: Statement, line: str, above: str) -> bool:
+    """Whether a line is an item of a statement that ends in a colon."""
+    is_item = line.startswith("- ") or (above and not line[0].isalpha() and not re.search(r" [a-z]{2}", line))
+    completes_it = not statement.items and not re.match(r"[A-Za-z ]{1,30}:", line)
+    return bool(is_item or completes_it) and not line.endswith(":")
+
+
+def statements(text: str) -> list[Statement]:
+    r"""Each assertion, with its items.
+
+    >>> statements("I looked. They are:\n- E1\n- E2")
+    [Statement(sentence='I looked.', items=[]), Statement(sentence='They are:', items=['E1', 'E2'])]
+    """
+    found: list[Statement] = []
+    takes_items = False
     for above, line in pairwise(["", *text.split("\n")]):
-        if not line:
-            continue
-        is_item = line.startswith("- ") or (above and not line[0].isalpha() and not re.search(r" [a-z]{2}", line))
-        has_a_label = re.match(r"[A-Za-z ]{1,30}:", line)
-        if waiting and (is_item or (len(waiting) == 1 and not has_a_label)) and not line.endswith(":"):
-            waiting.append(line.removeprefix("- "))
-            continue
-        if waiting:
-            yield waiting
-        parts = assertions(line.removeprefix("- "))
-        waiting = [parts.pop()] if parts and line.endswith(":") else []
-        yield from ([part] for part in parts)
-    if waiting:
-        yield waiting
+        if line and takes_items and _belongs_to(found[-1], line, above):
+            found[-1].items.append(line.removeprefix("- "))
+        elif line:
+            said = assertions(line.removeprefix("- "))
+            found += [Statement(sentence, []) for sentence in said]
+            takes_items = bool(said) and line.endswith(":")
+    return found
+
+
+def main_sentences(text: str) -> list[str]:
+    """The assertions that are not items of another."""
+    return [statement.sentence for statement in statements(text)]
 
 
 def is_unfinished(text: str) -> bool:
-    """Whether the text stops in the middle of a sentence, as far as its words can show."""
+    """Whether the text stops in the middle of a sentence, as far as its words can show.
+
+    >>> is_unfinished("There are 7 edges on the"), is_unfinished("There are 7 edges")
+    (True, False)
+    """
     last_line = text[-300:].rsplit("\n", 1)[-1]
     leaves_a_bracket_open = any(last_line.count(a) > last_line.count(b) for a, b in ("()", "[]"))
     # A writer who ends other sentences with a full stop would end this one with one too.
@@ -124,5 +194,5 @@ def is_unfinished(text: str) -> bool:
 
 def finished_opening(text: str) -> str:
     """The whole sentences of the first paragraph of an unfinished text. What follows them is working."""
-    ends = list(re.finditer(r"[.!](?=\s)", text.partition("\n\n")[0] + ("\n" if "\n\n" in text else "")))
+    ends = list(re.finditer(r"(?<!\n\d)[.!](?=\s)", text.partition("\n\n")[0] + ("\n" if "\n\n" in text else "")))
     return text[: ends[-1].end()] if ends else ""

@@ -1,146 +1,256 @@
 """The steps by which every reply is read, once its reasoning is dropped.
 
-1. A reply that is exactly a gold answer's form is taken at its word.
+1. A reply that has exactly a gold answer's form is taken at its word.
 2. Else the last declaration: ``Answer:``, a tag, a box or a JSON field.
-3. Else an answer that the reply starts with.
-4. Else what it states about the thing that was asked. A reply that was cut off never gets this far.
+3. Else an answer that the reply starts with: the reader's ``opening_rules``.
+4. Else an answer on a line of its own, or what the reply states about the thing that was asked: the reader's
+   ``statement_rules``. A reply that was cut off never gets this far.
+
+A rule is a method that takes prepared text. It returns an answer, returns None to leave the text to the next rule, or
+raises ``Undecided``. Its name is what ``Score.rule`` reports.
 """
 
-from abc import abstractmethod
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Generic, TypeVar
+from functools import cached_property, partial
+from typing import Any, Generic, TypeVar
 
 from ...core import AnswerType, Row
 from ...core.answer import Reading
 from ...core.score import Answer
-from .declarations import Declaration, declarations
-from .fields import Field, last_object
-from .prose import CUT, REFUSAL, SECOND_THOUGHTS, finished_opening, is_unfinished, plain, sentences
+from . import prose
+from .declarations import Boxes, Declaration, boxes_ending_with, declarations, is_an_alternative, is_beside_an_or
+from .json_fields import Field, JsonObject, last_object
+from .lone_lines import lone_lines
+from .prose import CUT, REFUSAL, SECOND_THOUGHTS, plain, sentences
+from .vocabulary import Vocabulary, node_names
 
 T = TypeVar("T", bound=Answer)
-Rule = Callable[[str], T | None]  # its function's name is what ``Score.rule`` gives
+A = TypeVar("A")
+Rules = Sequence[Callable[[Any, str], T | None]]
+Record = dict[str, Any]  # an answer of several parts, any of which may be None
 
 LONGEST = 30_000  # characters read from each end of a reply
+OWN_LINE = "own line"
 
 
 class Undecided(Exception):
     """Raised by a rule that finds a hedge or a conflict: the reply gives no answer, and no later rule may find one."""
 
 
-def _first(rules: Sequence[Rule[T]], text: str) -> Reading[T] | None:
-    for rule in rules:
-        if (answer := rule(text)) is not None:
-            return Reading(answer, rule.__name__.replace("_", " "))
+def unless_undecided(read: Callable[[], T | None]) -> T | None:
+    """What ``read`` returns, or None for a hedge. A hedge about one part of a record leaves the others standing."""
+    with suppress(Undecided):
+        return read()
     return None
 
 
+def record(**parts: object) -> Record | None:
+    """An answer of these parts, unless all of them are missing."""
+    return parts if any(value is not None for value in parts.values()) else None
+
+
 class Reader(Generic[T]):
-    """The rules of one answer type, for one row. Each is given prepared text, and gives an answer or None."""
+    """The rules of one answer type, for one row. A subclass defines its rules, and ends by listing them in order."""
+
+    opening_rules: Rules[T] = ()  # these must not accept an answer that runs into CUT
+    statement_rules: Rules[T] = ()
+    lists_names = False  # whether an answer has names in square brackets
+
+    def __init__(self, row: Row, vocabulary: Vocabulary | None = None) -> None:
+        self.row, self.question = row, row.get("question") or ""
+        if vocabulary:
+            self.vocabulary = vocabulary
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """The names that the reply may use: by default, those of the row's nodes."""
+        return node_names(self.row)
+
+    @cached_property
+    def asked(self) -> set[str]:
+        """The names in the question."""
+        return self.vocabulary.found_in(self.question)
 
     def exact(self, reply: str) -> T | None:
-        """Step 1, on the text as it was written."""
+        """The answer, if the reply as it was written has exactly a gold answer's form."""
         return None
 
     def prepare(self, text: str) -> str:
+        """The text as the rules see it."""
         return plain(text)
 
-    def openings(self) -> Sequence[Rule[T]]:
-        """Step 3. These must not accept an answer that runs into ``CUT``."""
-        return ()
-
-    def statements(self) -> Sequence[Rule[T]]:
-        """Step 4."""
-        return ()
-
-    def fits(self, field: Field) -> bool:
-        """Whether a JSON field could hold the answer, though it is not called that."""
+    def may_hold_the_answer(self, field: Field) -> bool:
+        """Whether a JSON field could hold the answer, though its key is not "answer" or the like."""
         return False
 
     def from_fields(self, fields: Sequence[Field]) -> T | None:
-        """The answer in a JSON object: under a key such as "answer", or else under those that fit, if they agree."""
+        """The answer in a JSON object: under a key such as "answer", or else under other fitting keys that agree."""
         named = [field for field in fields if field.is_the_answer]
-        for chosen in (named, list(filter(self.fits, fields))):
+        for chosen in (named, filter(self.may_hold_the_answer, fields)):
             answers = [answer for field in chosen if (answer := self.declared(field.value)) is not None]
-            if any(answer != answers[0] for answer in answers):
-                raise Undecided
             if answers:
-                return answers[0]
+                return agreed(answers)
         return None
-
-    def declared(self, text: str) -> T | None:
-        """The answer in what follows a marker."""
-        if (answer := self.exact(text)) is not None:
-            return answer
-        text = self.prepare(text)
-        found = _first(self.openings(), text)
-        if not found and CUT in text:  # only whole lines are safe
-            first_line, is_whole, _ = text.partition("\n")
-            return self._stated(first_line) if is_whole else None
-        return found.answer if found else self._stated(text)
-
-    def _stated(self, text: str) -> T | None:
-        found = self._statement(text)
-        return found.answer if found else None
-
-    def _statement(self, text: str) -> Reading[T] | None:
-        """What the text states. After "wait" or the like, only what follows counts, if that states anything."""
-        text = finished_opening(text) if is_unfinished(text) else text
-        said = sentences(text)
-        if not said or REFUSAL.search(said[0]) or REFUSAL.search(said[-1]):
-            return None
-        corrections = list(SECOND_THOUGHTS.finditer(text))
-        revised = _first(self.statements(), text[corrections[-1].start() :]) if corrections else None
-        return revised or _first(self.statements(), text)
-
-    def _unless_taken_back(self, reading: Reading[T], rest: str) -> Reading[T]:
-        """An answer stands unless what follows it has second thoughts, and states another."""
-        if correction := SECOND_THOUGHTS.search(rest):
-            revised = self._stated(self.prepare(rest[correction.start() :]))
-            if revised is not None and revised != reading.answer:
-                raise Undecided
-        return reading
-
-    def _by_declaration(self, reply: str, candidates: Sequence[Declaration]) -> Reading[T] | None:
-        for declaration in candidates:
-            if not declaration.firm and CUT in reply and declaration.start > len("The final "):
-                continue  # it may be a step of unfinished working
-            if (answer := self.declared(declaration.text)) is not None:
-                return self._unless_taken_back(Reading(answer, "declaration"), reply[declaration.end :])
-            if (declaration.firm and declaration.text) or REFUSAL.search(declaration.text):
-                raise Undecided  # "Answer: 11 or 12" must not fall back to the working
-        return None
-
-    def _read(self, reply: str) -> Reading[T] | None:
-        if json := last_object(reply):
-            after = reply[json.end :]
-            if found := self._by_declaration(after, list(declarations(after))):
-                return found
-            if (answer := self.from_fields(json.fields)) is not None:
-                return self._unless_taken_back(Reading(answer, "JSON field"), after)
-            reply = reply[: json.start] + after
-        if found := self._by_declaration(reply, list(declarations(reply))):
-            return found
-        text = self.prepare(reply)
-        if found := _first(self.openings(), text):
-            return self._unless_taken_back(found, reply)
-        return None if CUT in reply else self._statement(text)
 
     def read(self, reply: str, cut_off: bool = False) -> Reading[T] | None:
+        if self.lists_names:
+            self.vocabulary = self.vocabulary.or_listed_in(reply[-LONGEST:], self.question)
         if not cut_off and (answer := self.exact(reply)) is not None:
             return Reading(answer, "bare answer")
         if len(reply) > 2 * LONGEST:
             reply = f"{reply[:LONGEST]}\n\n{reply[-LONGEST:]}"
+        reply = reply.replace(CUT, "") + (CUT if cut_off else "")
         with suppress(Undecided):
-            return self._read(reply.replace(CUT, "") + (CUT if cut_off else ""))
+            if json := last_object(reply):
+                if is_beside_an_or(reply, json.start, json.end):
+                    return None
+                if found := self._by_json(json, reply[json.end :]):
+                    return found
+                reply = reply[: json.start] + reply[json.end :]
+            return self._by_declaration(reply) or self._by_rules(reply)
+        return None
+
+    def _by_json(self, json: JsonObject, rest: str) -> Reading[T] | None:
+        """The answer in a JSON object, unless the rest of the reply declares one.
+
+        >>> read("count", '{"reasoning": "I see 3 rows", "node_count": 12}')
+        12
+        """
+        if found := self._by_declaration(rest):
+            return found
+        answer = self.from_fields(json.fields)
+        return None if answer is None else self._unless_taken_back(Reading(answer, "JSON field"), rest)
+
+    def _by_declaration(self, reply: str) -> Reading[T] | None:
+        """The last declaration that holds an answer.
+
+        >>> read("count", "I see 3 rows of 4. Answer: 12")
+        12
+        >>> read("count", "There are 11 nodes. Answer: 11 or 12") is None
+        True
+        """
+        for declaration in declarations(reply):
+            if not declaration.is_firm and CUT in reply and declaration.start > len("The final "):
+                continue  # it may be a step of unfinished working
+            if (answer := self._in_boxes(boxes_ending_with(reply, declaration))) is not None:
+                if self._is_hedged(answer, declaration, reply):
+                    raise Undecided
+                return self._unless_taken_back(Reading(answer, "declaration"), reply[declaration.end :])
+            if (declaration.is_firm and declaration.text) or REFUSAL.search(declaration.text):
+                raise Undecided  # the working must not stand in for an answer that could not be read
+        return None
+
+    def _in_boxes(self, boxes: Boxes) -> T | None:
+        r"""The answer in a declaration. Boxes that differ are the items of one answer, or mere stress in a sentence.
+
+        >>> read("nodes", r"\boxed{E1}, \boxed{E7}"), read("count", r"\boxed{11}, \boxed{12}")
+        (['E1', 'E7'], None)
+        >>> read("count", r"It has \boxed{9} nodes and \boxed{14} edges.", "How many nodes does this graph have?")
+        9
+        """
+        if len(set(boxes.texts)) == 1:
+            return self.declared(boxes.texts[0])
+        with suppress(Undecided):
+            is_prose = not boxes.are_wordless and CUT not in boxes.unboxed
+            if is_prose and (found := self._by_statement(self.prepare(boxes.unboxed))):
+                return found.answer
+        answers = [self.declared(text) for text in set(boxes.texts)]
+        items = [str(item) for answer in answers if isinstance(answer, list) for item in answer]
+        if len(set(items)) < len(items):  # lists that overlap are rivals
+            return agreed(answers)
+        if boxes.are_items and (answer := self.declared(", ".join(boxes.texts))) is not None:
+            return answer
+        is_in_a_later_sentence = re.search(r"[.!]\s+[A-Z]", boxes.gaps[-1])
+        return self.declared(boxes.texts[-1]) if is_in_a_later_sentence else None
+
+    def _is_hedged(self, answer: T, declaration: Declaration, reply: str) -> bool:
+        r"""Whether a declaration is only one of several options, or is cut off where another was to follow.
+
+        >>> read("count", r"I get \boxed{11}, but it could be \boxed{12}.") is None
+        True
+        """
+        others = (unless_undecided(partial(self.declared, other.text)) for other in declarations(reply))
+        has_a_rival = is_an_alternative(reply, declaration) and any(other not in (None, answer) for other in others)
+        more_were_coming = re.fullmatch(rf"\$?(?:,|,? and)[\s$]*(?:\\\w*)?{CUT}", reply[declaration.stop :])
+        return has_a_rival or bool(more_were_coming) or is_beside_an_or(reply, declaration.start, declaration.stop)
+
+    def declared(self, text: str) -> T | None:
+        """The answer in what follows a marker such as "Answer:", or in a JSON field's value."""
+        if (answer := self.exact(text)) is not None:
+            return answer
+        text = self.prepare(text)
+        found = self._first(self.opening_rules, text)
+        if not found and CUT not in text:
+            found = self._by_statement(text)
+        elif not found and "\n" in text:  # of a reply that was cut off, only a whole line is safe
+            found = self._by_statement(text.partition("\n")[0])
+        return found.answer if found else None
+
+    def _by_rules(self, reply: str) -> Reading[T] | None:
+        text = self.prepare(reply)
+        if found := self._first(self.opening_rules, text):
+            return self._unless_taken_back(found, reply)
+        return None if CUT in reply else self._by_statement(text)
+
+    def _by_statement(self, text: str) -> Reading[T] | None:
+        """What the text states. After "wait" or the like, only what follows counts, if that states anything.
+
+        >>> read("count", "There are 11 nodes. Wait, I missed one. There are 12 nodes.")
+        12
+        """
+        text = prose.without_pleasantries(text)
+        text = prose.finished_opening(text) if prose.is_unfinished(text) else text
+        said = sentences(text)
+        if not said or REFUSAL.search(said[0]) or REFUSAL.search(said[-1]):
+            return None
+        corrections = list(SECOND_THOUGHTS.finditer(text))
+        revised = self._first(self.statement_rules, text[corrections[-1].start() :]) if corrections else None
+        return revised or self._by_own_line(text) or self._first(self.statement_rules, text)
+
+    def _by_own_line(self, text: str) -> Reading[T] | None:
+        r"""An answer that stands alone, unless what follows it states another.
+
+        >>> read("count", "I see 3 rows of 4.\n\nTherefore: 12\n\nHave a nice day.")
+        12
+        """
+        for line, rest in lone_lines(text):
+            if found := self._first(self.opening_rules, line):
+                later = self._first(self.statement_rules, rest)
+                return None if later and later.answer != found.answer else Reading(found.answer, OWN_LINE)
+        return None
+
+    def _unless_taken_back(self, reading: Reading[T], rest: str) -> Reading[T]:
+        """An answer stands unless what follows it has second thoughts, and states another.
+
+        >>> read("count", "Answer: 11. Wait, there are 12 nodes.") is None
+        True
+        """
+        if correction := SECOND_THOUGHTS.search(rest):
+            revised = self._by_statement(self.prepare(rest[correction.start() :]))
+            if revised and revised.answer != reading.answer:
+                raise Undecided
+        return reading
+
+    def _first(self, rules: Rules[T], text: str) -> Reading[T] | None:
+        for rule in rules:
+            if (answer := rule(self, text)) is not None:
+                return Reading(answer, rule.__name__.replace("_", " "))
         return None
 
 
-class ReadByRules(AnswerType[T]):
-    """An answer type whose replies are read in these steps."""
+def agreed(answers: Sequence[A]) -> A:
+    """The answer that all of these are."""
+    if any(answer != answers[0] for answer in answers):
+        raise Undecided
+    return answers[0]
 
-    @abstractmethod
-    def reader(self, row: Row) -> Reader[T]: ...
+
+class ReadByRules(AnswerType[T]):
+    """An answer type whose replies are read in these steps. ``reader`` is a ``Reader`` class, or makes a reader."""
+
+    reader: Callable[[Row], Reader[T]]
 
     def read(self, reply: str, row: Row, cut_off: bool = False) -> Reading[T] | None:
         return self.reader(row).read(reply, cut_off)

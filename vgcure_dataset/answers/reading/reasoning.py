@@ -1,7 +1,6 @@
 """Dropping the reasoning that a model marks as such."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -14,7 +13,6 @@ class Marks(NamedTuple):
 
 
 _TAG = r"(?i:(?:seed:)?(?:think|thinking|thought|reasoning|analysis|scratchpad))"
-_NEVER = r"(?!)"
 MARKS = (
     Marks("Qwen, DeepSeek, GLM, InternVL, Seed", rf"<{_TAG}>", rf"</{_TAG}>"),
     Marks("Magistral", r"(?i:\[think\])", r"(?i:\[/think\])"),
@@ -28,16 +26,20 @@ MARKS = (
     Marks("LLaVA-CoT", r"<(?:SUMMARY|CAPTION)>", r"</(?:SUMMARY|CAPTION)>"),
     Marks("Granite", r"Here is my thought process:", r"Here is my response:"),
     Marks("Apriel", r"Here are my reasoning steps:", r"\[BEGIN FINAL RESPONSE\]"),
-    Marks("any that echoes its prompt", _NEVER, r"(?:Assistant|ASSISTANT|assistant|\AAI):"),
 )
 OPENS = re.compile("|".join(marks.opens for marks in MARKS))
 CLOSES = re.compile("|".join(marks.closes for marks in MARKS))
+_CLOSES_OR_ECHO = re.compile(rf"{CLOSES.pattern}|(?:Assistant|ASSISTANT|assistant|\AAI):")  # an echoed prompt's end
 
 
 def without_reasoning(reply: str) -> str:
-    """The reply outside its reasoning; empty if a block is left open."""
+    """The reply outside its reasoning; empty if a block is left open.
+
+    >>> without_reasoning("<think>It may be 11.</think> 12")
+    '12'
+    """
     reply, kept, position = reply.strip(), [], 0
-    for closing in CLOSES.finditer(reply):
+    for closing in _CLOSES_OR_ECHO.finditer(reply):
         if opening := OPENS.search(reply, position, closing.start()):
             kept.append(reply[position : opening.start()])
         else:  # the prompt opened the block
@@ -59,14 +61,11 @@ def left_open(text: str) -> str:
     return text[opening.start() :] if opening and not CLOSES.search(text, opening.end()) else ""
 
 
-def with_opened_thoughts(replies: Sequence[tuple[str | None, bool]]) -> list[str | None]:
-    """A run's texts, from each with whether it was cut off.
+def closes_unopened_thought(reply: str) -> bool:
+    """Whether a reply shows that the server's prompt opens a block of reasoning for it."""
+    return "</think>" in reply and "<think>" not in reply
 
-    If whole replies close a thought that they never open, the server's prompt opens it. Then one that was cut off
-    before closing it is all reasoning, and is marked as such.
-    """
-    is_opened_for_it = any(text and "</think>" in text and "<think>" not in text for text, _ in replies)
-    return [
-        f"<think>{text}" if is_opened_for_it and cut_off and text and "think>" not in text else text
-        for text, cut_off in replies
-    ]
+
+def as_thought(cut_off_reply: str) -> str:
+    """Where the prompt opens a block, a reply that was cut off before it closed that is all reasoning."""
+    return cut_off_reply if "think>" in cut_off_reply or not cut_off_reply else f"<think>{cut_off_reply}"

@@ -12,15 +12,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...core.row import Drawn, Row, drawn
-from .prose import plain
+from .prose import plain, unstyled, without_asides
 
 Names = tuple[str, ...]
 
 MOST_GRAPHS = 8192  # whose names are remembered, as each task of a run goes through them all again
+MOST_NAMES, LONGEST_NAME = 500, 100  # that are taken from a reply
+_SAMPLE_NAMES = ["X", "Y", "X", "Z"]  # with which a prompt shows the form of a list of edges
 _FIRST_TOKEN = 0xF0000
 TOKEN = "[\U000f0000-\U000ffffd]"
+QUOTE_BY_A_NAME = rf"[\"'](?={TOKEN})|(?<={TOKEN})[\"']"
 _ARTICLE = r"(?:the|an?) "
-_PLACEHOLDER = re.compile(r"(?:entity|relation|node|name) ?\d*|\W*|etc\.?|none|null|n/a|no", re.I)
+PLACEHOLDER = re.compile(r"(?:entity|relation|node|name) ?\d*|\W*|etc\.?|none|null|n/a|no", re.I)
 _PUNCTUATION = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "_": " "})
 _SMALL_WORDS = ("a", "an", "the", "i")
 _FRAME_WORDS = ("answer", "yes", "no", "node", "nodes", "path", "and", "is", "are", "of", "to")
@@ -44,6 +47,17 @@ def normal(name: str) -> str:
     return re.sub(rf"^{_ARTICLE}(?=\S)", "", folded)
 
 
+def _unspaced(name: str) -> str:
+    return normal(name).replace(" ", "")
+
+
+def _loose_pattern(name: str) -> str:
+    """A name with any spacing. One of two letters is not split, as "a b" is more likely two names."""
+    words = [(" ?" if len(word) > 2 else "").join(map(re.escape, word)) for word in name.split()]
+    # Nor is "a b" an article and a name.
+    return (f"(?:{_ARTICLE})?" if len(name) > 1 else "") + r"\s{0,9}".join(words).replace('"', r'\\?"')
+
+
 class _Matcher(NamedTuple):
     exact: re.Pattern[str]  # for the text as it was typed
     loose: re.Pattern[str]  # for the folded text
@@ -58,12 +72,8 @@ def _whole_words(options: Iterable[str]) -> re.Pattern[str]:
 def _matcher(names: tuple[str, ...]) -> _Matcher:
     by_normal: dict[str, list[str]] = {}
     for name in names:
-        by_normal.setdefault(normal(name), []).append(name)
-    loose = [
-        # "a b" is two one-letter names, not an article and a name.
-        (f"(?:{_ARTICLE})?" if len(key) > 1 else "") + re.escape(key).replace(r"\ ", r"\s{1,9}").replace('"', r'\\?"')
-        for key in sorted(filter(None, by_normal), key=len, reverse=True)
-    ]
+        by_normal.setdefault(_unspaced(name), []).append(name)
+    loose = map(_loose_pattern, sorted(filter(None, map(normal, names)), key=len, reverse=True))
     exact = map(re.escape, sorted(filter(None, names), key=len, reverse=True))
     return _Matcher(_whole_words(exact), _whole_words(loose), by_normal)
 
@@ -73,7 +83,8 @@ def _is_ordinary_word(text: str, start: int, end: int) -> bool:
     typed, before, after = text[start:end].lower(), text[max(0, start - 4) : start], text[end : end + 12]
     if typed in _SMALL_WORDS:
         return bool(re.match(r"'[a-z]| (?!(?:is|and|or|are|has|to|by|via|with|through|only)\b)[a-z]{2}", after))
-    return typed in _FRAME_WORDS and not re.search(r"[\[,>]\s*[\"']?$", before) and len(text) > end - start
+    is_listed = re.search(r"(?:[\[({,>→]|--)\s*[\"']?$", before) or re.match(r"[\"']? ?(?:->|--|→)", after)
+    return typed in _FRAME_WORDS and not is_listed and len(text) > end - start
 
 
 @lru_cache(maxsize=MOST_GRAPHS)
@@ -87,6 +98,7 @@ class Vocabulary:
     def __init__(self, prefix: str = "E", names: Iterable[str] = ()) -> None:
         self.prefix, self.listed = prefix, tuple(names)
         self.numbered = _are_numbered(prefix, self.listed)
+        self.of_relations = prefix == "R"
         self._tokens: dict[str, str] = {}
         self._names: list[str] = []
 
@@ -107,13 +119,22 @@ class Vocabulary:
     def knows(self, name: str) -> bool:
         return name[:1] == self.prefix and name[1:].isdecimal() if self.numbered else name in self.listed
 
+    def or_listed_in(self, reply: str, question: str) -> "Vocabulary":
+        """This vocabulary or, if a row has no graph and names of its own, whatever the reply puts in brackets."""
+        if self.listed or self.found_in(question) or re.search(r"(?i)(?<![a-z])[ER]_?\{?\d", unstyled(reply)):
+            return self
+        names = [name for listing in re.findall(r"\[([^\[\]]*)\]", reply) for name in self.items(listing)]
+        distinct = [name for name in dict.fromkeys(names) if len(name) <= LONGEST_NAME][:MOST_NAMES]
+        return self if names == _SAMPLE_NAMES else Vocabulary(self.prefix, distinct)
+
     def _resolve(self, typed: str) -> str:
         """The name that was meant. Of near twins, such as "The Who" and "Who", only the closest will do."""
-        twins = _matcher(self.listed).by_normal.get(normal(typed), [])
+        twins = _matcher(self.listed).by_normal.get(_unspaced(typed), [])
         same_letters = [name for name in twins if name.casefold() == typed.casefold()]
+        same_words = [name for name in twins if normal(name) == normal(typed)]
         if typed in twins:
             return typed
-        return next((names[0] for names in (same_letters, twins) if len(names) == 1), typed)
+        return next((names[0] for names in (same_letters, same_words, twins) if len(names) == 1), typed)
 
     def _encode_listed(self, text: str) -> str:
         text = re.sub(r"(?:\\u[0-9a-fA-F]{4})+", lambda escape: json.loads(f'"{escape[0]}"'), text)
@@ -127,11 +148,12 @@ class Vocabulary:
         return "".join([*pieces, text[position:]])
 
     def encode(self, text: str) -> str:
+        """The text with each name replaced by its token."""
         if not self.numbered:
             return self._encode_listed(text)
         # E7, e7, E_7 and TeX's E_{7}
         pattern = rf"(?<![A-Za-z0-9]){self.prefix}(?:_?(\d{{1,6}})|_\{{(\d{{1,6}})\}})(?![A-Za-z0-9])"
-        text = re.sub(TOKEN, "?", text)
+        text = re.sub(TOKEN, "?", unstyled(text))
         return re.sub(pattern, lambda name: self.token(self.prefix + (name[1] or name[2])), text, flags=re.I)
 
     def prepare(self, text: str) -> str:
@@ -142,14 +164,19 @@ class Vocabulary:
         return re.sub(TOKEN, lambda token: self.names(token[0])[0], encoded)
 
     def items(self, listing: str) -> list[str]:
-        """The names in a comma-separated listing. An item that is not in the picture counts too, and is wrong."""
+        """The names in a comma-separated listing. An item that is not in the picture counts too, and is wrong.
+
+        >>> vocabulary = Vocabulary()
+        >>> vocabulary.items(vocabulary.encode("e1, node E_2 (via R3), Foo, etc."))
+        ['E1', 'E2', 'Foo']
+        """
         found = []
-        for item in re.findall(r' ?"[^"\n]*"|[^,;\n]+', re.sub(r"\([^()]{0,80}\)", "", listing)):
+        for item in re.findall(r' ?"[^"\n]*"|[^,;\n]+', without_asides(listing)):
             item = re.sub(r"^(?:and|-) ", "", item.strip()).strip("\"'. ")
             if _NAMED.fullmatch(item) or (self.numbered and re.search(TOKEN, item)):
                 found += self.names(item)
                 found += re.findall(r"(?<=\band )[A-Z]\w*$", item)  # "E2 and Foo"
-            elif not _PLACEHOLDER.fullmatch(item):
+            elif not PLACEHOLDER.fullmatch(item):
                 found.append(self.decode(item))
         return found
 

@@ -1,6 +1,6 @@
 """Reading a user's graph from a file or from networkx. What could be read in two ways is refused."""
 
-from .files import GraphInput, read_graph, read_inputs
+from .files import SUFFIXES, GraphInput, read_graph, read_inputs
 from .hints import Hints
 
-__all__ = ["GraphInput", "Hints", "read_graph", "read_inputs"]
+__all__ = ["SUFFIXES", "GraphInput", "Hints", "read_graph", "read_inputs"]

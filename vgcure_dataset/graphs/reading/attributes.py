@@ -1,6 +1,6 @@
 """From a networkx graph to an edge list: which attributes are names and relations, and which way edges run."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,6 +15,7 @@ from .hints import Hints
 # Readers of drawings give each edge its arrowheads under this key, as a pair: at its source, and at its target.
 HEADS = "vgcure:heads"
 LEFT_OUT = "vgcure:left out"  # and the graph a list of what they did not read
+BLANK = "vgcure:blank"  # and a list of the nodes that show no text
 MULTIKEY = "multikey"  # what --columns calls a multigraph's keys
 _NESTED = ("properties", "attributes", "data")
 
@@ -30,8 +31,11 @@ def _texts(data: Mapping[Any, Any]) -> dict[str, str]:
     return {str(key): text for key, value in given.items() if not isinstance(value, dict) and (text := _text(value))}
 
 
-def _names(graph: nx.Graph, title: str) -> tuple[dict[Hashable, str], str]:
-    """Nodes go by their ``label`` or ``name`` if those tell them all apart, else by their ids."""
+def _names(graph: nx.Graph, title: str) -> tuple[dict[Hashable, str], str, str]:
+    """The nodes' names, where those came from, and any label that two nodes have.
+
+    Nodes go by their ``label`` or ``name`` if those tell them all apart, else by their ids.
+    """
     names, used = {}, set()
     for node, data in graph.nodes(data=True):
         texts = {key.lower(): text for key, text in _texts(data).items()}
@@ -39,11 +43,12 @@ def _names(graph: nx.Graph, title: str) -> tuple[dict[Hashable, str], str]:
         names[node] = texts[key] if key else _text(node)
         used.add(key or "id")
     how = " or ".join(sorted(used, reverse=True))
-    if len(set(names.values())) < len(names):
+    repeated = next((name for name, count in Counter(names.values()).items() if count > 1), "")
+    if repeated:
         names, how = {node: _text(node) for node in graph}, "id, as their labels repeat"
     if len(set(names.values())) < len(names) or "" in names.values():
         raise VGCureError(f"{title} has nodes whose ids are empty or read alike; give each a distinct name.")
-    return names, how
+    return names, how, repeated
 
 
 def _relation_keys(edges: Sequence[Mapping[str, str]], title: str, hints: Hints) -> tuple[list[str], list[str]]:
@@ -92,7 +97,7 @@ def are_relations(keys: Sequence[object]) -> bool:
 
 
 def from_networkx(graph: nx.Graph, title: str, hints: Hints) -> EdgeList:
-    names, named_by = _names(graph, title)
+    names, named_by, repeated = _names(graph, title)
     drawn = list(graph.edges(data=True))
     attributes = [_texts(data) for _, _, data in drawn]
     if graph.is_multigraph():
@@ -117,4 +122,7 @@ def from_networkx(graph: nx.Graph, title: str, hints: Hints) -> EdgeList:
 
     taken = [f"names: {named_by}", f"relation: {'attribute ' + ' or '.join(keys) if keys else 'none'}"]
     left_out = [f"attribute {key}" for key in unused] + graph.graph.get(LEFT_OUT, [])
-    return replace(EdgeList.of(title, directed, edges(), names.values()), taken=taken, left_out=left_out)
+    listed = EdgeList.of(title, directed, edges(), names.values())
+    unlike = [f"the node {node}, which shows no text" for node in graph.graph.get(BLANK, ())]
+    unlike += [f"two nodes with the label {repeated!r}"] if repeated else []
+    return replace(listed, taken=taken, left_out=left_out, unlike_its_drawing=next(iter(unlike), ""))

@@ -13,7 +13,7 @@ from typing import Any
 import networkx as nx
 
 from ...errors import VGCureError
-from .attributes import HEADS, LEFT_OUT
+from .attributes import BLANK, HEADS, LEFT_OUT
 from .hints import Hints
 
 _QUOTED_OR_COMMENT = re.compile(r'"((?:[^"\\]|\\.)*+)"|//[^\n]*|/\*.*?\*/|^#[^\n]*', re.S | re.M)
@@ -37,6 +37,12 @@ def _graphviz_messages() -> Iterator[Callable[[], str]]:
         finally:
             os.dup2(saved, 2)
             os.close(saved)
+
+
+def _with_default_label(text: str) -> str:
+    """pygraphviz gives an empty label both for a blank node and for one that shows its id, unless this is stated."""
+    start = _QUOTED_OR_COMMENT.sub(lambda found: " " * len(found[0]), text).find("{") + 1
+    return f'{text[:start]} node [label="\\N"]; {text[start:]}' if start else text
 
 
 def _parsed(text: str) -> Any:
@@ -69,6 +75,10 @@ def _is_invisible(item: Any) -> bool:
     return "invis" in (item.attr.get("style") or "")
 
 
+def _is_blank(node: Any) -> bool:
+    return not (node.attr.get("label") or "").strip() or node.attr.get("shape") == "point"
+
+
 def _heads(edge: Any, in_digraph: bool) -> tuple[bool, bool]:
     way = edge.attr.get("dir") or ("forward" if in_digraph else "none")
     at_source = way in ("back", "both") and edge.attr.get("arrowtail") != "none"
@@ -79,7 +89,7 @@ def read_dot(text: str, title: str, hints: Hints) -> nx.Graph:
     quoted = {found.replace('\\"', '"').replace("\\\n", "") for found in _QUOTED_OR_COMMENT.findall(text)}
     if len(_OPENING.findall(_QUOTED_OR_COMMENT.sub("", text))) > 1:
         raise VGCureError(f"{title} holds several graphs; put each in a file of its own.")
-    parsed = _parsed(text)
+    parsed = _parsed(_with_default_label(text))
     # An arrow from an invisible node that has no other, as at the start of an automaton, joins nothing.
     loose = {str(node) for node in parsed.nodes() if _is_invisible(node) and parsed.degree(node) == 1}
     edges = [edge for edge in parsed.edges() if not _is_invisible(edge) and loose.isdisjoint(map(str, edge))]
@@ -90,7 +100,7 @@ def read_dot(text: str, title: str, hints: Hints) -> nx.Graph:
         if len(fields) > 1 and hints.keep_names:
             raise VGCureError(
                 f"The node {node} of {title} has a record or HTML label of several fields; "
-                "give it a plain label, or leave out --keep-names."
+                "give it a plain label, or use --from without --keep-names."
             )
         graph.add_node(str(node), label=" ".join(fields))
     for edge, own in zip(edges, heads, strict=True):
@@ -98,6 +108,7 @@ def read_dot(text: str, title: str, hints: Hints) -> nx.Graph:
             raise VGCureError(f"{title} joins edges at an invisible node; join the visible nodes directly.")
         data = edge.attr.to_dict() | {"label": " ".join(_fields(edge, quoted, edge.attr.get("xlabel"))), HEADS: own}
         graph.add_edges_from([(*map(str, edge), data)])
+    graph.graph[BLANK] = [str(node) for node in parsed.nodes() if _is_blank(node) and not _is_invisible(node)]
     hidden = {"edges": parsed.number_of_edges() - len(edges), "nodes": parsed.number_of_nodes() - len(graph)}
     graph.graph[LEFT_OUT] = [f"invisible {what} ({count:,})" for what, count in hidden.items() if count]
     return graph

@@ -36,6 +36,7 @@ _DOCUMENTS = {
     ".json": ("JSON", read_json),
     ".cyjs": ("JSON", read_json),
 }
+SUFFIXES = (*TABLE_SUFFIXES, *_DOCUMENTS)  # of the files that are read, besides any ".gz"
 _TO_CSV = "convert it to a CSV of source,relation,target"
 _NOT_READ = {  # by their suffixes: what they are, and how to convert them
     ".nt .nq .ttl .trig .n3 .rdf .owl .jsonld": ("RDF (N-Triples, Turtle or the like)", f"{_TO_CSV}, as with rdflib"),
@@ -50,7 +51,7 @@ _NOT_READ = {  # by their suffixes: what they are, and how to convert them
     ".sif .xgmml .cx .cx2 .cys": ("in one of Cytoscape's own formats", "export it from there as GraphML"),
     ".gephi .gdf": ("in one of Gephi's own formats", "export it from there as GEXF"),
     ".cypher .cql .sql .db .sqlite": ("a database or its script", f"export its edges, and {_TO_CSV}"),
-    ".png .jpg .jpeg .svg .pdf .drawio .vsdx": ("a picture", "give its edges as a CSV of source,relation,target"),
+    ".png .jpg .jpeg .svg .pdf .drawio .vsdx": ("a picture", "put its graph file beside it, and use --pictures"),
 }
 _BY_CONTENT = {  # for such a file under the suffix of one that is read
     r"\A\{.*\}\n\{": ".jsonl",
@@ -86,7 +87,7 @@ def _read_document(text: str, path: Path, name: str, parse: Parser, hints: Hints
 
 def read_graph(path: Path, hints: Hints) -> EdgeList:
     suffix = _unpacked_name(path).suffix.lower()
-    if suffix not in (*TABLE_SUFFIXES, *_DOCUMENTS):
+    if suffix not in SUFFIXES:
         raise _not_read(path, suffix) if path.is_file() else VGCureError(f"{path} is not a file; check the path.")
     data = read_bytes(path, TABLE_BYTES if suffix in TABLE_SUFFIXES else DOCUMENT_BYTES)
     text, encoding = decoded(data, path, hints.encoding, "give --encoding, or save it as UTF-8")

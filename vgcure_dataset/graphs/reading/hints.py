@@ -60,5 +60,5 @@ class Hints(NamedTuple):
             raise VGCureError(
                 f"{title} has no relation by a name that is known, and has text under {', '.join(unused)}; give "
                 f"--columns '{source},{unused[0]},{target}' if that is the relation, or --columns '{source},{target}' "
-                "for random relations."
+                "if there is none."
             )

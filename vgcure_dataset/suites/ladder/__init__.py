@@ -2,13 +2,20 @@
 
 from pathlib import Path
 
-from ...core import Suite
+from ...core import Subset, Suite
 from .checks import picture
-from .pictures import make, plan
-from .tables import FIGURES, HEADLINES, TABLES, summary
+from .options import LadderOptions
+from .pictures import PICTURES, make, plan
+from .rungs import RUNGS
+from .tables import FIGURES, HEADLINES, TABLES, findings, summary
 from .tasks import TASKS
 
 HERE = Path(__file__).parent
+
+# The nodes asked about are sampled in random order, so a picture's first question is like any other.
+QUICK = Subset(
+    "quick", PICTURES * len(RUNGS), lambda task: task.code == "neighbors", questions=1, shipped=HERE / "quick.json.xz"
+)
 
 SUITE = Suite(
     name="ladder",
@@ -17,14 +24,17 @@ SUITE = Suite(
     make=make,
     tasks=TASKS,
     wording=HERE / "wording.yaml",
+    options=LadderOptions,
     bytes_per_job=600_000,
     chunk_jobs=8,
     can_train=True,
+    subsets=[QUICK],
     check_picture=picture,
     card=HERE / "card.md",
     headlines=HEADLINES,
     tables=TABLES,
     figures=FIGURES,
     summary=summary,
+    findings=findings,
     order=4,
 )

@@ -25,8 +25,11 @@ def askable(graph: Graph) -> list[Node]:
 
 
 def neighbors(graph: Graph, rng: Random) -> Iterator[Ask]:
-    for node in rng.sample(askable(graph), NEIGHBOR_QUESTIONS):
-        yield Ask(write_list(sorted(graph.out(node), key=number)), {"a": node}, _rung(graph))
+    """About a few nodes of middling degree and, for training, about every other node too."""
+    tested = rng.sample(askable(graph), NEIGHBOR_QUESTIONS)
+    for node in [*tested, *(node for node in graph.nodes if node not in tested)]:
+        answer = write_list(sorted(graph.out(node), key=number))
+        yield Ask(answer, {"a": node}, _rung(graph), training_only=node not in tested)
 
 
 def _shortest_paths(graph: Graph, start: Node) -> list[list[Node]]:

@@ -5,18 +5,18 @@ from random import Random
 
 import numpy as np
 
-from ...core import Item, Options, Recipe
+from ...core import Item, Recipe
 from ...drawing.curves import crossings
 from ...drawing.geometry import EdgeMark, Geometry
 from ...drawing.legibility import faults
 from ...drawing.paint import paint
 from ...drawing.tangle import tangled
 from ...errors import VGCureError
-from ...graphs.graph import Graph
-from ...graphs.shapes import is_for_training
+from ...graphs.graph import Graph, is_for_training
 from ...seeds import digest, seeded
 from .asking import NEIGHBOR_QUESTIONS, askable, number
 from .checks import misreadings
+from .options import LadderOptions
 from .rungs import RUNGS, Rung
 
 PICTURES = 25  # a rung
@@ -58,12 +58,15 @@ def _drawn(rung: Rung, for_training: bool, rng: np.random.Generator) -> tuple[Gr
     return (graph, geometry) if len(askable(graph)) >= NEIGHBOR_QUESTIONS and len(graph.components()) == 1 else None
 
 
-def plan(recipe: Recipe[Options]) -> list[tuple[Rung, int]]:
+def plan(recipe: Recipe[LadderOptions]) -> list[tuple[Rung, int]]:
+    """Every rung has its jobs, so that ``quick``, which is the first of them, never gains a row from ``--rungs``."""
     return [(rung, index) for index in range(recipe.graphs or PICTURES) for rung in RUNGS]
 
 
-def make(recipe: Recipe[Options], job: tuple[Rung, int]) -> list[Item]:
+def make(recipe: Recipe[LadderOptions], job: tuple[Rung, int]) -> list[Item]:
     rung, index = job
+    if not recipe.options.includes(rung):
+        return []
     rng = np.random.default_rng(int(digest(recipe.stream, "ladder", rung.name, index), 16))
     tries = (_drawn(rung, recipe.for_training, rng) for _ in range(MOST_TRIES))
     for replaced, (graph, geometry) in enumerate(filter(None, tries)):

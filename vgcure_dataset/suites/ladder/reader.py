@@ -21,6 +21,7 @@ STEP = 4  # pixels that a tracker advances at a time
 LOOK_AHEAD = (18, 26, 12, 34)  # pixels; each is tried in turn, on the lines that are not yet read from both ends
 LONGEST_LINE = 3000
 TOGETHER_WITHIN, TOGETHER_DEGREES = 3.0, 10
+OF_A_LINE = 2.5  # ink within so many pixels of a trace belongs to it
 
 _FINE = 4  # samples a pixel in the raster that trackers look at
 _BORDER = 40  # blank pixels round it
@@ -57,12 +58,29 @@ class Darkness:
     def __init__(self, png: bytes) -> None:
         grey = Image.open(io.BytesIO(png)).convert("L")
         self.pixels = 1 - np.asarray(grey, np.float32) / 255
-        fine = grey.resize((grey.width * _FINE, grey.height * _FINE), Image.Resampling.BILINEAR)
-        self._fine = np.pad(255 - np.asarray(fine), _BORDER * _FINE)
+        self._fine = _enlarged(np.pad(255 - np.asarray(grey), _BORDER))
 
     def at(self, points: Array) -> Array:
-        x, y = (((part + _BORDER) * _FINE).astype(np.int32) for part in (points.real, points.imag))
-        return self._fine.take(y * self._fine.shape[1] + x, mode="clip") / np.float32(255)
+        x_and_y = np.ascontiguousarray(points).view(points.real.dtype)
+        fine = ((x_and_y + _BORDER) * _FINE).astype(np.int32)
+        return self._fine.take(fine[..., 1::2] * self._fine.shape[1] + fine[..., ::2], mode="clip") / np.float32(255)
+
+
+def _blended(first: Array, second: Array) -> Array:
+    """The ``_FINE`` samples between two pixels' centres, along a new first axis. Halves are rounded down."""
+    eighths = np.arange(1, 2 * _FINE, 2, dtype=np.uint16).reshape(-1, *[1] * first.ndim)
+    return (first * (2 * _FINE - eighths) + second * eighths + _FINE - 1) // (2 * _FINE)
+
+
+def _enlarged(ink: Array) -> Array:
+    """A bilinear enlargement. Most of a picture is blank, so only the cells with ink at a corner are worked out."""
+    height, width = ink.shape
+    y, x = (ink[:-1, :-1] | ink[:-1, 1:] | ink[1:, :-1] | ink[1:, 1:]).nonzero()
+    above, below = (_blended(ink[row, x], ink[row, x + 1]) for row in (y, y + 1))
+    fine = np.zeros((height * _FINE, width * _FINE), np.uint8)
+    cells = fine[_FINE // 2 : -_FINE // 2, _FINE // 2 : -_FINE // 2].reshape(height - 1, _FINE, width - 1, _FINE)
+    cells[y, :, x, :] = _blended(above, below).transpose(2, 0, 1)
+    return fine
 
 
 def _place(point: complex) -> str:
@@ -214,8 +232,9 @@ def _ink_left_over(darkness: Darkness, nodes: list[Disc], traces: list[Trace]) -
     for node in nodes:
         ink = ink[abs(ink - node.centre) > node.radius + 1]
     walked = np.concatenate([np.zeros(0), *(trace.points for trace in traces)])
-    distance, _ = KDTree(np.column_stack([walked.real, walked.imag])).query(np.column_stack([ink.real, ink.imag]))
-    return ink[distance > 2.5].tolist()
+    tree = KDTree(np.column_stack([walked.real, walked.imag]), balanced_tree=False)
+    distance, _ = tree.query(np.column_stack([ink.real, ink.imag]), distance_upper_bound=2 * OF_A_LINE)
+    return ink[distance > OF_A_LINE].tolist()
 
 
 def read(png: bytes) -> Seen:

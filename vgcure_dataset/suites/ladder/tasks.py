@@ -19,7 +19,7 @@ def _sum_of_accuracies(sums: Sums) -> Sums:
     return ratio(sums[..., ::2], sums[..., 1::2]).sum(-1)
 
 
-LEVEL = Metric("level", "Level", _by_rung, _sum_of_accuracies, fraction=False, top=len(RUNGS))
+LEVEL = Metric("level", "Level", _by_rung, _sum_of_accuracies, fraction=False, top=len(RUNGS), strata=len(RUNGS))
 
 _task = partial(Task, category="tracing")
 TASKS = (

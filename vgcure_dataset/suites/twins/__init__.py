@@ -2,14 +2,18 @@
 
 from pathlib import Path
 
-from ...core import Suite
+from ...core import Subset, Suite
 from ...core.views import ByVariant, Headline, TaskTable
 from ..vgcure.forms import frame
+from .findings import findings
 from .floors import floors
 from .pictures import make, plan
 from .tasks import TASKS
 
 HERE = Path(__file__).parent
+
+# A job makes one pair, and the configs take turns.
+QUICK = Subset("quick", 50 * len(TASKS), shipped=HERE / "quick.json.xz")
 
 
 def _part_of_profile(code: str) -> Headline:
@@ -27,9 +31,11 @@ SUITE = Suite(
     notation=("text.description", "text.reading"),
     floors=floors,
     can_train=True,
+    subsets=[QUICK],
     card=HERE / "card.md",
     headlines=[_part_of_profile(task.code) for task in TASKS],
-    tables=[TaskTable("Twins: whether lines, arrows and labels are seen", by_variant=True)],
+    tables=[TaskTable("Twins: whether lines, arrows and labels are seen", by_variant=True, name="twins")],
     figures=[ByVariant("twins_by_task", "Twins by task")],
+    findings=findings,
     order=5,
 )

@@ -27,6 +27,7 @@ SUITE = Suite(
     notation=("text.description", "text.reading"),
     picture_config=True,
     mini=64,
+    variants=False,
     can_train=True,
     bytes_per_job=330_000,
     blind_scope=blind_scope,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from random import Random
+from typing import NamedTuple
 
 from ...core import Recipe
 from ...drawing.scene import Look
@@ -10,11 +11,10 @@ from ...drawing.styles import STYLES
 from ...drawing.text import require_drawable
 from ...errors import VGCureError
 from ...graphs.edge_list import EdgeList
-from ...graphs.graph import Graph
-from ...graphs.shapes import RELATIONS, is_for_training
+from ...graphs.graph import Graph, is_for_training
+from ...graphs.shapes import RELATIONS
 from ...progress import note
 from ...seeds import seeded
-from .jobs import Job
 from .options import VGCureOptions
 
 WHOLE_UP_TO = 20  # nodes, unless --nodes says otherwise
@@ -23,6 +23,15 @@ SAMPLES = 100
 STAND_INS = 3  # for a sample that cannot be drawn
 LONGEST_NAME = 80
 UNNAMED_RELATION = "link"
+
+
+class Job(NamedTuple):
+    """One VGCure picture, before it is drawn."""
+
+    structure: str
+    directed: bool
+    number: int
+    given: tuple[Graph, ...] = ()  # the user's own graph, then any stand-ins for it
 
 
 def _graph(source: EdgeList, nodes: Sequence[int], keep_names: bool, rng: Random) -> Graph:

@@ -15,9 +15,8 @@ from ...graphs.names import NAMINGS
 from ...graphs.real import REAL
 from ...graphs.synthetic import SYNTHETIC
 from ...seeds import seeded
-from .jobs import Job
 from .options import VGCureOptions
-from .own_graphs import own_jobs
+from .own_graphs import Job, own_jobs
 from .questions import questions
 
 PAPER_GRAPHS = dict.fromkeys(SYNTHETIC, 400) | {

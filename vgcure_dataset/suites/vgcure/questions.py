@@ -1,6 +1,6 @@
 """From chosen slots to the words of questions, claims and gold answers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
 from typing import NamedTuple
 
@@ -81,10 +81,20 @@ def _shown(slots: Slots, names: Mapping[str, str], wording: Wording) -> Slots:
     return shown
 
 
-def questions(graph: Graph, names: Mapping[str, str], wording: Wording, seed: int) -> Iterator[Question | Deferred]:
-    """Every task's rows for a graph. ``names`` changes how nodes are called, never what is asked."""
-    for code, query in QUERIES.items():
-        rng = seeded(seed, code)
+def questions(
+    graph: Graph,
+    names: Mapping[str, str],
+    wording: Wording,
+    seed: int,
+    codes: Iterable[str] = QUERIES,
+    form: Callable[[Wording, str, bool], Form] = form,
+) -> Iterator[Question | Deferred]:
+    """The rows of some tasks for a graph. ``names`` changes how nodes are called, never what is asked.
+
+    Another suite gives its own ``form``, to have the rows in its configs and prompts.
+    """
+    for code in codes:
+        query, rng = QUERIES[code], seeded(seed, code)
         asked = query.ask(graph, rng)
         if asked.question is not None:
             gold = _gold(query, graph, asked.question, names)

@@ -9,7 +9,8 @@ from ...tabular import read_text
 
 Openings = dict[tuple[bool, str], str]  # by whether the graph is directed, and by format
 
-PLACES = ("scripts/eval_benchmark_qwen2vl.py", "eval_benchmark_qwen2vl.py")
+_SCRIPT = "eval_benchmark_qwen2vl.py"
+PLACES = (f"scripts/{_SCRIPT}", _SCRIPT, f"../scripts/{_SCRIPT}")  # their repository has scripts/ beside the data
 _NAME = "query_dict"
 _REMEDY = f"give --prompts the authors' {PLACES[0]}, or --prompts ours"
 

@@ -11,7 +11,7 @@ from ...core.answer import AnyAnswerType
 from ...graphs.graph import Graph
 from . import asking, checks, solvers
 from .asking import Asked, Slots
-from .reasons import about, explain
+from .mistakes import about, explain
 from .released_scorer import protocols
 
 

@@ -23,6 +23,8 @@ _CORNERS = {"upper left": (-1, -1), "upper right": (1, -1), "lower left": (-1, 1
 
 
 class Ask(NamedTuple):
+    """A question before it is worded, in one of its task's several forms."""
+
     kind: str  # the form's key in the wording file
     slots: dict[str, str]
     answer: str

@@ -1,11 +1,11 @@
 """VKG-QA's tables: one for each category, and their means."""
 
 from ...core.estimate import Estimate, mean_of
-from ...core.views import MeansTable, Picks, Scores, TaskTable, every_task
+from ...core.views import MeansTable, Scores, TaskFilter, TaskTable, every_task
 from .tasks import CATEGORIES, PAIRED
 
 
-def _in(category: str) -> Picks:
+def _in(category: str) -> TaskFilter:
     return lambda task: task.category == category
 
 
@@ -43,6 +43,8 @@ def _means(run: Scores) -> dict[str, Estimate]:
 TABLES: list[TaskTable | MeansTable] = [
     *(TaskTable(f"VKG-QA: {category}", _in(category)) for category in CATEGORIES),
     MeansTable(
-        "VKG-QA: mean accuracy by category, overall, and of the paired tasks with and without graph terms", _means
+        "VKG-QA: mean accuracy by category, overall, and of the paired tasks with and without graph terms",
+        _means,
+        name="vkg-qa-means",
     ),
 ]

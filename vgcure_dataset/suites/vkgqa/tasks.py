@@ -5,7 +5,7 @@ from functools import partial
 from ...answers import Choice, Colours, Count, Cycle, Names, Triples, YesNo
 from ...core import Row, Task
 from ...core.wording import Frame, Wording
-from . import checks, reasons
+from . import checks, mistakes
 
 PAIRED = ("degree", "direction", "cycle", "connectivity")  # asked both with and without graph terms
 CATEGORIES = ("perception", "structure", "reasoning")
@@ -21,12 +21,12 @@ TASKS = {
         _perception("spatial", Names(), title="Spatial position", in_text=False),
         _perception("text", Names(), title="Text extraction", in_text=False, revision=1),
         _structure("degree", Count(of="degree")),
-        _structure("direction", YesNo(), explain=reasons.reversed_arrow),
+        _structure("direction", YesNo(), explain=mistakes.reversed_arrow),
         _structure("cycle", Cycle(), title="Cycles"),
         _structure("connectivity", YesNo(), revision=1),
         _structure("triples", Triples(), title="Triple extraction", revision=1),
-        _reasoning("one_hop", Names(), explain=reasons.another_relation),
-        _reasoning("multi_hop", Names(), title="Several hops", explain=reasons.stopped_early),
+        _reasoning("one_hop", Names(), explain=mistakes.another_relation),
+        _reasoning("multi_hop", Names(), title="Several hops", explain=mistakes.stopped_early),
         _reasoning("superlative", Names(), answer_by_variant={"choice": Choice()}),
         _reasoning("conditional", Names()),
     )

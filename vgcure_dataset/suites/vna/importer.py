@@ -30,6 +30,8 @@ _LAYOUTS = 10  # of each kind
 
 
 class Labelled(NamedTuple):
+    """A released picture's file, with the answer that its authors give."""
+
     task: str
     file: str
     columns: Row

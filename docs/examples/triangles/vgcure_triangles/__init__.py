@@ -7,11 +7,7 @@ from random import Random
 
 import networkx as nx
 
-from vgcure_dataset import Ask, Item, Options, Recipe, Stored, Suite, Task
-from vgcure_dataset.answers import Count
-from vgcure_dataset.drawing.arrange import arrange
-from vgcure_dataset.graphs.graph import Graph
-from vgcure_dataset.seeds import seeded
+from vgcure_dataset import Ask, Count, Graph, Item, Options, Recipe, Stored, Suite, Task, arrange, seeded
 
 
 def plan(recipe: Recipe[Options]) -> range:

@@ -1,0 +1,207 @@
+"""`vgcure eval` and `inspect eval`, through the real Inspect, against loopback servers."""
+
+import io
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from itertools import count
+from pathlib import Path
+
+import inspect_ai
+import pytest
+from api_stand_in import api, as_anthropic, completion, error, pngs_in, text_of, tool_call
+from helpers import cli, contents, refusal, succeeds
+from PIL import Image
+
+import vgcure_dataset
+
+TASKS = "vgcure_en_qa,vgcure_dc_fc"
+KEY = "sk-not-a-real-key"
+BOX = {"left": 10, "top": 20, "right": 110, "bottom": 70}
+
+
+@pytest.fixture(autouse=True)
+def _environment(small, monkeypatch):
+    for name, value in {"VGCURE_DATASET": small, "OPENAI_API_KEY": KEY, "ANTHROPIC_API_KEY": KEY}.items():
+        monkeypatch.setenv(name, str(value))
+
+
+@pytest.fixture(params=["openai", "anthropic"])
+def vendor(request):
+    """A model's name, and what turns a server's responses into its protocol."""
+    if request.param == "openai":
+        return "org/m", lambda respond: respond
+    return "anthropic/m", lambda respond: lambda sent: as_anthropic(respond(sent))
+
+
+def command(address, *more, model="org/m", limit=4):
+    url = address.removesuffix("/v1") if model.startswith("anthropic") else address
+    return "eval", model, "--base-url", url, "--tasks", TASKS, "--limit", limit, "--out", "run", *more
+
+
+def rescored(run="run"):
+    return json.loads(succeeds("score", run, "--json"))
+
+
+def test_one_command_gives_the_cost_the_scores_and_a_page_and_never_pays_twice(vendor, oracle):
+    name, speaking = vendor
+    with api(speaking(oracle)) as address:
+        plan = succeeds(*command(address, "--dry-run", model=name))
+        assert "Requests:       8\n" in plan and "at most 131,072" in plan
+        assert not oracle.sent and not Path("run").exists()
+        printed = succeeds(*command(address, model=name))
+        assert "Requests:       0" in succeeds(*command(address, model=name))
+    assert printed.startswith(plan) and "100.00%" in printed and "Tokens used: 72 input, 40 output" in printed
+    assert len(oracle.sent) == 8 and len(printed.splitlines()) <= 20 and Path("run/report.html").exists()
+    assert {request.get("temperature") for request in oracle.sent} == {None if "anthropic" in name else 0}
+    assert oracle.sent[0]["model"] == name.removeprefix("anthropic/")
+    assert not any(KEY.encode() in data for data in contents("run").values())
+
+
+def test_the_folder_scores_without_its_dataset(oracle, scratch_copy, monkeypatch):
+    monkeypatch.delenv("VGCURE_DATASET")
+    with api(oracle) as address:
+        succeeds(*command(address, "--dataset", scratch_copy))
+    with_it = rescored()
+    shutil.rmtree(scratch_copy)
+    assert [rescored()[key] for key in ("configs", "missing")] == [with_it["configs"], with_it["missing"]]
+    assert with_it["missing"]["EN_qa"] == 36
+
+
+def test_a_budget_stops_cleanly_and_the_same_command_goes_on(oracle):
+    with api(oracle) as address:
+        assert "5 rows left" in succeeds(*command(address, "--budget", 3 * 14 + 5))
+        assert len(oracle.sent) == 3
+        assert "rows left" not in succeeds(*command(address, "--budget", 1000))
+    assert (len(oracle.sent), rescored()["counts"]["scored"], rescored()["counts"]["duplicate"]) == (8, 8, 0)
+
+
+def test_a_killed_run_repeats_only_the_requests_in_flight(oracle):
+    def respond(request):
+        if len(oracle.sent) == 25 and process.poll() is None:
+            process.kill()
+        return oracle(request)
+
+    with api(respond) as address:
+        arguments = command(address, "--option", "max_connections=2", limit=20)
+        process = subprocess.Popen([sys.executable, "-m", "vgcure_dataset", *map(str, arguments)], env=os.environ)
+        assert process.wait() == -signal.SIGKILL
+        succeeds(*arguments)
+    assert rescored()["counts"]["scored"] == 40 and 0 < len(oracle.sent) - 40 <= 2
+
+
+def test_other_settings_are_another_run_in_the_same_folder(oracle):
+    with api(oracle) as address:
+        succeeds(*command(address))
+        succeeds(*command(address, "--max-tokens", 50, "--option", "temperature=none"))
+    assert len(oracle.sent) == 16 and "temperature" not in oracle.sent[-1]
+    assert [run["name"] for run in rescored()["runs"]] == [
+        "m (max_tokens: 16384, temperature: 0.0)",
+        "m (max_tokens: 50)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("status", "words"), [(401, "refused the key"), (404, "has no model"), (400, "refused a request")]
+)
+def test_a_hopeless_run_stops_in_one_line(vendor, status, words):
+    with api(lambda request: error(status, f"Not {KEY}")) as address:
+        line = refusal(*command(address, model=vendor[0]))
+    assert words in line and "(Not [key])" in line
+
+
+def test_a_bad_address_provider_task_or_option_stops_in_one_line(monkeypatch):
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))  # ours, and not listening
+        address = f"http://127.0.0.1:{held.getsockname()[1]}/v1"
+        assert "No answer came from" in refusal(*command(address))
+        assert "did you mean vgcure_quick" in refusal(*command(address, "--tasks", "vgcure_quik"))
+        assert "colour is none of Inspect's" in refusal(*command(address, "--option", "colour=red"))
+        monkeypatch.delenv("ANTHROPIC_API_KEY")
+        assert "ANTHROPIC_API_KEY" in refusal(*command(address, model="anthropic/m"))
+    assert "hf/org/m" in refusal("eval", "org/m", "--tasks", TASKS)
+    assert "need an API" in refusal("eval", "hf/org/m", "--zoom", 2)
+
+
+def test_lost_replies_are_named_and_asked_again(oracle):
+    odd = [
+        None,
+        completion(""),
+        completion(None, "content_filter"),
+        error(400, "Bad picture"),
+        completion("9", "length"),
+    ]
+    responses = iter([*odd, completion("True \ud83d")])
+    with api(lambda request: next(responses, None) or oracle(request)) as address:
+        result = cli(*command(address, "--option", "max_connections=1"))
+        assert result.code and "Bad picture" in result.err and "3 failed, 1 cut off" in result.out
+        assert "--max-tokens 32768" in result.out
+        assert rescored()["failures"] == {"empty": 1, "content_filter": 1, "error": 1}
+        succeeds(*command(address))
+    assert (len(oracle.sent), rescored()["counts"]["failed"], rescored()["counts"]["scored"]) == (3 + 3, 0, 8)
+
+
+def test_zoom_gives_its_crops_and_then_makes_the_model_answer(vendor, oracle):
+    (name, speaking), turns, last = vendor, {}, []
+
+    def respond(request):
+        if not request.get("tools") or "none" in json.dumps(request.get("tool_choice")):
+            last.append(request)
+            return oracle(request)
+        turn = next(turns.setdefault((text_of(request), pngs_in(request)[0]), count()))
+        return tool_call(BOX | {"right": 5}) if turn == 0 else tool_call(BOX, BOX)
+
+    with api(speaking(respond)) as address:
+        assert "used 3.0 crops" in succeeds(*command(address, "--zoom", 3, model=name, limit=1))
+        succeeds(*command(address, model=name, limit=1))
+    whole, *crops = (Image.open(io.BytesIO(png)).convert("RGB") for png in pngs_in(last[0]))
+    wanted = whole.crop(tuple(BOX.values())).resize((1024, 512), Image.Resampling.LANCZOS)
+    assert crops == [wanted] * 3 and "The box must have" in json.dumps(last[0])
+    zoomed, plain = rescored()["runs"]
+    assert (zoomed["name"], zoomed["mean_crops"], plain["name"]) == ("m (zoom: 3)", 3, "m")
+    assert (zoomed["tokens"]["input"], zoomed["configs"]["EN_qa"]["primary"]) == (2 * 4 * 9, 1)
+
+
+@pytest.mark.parametrize("prompt", ["direct", "reason"])
+def test_both_harnesses_send_the_same_requests_and_give_the_same_scores(lmms_eval, oracle, monkeypatch, prompt):
+    monkeypatch.setenv("VGCURE_PROMPT", prompt)
+    sent = []
+
+    def respond(request):
+        sent.append(json.dumps([text_of(request), request["max_tokens"], float(request["temperature"])]))
+        sent[-1] += repr(pngs_in(request))
+        return completion("I see E1 and E2.\nAnswer: [E1, E3]", "stop" if len(text_of(request)) % 2 else "length")
+
+    with api(respond) as address:
+        lmms_eval("vgcure_api", f"model=m,base_url={address},journal=off", "vgcure_nq_qa", "--limit", 12)
+        theirs, sent[:] = sorted(sent), []
+        options = {"model_base_url": address, "model_args": {"api_key": KEY}, "display": "none", "limit": 12}
+        (log,) = inspect_ai.eval("vgcure_dataset/vgcure_nq_qa", "openai-api/ours/m", log_dir="logs", **options)
+    assert sorted(sent) == theirs and len(theirs) == 12
+    one, other = (vgcure_dataset.results(run).rows.set_index("id").sort_index() for run in ("run", "logs"))
+    assert one[["score", "status"]].equals(other[["score", "status"]]) and 0 < one.score.mean() < 1
+    assert log.results.scores[0].metrics["primary"].value == pytest.approx(one.score.mean())
+
+
+def test_inspects_own_command_finds_a_group_and_its_json_log_has_every_epoch(oracle):
+    inspect = [Path(sys.executable).with_name("inspect"), "eval", "vgcure_dataset/vgcure_fc", "--display", "none"]
+    with api(oracle) as address:
+        model = ["--model", "openai-api/openai/m", "--model-base-url", address]
+        subprocess.run([*inspect, *model, "--limit", "3", "--epochs", "2", "--log-format", "json"], check=True)
+    found = rescored("logs")
+    assert (found["counts"]["scored"], found["provenance"]["harness"]) == (6, f"Inspect {inspect_ai.__version__}")
+
+
+def test_local_weights_are_run_by_lmms_eval():
+    from tiny_models import saved
+
+    weights = saved("smolvlm", "weights")
+    printed = succeeds("eval", weights, "--tasks", TASKS, "--limit", 2, "--max-tokens", 3)
+    found = rescored("runs/weights")["provenance"]
+    assert (found["rows"], found["settings"]["backend"], found["settings"]["max_new_tokens"]) == (4, "vgcure_hf", 3)
+    assert "Report: runs/weights/report.html" in printed and "as with --max-tokens" in printed
+    assert "need an API" in refusal("eval", weights, "--zoom", 2)

@@ -1,1 +1,0 @@
-"""From files of replies to scores, comparisons and tables, as data. ``report`` shows them."""

@@ -1,0 +1,132 @@
+"""Reading a list of names."""
+
+import re
+from functools import cached_property
+
+from ...core.lists import read_list
+from .json_fields import Field
+from .list_candidates import ARROW, LISTS, RUN, CandidateFinder, Source
+from .list_selection import Selection
+from .prose import CONCLUDING, CUT, HYPOTHETICAL, cue, main_sentences, sentences, without_asides
+from .reader import Reader, Rules, Undecided
+from .vocabulary import TOKEN, Vocabulary, node_names, relation_names
+
+MOST_CANDIDATES = 30  # only a reply's last ones are weighed
+
+_FIRST_PARAGRAPH_END = re.compile(rf"\n\n|\n(?!- |{TOKEN}|{CUT})|\.\s(?!{TOKEN}\s*(?:$|\n))")
+_INVENTED = r"[\"']?[A-Z]\w{0,30}(?: [A-Z0-9]\w{0,30}){0,3}[\"']?"  # an item that looks like a name
+_EITHER = re.compile(rf"{TOKEN}\W?,? (?:or|(?:and |or )?(?:maybe|possibly|perhaps)) \W?{TOKEN}")
+_NOTHING = re.compile(
+    r"^\W{0,9}(?:none|nothing|empty(?: list| set)?|∅)\W{0,9}(?:$|[.\n]| of\b)|\b(?:is|are) (?:none|empty)\b"
+    r"|(?:\bno|(?:not|n't) have any) (?:such |common |out-|outgoing )*+"
+    r"(?:nodes?|neighbou?rs?|relations?|entities|films?)\b(?! (?:label|named|called))",
+    re.I,
+)
+_BESIDES = cue("(?<!each )other, else, further, besides, remaining, except, incoming, in-neighbou?rs?")
+_KEY_OF_SOMETHING_ELSE = cue(
+    r"edges?, all, intermediate, middle, source, start, first, query, given, path, in, e\d+, excluded, not, non"
+)
+
+
+def _says_none(sentence: str) -> bool:
+    return bool(_NOTHING.search(sentence)) and not HYPOTHETICAL.search(sentence) and not _BESIDES.search(sentence)
+
+
+class ListReader(Reader[list[str]]):
+    """The distinct names that a reply gives, in its order."""
+
+    lists_names = True
+
+    @cached_property
+    def finder(self) -> CandidateFinder:
+        return CandidateFinder(self.vocabulary, self.asked)
+
+    @cached_property
+    def other_names(self) -> Vocabulary:
+        """The names of the kind that is not asked for."""
+        return node_names(self.row) if self.vocabulary.of_relations else relation_names(self.row)
+
+    def exact(self, reply: str) -> list[str] | None:
+        try:
+            names = read_list(reply) if reply.startswith("[") and reply.endswith("]") else []
+        except (ValueError, RecursionError):
+            return None
+        is_known = all(isinstance(name, str) for name in names) and all(map(self.vocabulary.knows, set(names)))
+        return list(dict.fromkeys(names)) if names and is_known else None
+
+    def prepare(self, text: str) -> str:
+        # Neither "(not E4)" nor "neighbors of [E5]" is a list of answers.
+        denied = rf" ?\(not [^()]{{1,60}}\)|(?<={TOKEN}),(?: but)? not {RUN}(?=\.|$)"
+        return re.sub(rf"{denied}|(?<=\bof )\[({TOKEN})\]", r"\1", self.vocabulary.prepare(text))
+
+    def may_hold_the_answer(self, field: Field) -> bool:
+        repeats_the_question = not field.value.startswith("[") and self.asked & self.vocabulary.found_in(field.value)
+        return not repeats_the_question and not _KEY_OF_SOMETHING_ELSE.search(field.key)
+
+    def leading_list(self, text: str) -> list[str] | None:
+        """A list in brackets, whatever follows it.
+
+        >>> read("nodes", "[E1, E7], as the line to E3 ends elsewhere.")
+        ['E1', 'E7']
+        """
+        match = re.match(rf"(?:(?!{TOKEN})[^\w\[{{\n]){{0,9}}({LISTS})(?! ?(?:{ARROW}|:))", text)
+        if not match:
+            return None
+        rest = text[match.end() :]
+        if re.match(r"\s*\(?or\b", rest):
+            raise Undecided
+        more_were_coming = rest != CUT and re.match(rf"[\s,]*+(?:\[[^\]{CUT}]*+)?{CUT}", rest)
+        return None if more_were_coming else self.finder.list_items(match[1])
+
+    def leading_names(self, text: str) -> list[str] | None:
+        """A first paragraph of nothing but names, in a line or one to a line.
+
+        >>> read("nodes", "E1, E2 and E7. I followed each line.")
+        ['E1', 'E2', 'E7']
+        """
+        first = _FIRST_PARAGRAPH_END.split(text, maxsplit=1)[0].rstrip(". ")
+        first = re.sub(r"^(?:Both|Just|Only) ", "", first)
+        items = [item.strip(" -") for item in re.split(r"[,;\n]| and |^and ", without_asides(first))]
+        is_a_list = all(re.fullmatch(rf"(?i:{RUN})|{_INVENTED}|", item) for item in items)
+        if not is_a_list or not re.search(TOKEN, first):
+            return None
+        if first.startswith("- ") and any(self.finder.candidates(text[len(first) :])):
+            return None  # the items were working
+        return list(dict.fromkeys(self.vocabulary.items(first.replace(" and ", ","))))
+
+    def stated_names(self, text: str) -> list[str] | None:
+        """The candidates that ``Selection`` selects, unless the reply goes on to hedge or deny them.
+
+        >>> read("nodes", "I followed each line. The neighbors are E1 and E7.")
+        ['E1', 'E7']
+        """
+        candidates = list(self.finder.candidates(text))[-MOST_CANDIDATES:]
+        if not candidates:
+            return None
+        selected = Selection(text, candidates, self.finder, self.question, self.other_names).selected()
+        if not selected or len(selected) == MOST_CANDIDATES:
+            return None
+        from_there = text[max(0, text.rfind(selected[-1].clause)) :]
+        if _EITHER.search(from_there):
+            raise Undecided
+        if any(CONCLUDING.match(sentence) and _says_none(sentence) for sentence in sentences(from_there)[1:]):
+            return None
+        return list(dict.fromkeys(name for candidate in selected for name in candidate.names))
+
+    def stated_none(self, text: str) -> list[str] | None:
+        """No names, if the reply says so in its conclusion, or as the first or last thing.
+
+        >>> read("nodes", "E6 has no neighbors.", "Which nodes are neighbors of E6?")
+        []
+        """
+        said = main_sentences(text)
+        if len(said) > 2:
+            conclusion = list(filter(CONCLUDING.match, said))[-1:]
+            # In a question of two steps, an opening "no neighbors" may be about the first step alone.
+            opening = [] if self.other_names.found_in(self.question) else said[:1]
+            states_names = any(candidate.source != Source.WORKING for candidate in self.finder.candidates(text))
+            said = (conclusion or opening) if states_names else [*opening, *conclusion, said[-1]]
+        return [] if any(map(_says_none, said)) else None
+
+    opening_rules = (leading_list, leading_names)
+    statement_rules: Rules[list[str]] = (stated_names, stated_none)

@@ -1,0 +1,195 @@
+"""Reading No, Yes, and lists of nodes to walk along: paths and cycles."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal
+
+from ...core import Row
+from ...core.answer import Reading
+from ...core.lists import read_paths, write_paths
+from .json_fields import Field
+from .prose import ADDING, CONCLUDING, CUT, HYPOTHETICAL, NEGATED, cue, main_sentences
+from .reader import LONGEST, OWN_LINE, Reader, Undecided, agreed
+from .route_candidates import REJECTING, TRYING, Candidate, RouteFinder, Walk, distinct, walks_in
+from .vocabulary import QUOTE_BY_A_NAME, TOKEN
+
+RouteAnswer = list[Walk] | Literal["yes"]  # ``[]`` is No, and ``"yes"`` a Yes that lists nothing
+
+_NO = re.compile(r"\W{0,9}(?:no|nope|false|none)(?= ?(?:$|[\n.,!:;)\]}\"'(\[–—]|- )| there\b| because\b)", re.I)
+_YES = re.compile(r"\W{0,9}(?:yes|true)\b", re.I)
+_NO_ROUTE = re.compile(
+    r"\bno (?:such |valid |directed |possible |simple |connecting )*+(?:paths?|cycles?|way|route)\b"
+    r"|\b(?:unreachable|are disconnected)\b"
+    r"|\bthere (?:is none|are none|is(?: not|n't) one)\b|\bdifferent (?:connected )?components\b"
+    r"|(?:\bnot|n't) (?:have |exist |find |see |part of |on |in )?(?:a|any) (?:directed |simple )*+(?:path|cycle)"
+    r"|(?:\bnot|n't|\bcannot) (?:be )?(?:reach|exist|connected(?! direct))"
+    r"|\bneither can be reached|\b(?:not |im)possible to (?:travel|get|go|reach)|^paths?: ?none",
+    re.I,
+)
+_A_ROUTE = cue(
+    r"there (?:is|are|exists?) (?:a|an|one|two|several|multiple|\d+) (?:\w+ )?(?:path|cycle)s?,"
+    "path (?:exists|does exist), is reachable"
+)
+_NARROWING = cue("but, other, through, via, of length, shorter")  # "no path through E5" denies only some paths
+
+_ONE = rf"\[[^\[\]{CUT}]*+\]"
+_NESTED = rf"\[ ?(?:{_ONE}[ ,]*+)++(?:\]|(?:\[[^\[\]{CUT}]*+)?$)"  # [[E1, E2], [E1, E3, E2]], perhaps unclosed
+_FLAT = rf"{_ONE}(?:[ ,\n]{{0,3}}(?:- |and )?{_ONE})*+(?![\s,-]*+(?:and )?(?:\[[^\]{CUT}]*+)?{CUT})"  # [E1, E2], [...]
+_LEADING_LIST = re.compile(
+    rf"(?:yes\W{{0,3}}?\s*(?:- |the (?:shortest )?paths? (?:are|is):? ?)?)?({_NESTED}|{_FLAT})(?! ?[a-z(])", re.I
+)
+
+_KEY_OF_ROUTES = re.compile(r"path|route|cycle|exist|reach|connected")
+_KEY_OF_SOMETHING_ELSE = cue("length, other, longer, num, number, count, no, direct")
+
+
+class RouteReader(Reader[RouteAnswer]):
+    """Paths between the two nodes in the question, all or only the ``shortest``; or ``closed`` ones through its one."""
+
+    lists_names = True
+
+    def __init__(self, row: Row, closed: bool = False, shortest: bool = False) -> None:
+        super().__init__(row)
+        self.closed, self.shortest = closed, shortest
+
+    def _candidates(self, text: str) -> list[Candidate]:
+        return list(RouteFinder(self.vocabulary, self.asked, self.closed).candidates(text))
+
+    def exact(self, reply: str) -> RouteAnswer | None:
+        if reply in ("No", "Yes"):
+            return [] if reply == "No" else "yes"
+        try:
+            paths = read_paths(reply) if reply.startswith("Yes. [[") else []
+            is_known = all(map(self.vocabulary.knows, {name for path in paths for name in path}))
+            return distinct(paths) if paths and is_known and write_paths(paths) == reply else None
+        except (ValueError, TypeError, RecursionError):
+            return None
+
+    def prepare(self, text: str) -> str:
+        text = self.vocabulary.prepare(text)
+        text = re.sub(rf"(?i)\b(?:node|vertex) (?={TOKEN})|{QUOTE_BY_A_NAME}", "", text)
+        text = re.sub(rf"(?<={TOKEN}); (?={TOKEN})|(?<=\]); (?=\[)", " and ", text)
+        return re.sub(r"(?<=[\[,])\n|\n(?=\])", " ", text)  # a list over several lines is one line
+
+    def from_fields(self, fields: Sequence[Field]) -> RouteAnswer | None:
+        """Paths under "answer", "paths" or the like, and else a verdict under such a key."""
+        fitting = [field for field in fields if field.is_the_answer or _KEY_OF_ROUTES.search(field.key)]
+        fitting = [field for field in fitting if self.shortest and "shortest" in field.key] or fitting
+        values = [field.value for field in fitting if not _KEY_OF_SOMETHING_ELSE.search(field.key)]
+        answers = [[] if value == "null" else self.declared(value) for value in values]
+        listed = [answer for answer in answers if isinstance(answer, list) and answer]
+        if listed or "yes" in answers:
+            return agreed(listed) if listed else "yes"
+        return [] if [] in answers else None
+
+    def read(self, reply: str, cut_off: bool = False) -> Reading[RouteAnswer] | None:
+        """A declared bare Yes is no whole answer, and "The path is E3 -> E4, so the answer is yes" has its path."""
+        reading = super().read(reply, cut_off)
+        if reading is None or reading.answer != "yes" or reading.rule not in ("declaration", "JSON field", OWN_LINE):
+            return reading
+        if not cut_off:
+            with suppress(Undecided):
+                return Reading(self.stated_paths(self.prepare(reply[-LONGEST:])) or "yes", reading.rule)
+        return None
+
+    def leading_no(self, text: str) -> RouteAnswer | None:
+        """An opening No, unless the reply goes on to give a path.
+
+        >>> read("paths", "No. The only arrow from E3 ends at E5.", "Is there a path from E3 to E4?")
+        []
+        """
+        if re.match(r"\W{0,9}(?:yes|no) ?(?:or|/) ?(?:yes|no)\b|no, yes\b|yes\b.*, no$", text, re.I):
+            raise Undecided
+        if not _NO.match(text) and not re.fullmatch(r"\[ ?(?:\[ ?\])? ?\]\.?", text):
+            return None
+        gives_a_path = any(found.is_announced or " but " in found.sentence for found in self._candidates(text))
+        if gives_a_path or any(map(self._affirms, main_sentences(text)[1:])):
+            raise Undecided
+        return []
+
+    def leading_list(self, text: str) -> RouteAnswer | None:
+        """An opening list of paths, with or without a Yes. Every path in it counts, wherever it leads.
+
+        >>> read("paths", "Yes: [E1, E2] and [E1, E3, E2]")
+        [['E1', 'E2'], ['E1', 'E3', 'E2']]
+        """
+        match = _LEADING_LIST.match(text)
+        walks = walks_in(match[1], self.vocabulary) if match else []
+        return distinct(walks_in(match[1], self.vocabulary, invented=True)) if match and walks else None
+
+    def stated_paths(self, text: str) -> RouteAnswer | None:
+        """The paths that are announced last, or else all that the reply finds.
+
+        >>> read("paths", "E1 -> E3 stops. The path is E1 -> E2 -> E4.", "Is there a path between E1 and E4?")
+        [['E1', 'E2', 'E4']]
+        """
+        candidates = self._candidates(text)
+        if not candidates:
+            return None
+        if any(_NO.match(sentence) and self._denies(sentence) for sentence in main_sentences(text)[-3:]):
+            raise Undecided
+        walks = distinct([walk for candidate in candidates for walk in candidate.walks])
+        announced = [candidate for candidate in candidates if candidate.is_announced]
+        are_several = len(candidates) > 1
+        some_are_too_long = self.shortest and len(set(map(len, walks))) > 1
+        last_adds_to_them = are_several and ADDING.search(candidates[-1].sentence) and not some_are_too_long
+        if announced and not last_adds_to_them:
+            return announced[-1].walks
+        compares_lengths = some_are_too_long and (are_several or "short" in text.lower() or TRYING.search(text))
+        rejects_some = are_several and not last_adds_to_them and REJECTING.search(text)
+        if compares_lengths or rejects_some:
+            raise Undecided  # the reply weighs them, and picks none
+        return walks
+
+    def _denies(self, sentence: str) -> bool:
+        """Whether a sentence says firmly that there is no route between the question's nodes."""
+        ending = CONCLUDING.split(sentence)[-1]
+        denies_the_question = _NO_ROUTE.search(ending) and set(self.vocabulary.names(ending)) <= self.asked
+        is_firm = not HYPOTHETICAL.search(sentence) and not _NARROWING.search(ending)
+        return bool(_NO.match(ending) or denies_the_question) and is_firm
+
+    def _affirms(self, sentence: str) -> bool:
+        """Whether a sentence says firmly that there is a route between the question's nodes."""
+        is_a_heading = sentence.startswith("|")  # of a table
+        is_firm = not (HYPOTHETICAL.search(sentence) or NEGATED.search(sentence) or is_a_heading)
+        ends = self.vocabulary.names(sentence)[:2]
+        return bool(_A_ROUTE.search(sentence)) and is_firm and set(ends) <= self.asked and len(set(ends)) != 1
+
+    def concluding_no(self, text: str) -> RouteAnswer | None:
+        """No, if the last thing said is that there is no route.
+
+        >>> read("paths", "E3 -> E5 is a dead end, so there is no path.", "Is there a path from E3 to E4?")
+        []
+        """
+        if not any(map(self._denies, main_sentences(text)[-1:])):
+            return None
+        if _YES.match(text):
+            raise Undecided
+        return []
+
+    def stated_no(self, text: str) -> RouteAnswer | None:
+        """No, if the first thing said, or the conclusion, is that there is no route.
+
+        >>> read("paths", "There is no path from E3 to E4. I checked twice.", "Is there a path from E3 to E4?")
+        []
+        """
+        said = main_sentences(text)
+        concluding = [sentence for sentence in said if CONCLUDING.search(sentence) or sentence.startswith("No, ")]
+        return [] if any(map(self._denies, said[:1] + concluding[-1:])) and not _YES.match(text) else None
+
+    def stated_yes(self, text: str) -> RouteAnswer | None:
+        """A Yes with no path given.
+
+        >>> read("paths", "There is a path from E3 to E4.", "Is there a path from E3 to E4?")
+        'yes'
+        """
+        said = main_sentences(text)
+        if not any(map(_YES.match, said[:1] + said[-1:])) and not any(map(self._affirms, said)):
+            return None
+        if set(self.vocabulary.names(text)) - self.asked:
+            raise Undecided  # it may give a path in words that were not understood
+        return "yes"
+
+    opening_rules = (leading_no, leading_list)
+    statement_rules = (concluding_no, stated_paths, stated_no, stated_yes)

@@ -1,0 +1,39 @@
+"""The command that writes a quiz for people."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..core import Condition
+from ..errors import VGCureError
+
+MOST_QUESTIONS = 1000  # each brings its picture into the page
+
+
+def quiz(
+    out: Annotated[Path, Option(help="The page to write.")] = Path("quiz.html"),
+    tasks: Annotated[str, Option(metavar="NAME,...", help="Tasks and groups.")] = "vgcure_quick_ladder_neighbors",
+    dataset: Annotated[
+        str | None, Option(metavar="DIR", help="Default: VGCURE_DATASET or ./vgcure, else the default builds.")
+    ] = None,
+    graphs: Annotated[int, Option(min=1, help="How many to ask about for each task and variant, such as a rung.")] = 2,
+    seed: Annotated[int, Option(min=0, help="Give each person the next seed, and they get different pictures.")] = 0,
+) -> None:
+    """Write one offline page on which a person answers what a model is asked, and saves a file to score."""
+    from ..building.requests import Requests
+    from ..quiz.page import write_quiz
+    from ..quiz.sampling import sample
+
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise VGCureError(f"--out is {out}; give a name that ends in .html.")
+    requests = Requests.named([name.strip() for name in tasks.split(",")], dataset, Condition(), or_nearby=True)
+    asked = sample(requests, graphs, seed)
+    if len(asked) > MOST_QUESTIONS:
+        raise VGCureError(
+            f"That would be {len(asked):,} questions, and a page holds {MOST_QUESTIONS:,}; "
+            "give fewer --tasks or --graphs."
+        )
+    write_quiz(requests, asked, out)
+    print(f"Wrote {out}, with {len(asked)} question{'s' * (len(asked) > 1)} from {requests.dataset.location}.")
+    print("Open it in a browser, or send it on. Give the files that it saves to `vgcure score`.")

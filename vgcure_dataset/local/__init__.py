@@ -1,0 +1,1 @@
+"""Generating replies with a transformers model in this process, for the lmms-eval backend and for validation."""

@@ -1,0 +1,47 @@
+"""The file in a training run's folder that says what was run, and how far it got."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ..errors import VGCureError
+
+RECORD = "vgcure_training.json"
+
+Record = dict[str, Any]
+
+# What the runs of earlier releases did, in the settings that they did not have.
+_EARLIER_RELEASES = {"tune": ["language"], "curriculum": False, "weights": {}}
+
+
+def _of_an_earlier_release(record: Record, run: Record, out: Path) -> Record:
+    """Such a run, if it is finished, as this release would have recorded it."""
+    if "steps" not in record:
+        raise VGCureError(
+            f"{out} holds an unfinished run of an earlier release, which took the rows in another order; "
+            "finish it with that release, or use another --out."
+        )
+    is_default = record["batch_size"] == 1 and not run["batch_size"]
+    return (
+        _EARLIER_RELEASES | record | {"pack": run["pack"], "batch_size": None if is_default else record["batch_size"]}
+    )
+
+
+def earlier_record(out: Path, run: Record) -> Record:
+    """What an interrupted run of the same training left in ``out``, or else ``run``. Any other content is refused."""
+    if (out / RECORD).is_file():
+        record: Record = json.loads((out / RECORD).read_text(encoding="utf-8"))
+        if "pack" not in record:
+            record = _of_an_earlier_release(record, run, out)
+        if changed := [name for name in run if record.get(name) != run[name]]:
+            raise VGCureError(f"{out} holds a run with another {changed[0]}; repeat its options, or use another --out.")
+        return record
+    if out.exists() and (out.is_file() or any(path.suffix != ".part" for path in out.iterdir())):
+        raise VGCureError(f"{out} is not empty and is not a training run; give --out a new folder.")
+    return run
+
+
+def save_record(out: Path, record: Record) -> None:
+    draft = out / f"{RECORD}.part"
+    draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    draft.replace(out / RECORD)

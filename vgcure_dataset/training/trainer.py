@@ -1,0 +1,100 @@
+"""TRL's trainer, set up to follow a schedule with a LoRA adapter."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import datasets
+from peft import LoraConfig
+from transformers import TrainerCallback, set_seed
+from trl import SFTConfig, SFTTrainer
+from trl.trainer.sft_trainer import DataCollatorForVisionLanguageModeling
+
+from ..progress import note
+from .examples import row_facts
+from .packing import PackingCollator, why_not_packed
+from .parts import reuse_frozen_encoder, tuned_layers
+from .presets import Settings
+from .schedule import Places, schedule
+
+
+def processes() -> int:
+    return int(os.environ.get("WORLD_SIZE", "1"))
+
+
+def trainer_arguments(settings: Settings, out: Path, on_cpu: bool, save_steps: int) -> SFTConfig:
+    """To the trainer, a run is one pass over the schedule, and each of its examples is a whole batch of rows."""
+    return SFTConfig(
+        output_dir=str(out),
+        use_cpu=on_cpu,
+        bf16=settings.dtype == "bfloat16",
+        fp16=settings.dtype == "float16",
+        activation_checkpointing=not on_cpu,
+        num_train_epochs=1,
+        train_sampling_strategy="sequential",
+        per_device_train_batch_size=1,
+        per_device_eval_batch_size=1,
+        learning_rate=settings.learning_rate,
+        lr_scheduler_type="cosine",
+        warmup_steps=0.03,
+        max_length=None,  # the default would cut picture tokens
+        completion_only_loss=True,
+        remove_unused_columns=False,
+        ddp_find_unused_parameters="vision" in settings.tune,  # some models leave out their encoder's last layer
+        dataloader_pin_memory=not on_cpu,
+        logging_steps=5,
+        save_steps=save_steps,
+        save_total_limit=2,
+        seed=settings.seed,
+        report_to="none",
+    )
+
+
+class _TrueLogs(TrainerCallback):
+    """Corrects what the trainer logs of a run whose epochs it cannot see, and whose mask is no count of tokens."""
+
+    def __init__(self, epochs: float) -> None:
+        self.epochs = epochs
+
+    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **others: Any) -> None:
+        for name in ("num_tokens", "eval_num_tokens", "train_samples_per_second", "eval_samples_per_second"):
+            logs.pop(name, None)
+        if "epoch" in logs:
+            logs["epoch"] *= self.epochs
+
+
+def _batches_of(rows: Any, batches: list[Places]) -> Any:
+    """A dataset of batches, whose column ``rows`` is read when it is needed."""
+
+    def read(some: dict[str, list[Places]]) -> dict[str, list[Any]]:
+        # TRL knows a dataset of pictures by a column named ``images``.
+        return {"rows": [[rows[place] for place in batch] for batch in some["places"]], "images": some["places"]}
+
+    return datasets.Dataset.from_dict({"places": batches}).with_transform(read)
+
+
+def make_trainer(
+    model: Any, processor: Any, rows: Any, held_out: Any, settings: Settings, arguments: SFTConfig
+) -> tuple[SFTTrainer, bool]:
+    """A trainer for some rows of ``training_split``, and whether it packs them."""
+    if settings.pack and (reason := why_not_packed(model)):
+        note(f"Training on separate rows, which is slower, because {reason}.", show=arguments.process_index == 0)
+        settings = replace(settings, pack=False)
+    separately = DataCollatorForVisionLanguageModeling(processor, completion_only_loss=True)
+    collator = PackingCollator(model, processor) if settings.pack else separately
+    batches, arguments.gradient_accumulation_steps = schedule(row_facts(rows), settings, processes())
+    set_seed(settings.seed)  # the adapter's first weights are drawn before the trainer seeds anything
+    layers = tuned_layers(model, settings.tune)
+    trainer = SFTTrainer(
+        model,
+        arguments,
+        data_collator=lambda one_batch: collator(one_batch[0]["rows"]),
+        train_dataset=_batches_of(rows, batches),
+        eval_dataset=held_out and _batches_of(held_out, [[place] for place in range(len(held_out))]),
+        processing_class=processor,
+        callbacks=[_TrueLogs(settings.epochs)],
+        peft_config=LoraConfig(r=settings.lora_rank, lora_alpha=settings.lora_alpha, target_modules=layers),
+    )
+    reuse_frozen_encoder(model)
+    return trainer, settings.pack
