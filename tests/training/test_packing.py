@@ -1,12 +1,17 @@
+from types import SimpleNamespace
+
 import pytest
 import torch
 from PIL import Image
-from tiny_models import ARCHITECTURES, tiny
+from tiny_models import ARCHITECTURES, saved, tiny
+from transformers.integrations.sdpa_attention import sdpa_attention_forward
+from transformers.modeling_utils import ALL_ATTENTION_FUNCTIONS
 from trl.trainer.sft_trainer import DataCollatorForVisionLanguageModeling
 
 from vgcure_dataset import PackingCollator, VGCureError
-from vgcure_dataset.training import parts
+from vgcure_dataset.training import cpu, parts
 from vgcure_dataset.training.examples import chat
+from vgcure_dataset.training.models import load_processor
 from vgcure_dataset.training.packing import PACKED_TYPES
 
 WIDE, TALL = Image.radial_gradient("L").resize((140, 60)), Image.linear_gradient("L").resize((60, 90))
@@ -27,21 +32,33 @@ def rows(said=SAID):
     ]
 
 
-def loss_and_gradients(model, batches):
+def usual_loss(model, batch):
+    return model(**batch, use_cache=False).loss
+
+
+def cpu_trainers_loss(model, batch):
+    return cpu.PackedCpuTrainer.compute_loss(SimpleNamespace(args=SimpleNamespace(bf16=False)), model, batch)
+
+
+def loss_and_gradients(model, batches, mean_loss=usual_loss):
     """Of the summed loss of every answer's tokens."""
     model.zero_grad()
-    total = sum(model(**batch, use_cache=False).loss * (batch["labels"] >= 0).sum() for batch in batches)
+    total = sum(mean_loss(model, batch) * (batch["labels"] >= 0).sum() for batch in batches)
     total.backward()
     return total.item(), torch.cat([one.grad.flatten() for one in model.parameters() if one.grad is not None])
 
 
 @pytest.mark.parametrize("architecture", PACKED_TYPES)
-def test_packed_rows_have_the_loss_and_gradients_of_separate_ones(architecture):
+@pytest.mark.parametrize("mean_loss", [usual_loss, cpu_trainers_loss])
+def test_packed_rows_have_the_loss_and_gradients_of_separate_ones(architecture, mean_loss, monkeypatch):
+    monkeypatch.setattr(cpu, "QUERIES_AT_ONCE", 7)
     model, processor = tiny(architecture)
     separately = DataCollatorForVisionLanguageModeling(processor, completion_only_loss=True)
     each = [separately([row]) for row in rows()]
     packed = PackingCollator(model, processor)(rows())
-    (loss, gradients), (wanted_loss, wanted) = (loss_and_gradients(model, batches) for batches in ([packed], each))
+    loss, gradients = loss_and_gradients(model, [packed], mean_loss)
+    assert ALL_ATTENTION_FUNCTIONS["sdpa"] is sdpa_attention_forward
+    wanted_loss, wanted = loss_and_gradients(model, each)
     assert loss == pytest.approx(wanted_loss, rel=1e-5)
     assert (gradients - wanted).norm() < 1e-4 * wanted.norm()
     picture_tokens = [(batch["input_ids"] == model.config.image_token_id).sum() for batch in (packed, *each[:2])]
@@ -87,3 +104,15 @@ def test_each_layer_is_in_one_part(architecture):
     assert all("language_model" in name or "text_model" in name for name in language)
     assert all(any(word in name for word in ("connector", "projector", "merger")) for name in connector)
     assert all("vis" in name and "merger" not in name for name in vision)
+
+
+@pytest.mark.parametrize("architecture", ["idefics3", "smolvlm"])
+def test_a_tile_of_another_size_has_as_many_tokens_as_the_encoder_gives(architecture):
+    folder, (model, _) = saved(architecture, "model"), tiny(architecture)
+    processor = load_processor(folder, {"do_image_splitting": False, "max_image_size": {"longest_edge": 84}})
+    batch = PackingCollator(model, processor)(rows(SAID[:1]))
+    assert (batch["input_ids"] == model.config.image_token_id).sum() == 9
+    assert usual_loss(model, batch).isfinite()
+    for size in (84, {"longest_edge": 80}):
+        with pytest.raises(VGCureError, match="multiple of 28"):
+            load_processor(folder, {"max_image_size": size})

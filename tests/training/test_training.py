@@ -16,6 +16,7 @@ from lmms_eval_tasks.models import loading
 from vgcure_dataset.core.reply import Reply
 from vgcure_dataset.errors import VGCureError
 from vgcure_dataset.local.generation import Generator
+from vgcure_dataset.training.cpu import PackedCpuTrainer
 from vgcure_dataset.training.presets import PRESETS
 
 OPTIONS = ("--preset", "cpu", "--samples", 16, "--held-out", 4, "--global-batch-size", 4, "--learning-rate", 0.01)
@@ -37,13 +38,13 @@ def logits(model, adapter=None):
 
 @pytest.mark.parametrize("architecture", ["qwen2_vl", "internvl"])
 def test_training_lowers_the_loss_of_answers_only_and_saves_usable_weights(architecture, small, monkeypatch):
-    taught, real = [], SFTTrainer.compute_loss
+    taught, real = [], PackedCpuTrainer.compute_loss
 
     def spy(self, model, inputs, *arguments, **options):
         taught.append(self.processing_class.decode(inputs["labels"][inputs["labels"] >= 0], skip_special_tokens=True))
         return real(self, model, inputs, *arguments, **options)
 
-    monkeypatch.setattr(SFTTrainer, "compute_loss", spy)
+    monkeypatch.setattr(PackedCpuTrainer, "compute_loss", spy)
     succeeds("train", "--model", saved(architecture, "model"), *OPTIONS, "--merge")
     assert taught and set(taught) <= {row["answer"] for row in question_rows(small, "train")}
     assert (record()["gradient_accumulation"], record()["steps"]) == (4, 4)

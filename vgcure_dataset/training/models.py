@@ -1,5 +1,6 @@
 """Loading models and processors, for training and for the lmms-eval backend alike."""
 
+import math
 from typing import Any
 
 from ..errors import VGCureError, first_line
@@ -13,6 +14,17 @@ def _cannot_load(name: str, error: Exception) -> VGCureError:
 
 def picture_options(processor: Any) -> list[str]:
     return list(getattr(getattr(processor.image_processor, "valid_kwargs", None), "__annotations__", ()))
+
+
+def _tokens_a_tile(usual: Any, tile_size: Any) -> int:
+    """The tokens for a tile of another size than SmolVLM's usual one. Its processor does not work them out."""
+    pixels_a_token = usual.image_processor.max_image_size["longest_edge"] // math.isqrt(usual.image_seq_len)
+    side = tile_size.get("longest_edge") if isinstance(tile_size, dict) else None
+    if not isinstance(side, int) or side < 1 or side % pixels_a_token:
+        raise VGCureError(
+            f'max_image_size is {tile_size!r}; give {{"longest_edge": N}}, where N is a multiple of {pixels_a_token}.'
+        )
+    return (side // pixels_a_token) ** 2
 
 
 def load_processor(name: str, options: dict[str, Any], **loading: Any) -> Any:
@@ -31,6 +43,8 @@ def load_processor(name: str, options: dict[str, Any], **loading: Any) -> Any:
                 f"{option!r} is not an option of ours, or of {name}'s template or processor, which takes "
                 f"{', '.join(known)}."
             )
+    if "max_image_size" in options and hasattr(processor, "image_seq_len"):
+        processor.image_seq_len = _tokens_a_tile(load_processor(name, {}, **loading), options["max_image_size"])
     return processor
 
 

@@ -12,6 +12,7 @@ from trl import SFTConfig, SFTTrainer
 from trl.trainer.sft_trainer import DataCollatorForVisionLanguageModeling
 
 from ..progress import note
+from .cpu import PackedCpuTrainer
 from .examples import row_facts
 from .packing import PackingCollator, why_not_packed
 from .parts import reuse_frozen_encoder, tuned_layers
@@ -86,7 +87,8 @@ def make_trainer(
     batches, arguments.gradient_accumulation_steps = schedule(row_facts(rows), settings, processes())
     set_seed(settings.seed)  # the adapter's first weights are drawn before the trainer seeds anything
     layers = tuned_layers(model, settings.tune)
-    trainer = SFTTrainer(
+    kind = PackedCpuTrainer if settings.pack and arguments.use_cpu else SFTTrainer
+    trainer = kind(
         model,
         arguments,
         data_collator=lambda one_batch: collator(one_batch[0]["rows"]),
