@@ -18,7 +18,7 @@ DatasetArgument = Annotated[
 Jobs = Annotated[int | None, Option(help="Worker processes. Default: every core.")]
 Out = Annotated[Path, Option(help="The dataset folder. Other suites in it are kept.")]
 BuildFont = Annotated[Path | None, Option(help="The font file, if the dataset was built with one.")]
-Wording = Annotated[Path | None, Option(help="A YAML file that replaces entries of the wording file.")]
+Wording = Annotated[Path | None, Option(help="A YAML file that replaces some words of the prompts.")]
 
 
 def _summarise(folder: Path) -> None:
@@ -44,25 +44,35 @@ def build(
     suites: Annotated[
         list[str] | None,
         Argument(
-            help="vgcure (the default), ladder, twins, mcdgraph, vna, vkgqa, all (of those), sketches or another."
+            help="Any of vgcure (the default), ladder, twins, mcdgraph, vna and vkgqa, or all for those six; also "
+            "sketches, or a suite that another package adds."
         ),
     ] = None,
     out: Out = Path("vgcure"),
     seed: Annotated[int, Option(help="The same seed and options give the same files.")] = 0,
     graphs: Annotated[
         int | None,
-        Option(help="Graphs for each structure and direction, task, rung, or large file; or pairs a config."),
+        Option(
+            help="The size of the build. It counts graphs for each structure and direction (vgcure), pictures for each "
+            "rung (ladder), pairs for each config (twins), graphs for each task, or samples of a large --from file."
+        ),
     ] = None,
     split: Annotated[
-        str | None, Option(help="train or validation: the same tasks on graphs that no test build holds.")
+        str | None, Option(help="train or validation, which have the same tasks on graphs that no test split holds.")
     ] = None,
-    structures: Annotated[str | None, Option(help="synthetic, real, or names such as er,dblp. Default: all.")] = None,
+    structures: Annotated[
+        str | None, Option(help="The kinds of graph: synthetic, real, or names such as er,dblp. Default: all.")
+    ] = None,
     jobs: Jobs = None,
-    sources: Annotated[Path | None, Option(help="A folder of the real sources, in place of downloads.")] = None,
-    style: Annotated[str, Option(help="default, paper, filled, boxes or dark.")] = "default",
-    layout: Annotated[str, Option(help="force, layered, circular or radial.")] = "force",
-    names: Annotated[str, Option(help="default (E1, E2, ...), letters or words.")] = "default",
-    nodes: Annotated[str | None, Option(metavar="MIN-MAX", help="Node counts, from 4 to 100.")] = None,
+    sources: Annotated[
+        Path | None, Option(help="A local copy of the real graphs' sources, to use in place of downloads.")
+    ] = None,
+    style: Annotated[str, Option(help="The drawing style: default, paper, filled, boxes or dark.")] = "default",
+    layout: Annotated[str, Option(help="How nodes are placed: force, layered, circular or radial.")] = "force",
+    names: Annotated[str, Option(help="How nodes are named: default (E1, E2, ...), letters or words.")] = "default",
+    nodes: Annotated[
+        str | None, Option(metavar="MIN-MAX", help="The range of node counts, anywhere from 4 to 100.")
+    ] = None,
     font: Annotated[Path | None, Option(help="A TrueType or OpenType file for all text.")] = None,
     wording: Wording = None,
     reverb: Annotated[bool, Option("--reverb", help="Add ReVerb45K to vkgqa; its licence is unconfirmed.")] = False,
@@ -88,12 +98,20 @@ def build(
     columns: Annotated[
         str | None,
         Option(
-            metavar="SOURCE,RELATION,TARGET", help="Headings, attributes, or numbers from 1. RELATION may be left out."
+            metavar="SOURCE,RELATION,TARGET",
+            help="Your files' columns, by heading, attribute or number from 1. RELATION may be left out.",
         ),
     ] = None,
-    encoding: Annotated[str | None, Option(metavar="NAME", help="That of your files, such as cp1251.")] = None,
-    keep_names: Annotated[bool, Option("--keep-names", help="Draw your graphs' own names.")] = False,
-    option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="An option of an outside suite.")] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The text encoding of your files, such as cp1251.")
+    ] = None,
+    keep_names: Annotated[
+        bool, Option("--keep-names", help="Draw your graphs' own names, in place of E1 and R1.")
+    ] = False,
+    option: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="An option of a suite that another package adds; may be repeated."),
+    ] = None,
 ) -> None:
     """Build benchmark suites as a Hugging Face dataset folder."""
     from ..building.build import RESERVED
@@ -120,7 +138,7 @@ def verify(
     jobs: Jobs = None,
     font: BuildFont = None,
 ) -> None:
-    """Check every file, answer and picture, and that no answer can be guessed blind."""
+    """Check every file, answer and picture, and that the text alone gives no answer away."""
     from ..store.dataset import Dataset
     from ..verification import verify
 

@@ -41,17 +41,26 @@ def evaluate(
         ),
     ],
     base_url: Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible server, up to /v1.")] = None,
-    tasks: Annotated[str, Option(metavar="NAME,...", help="Tasks and groups.")] = "vgcure_quick",
+    tasks: Annotated[str, Option(metavar="NAME,...", help="The tasks and groups to run.")] = "vgcure_quick",
     dataset: Annotated[
-        str | None, Option(metavar="DIR", help="Default: VGCURE_DATASET, else the default builds, made on first use.")
+        str | None,
+        Option(
+            metavar="DIR",
+            help="A dataset folder or Hub id. Default: VGCURE_DATASET, else rows that are built on first use.",
+        ),
     ] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="For the log and the report. Default: runs/NAME.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder for the log and the report. Default: runs/NAME.")
+    ] = None,
     zoom: Annotated[int, Option(min=0, metavar="CROPS", help="Let the model crop the picture this many times.")] = 0,
     max_tokens: Annotated[int | None, Option(min=1, help="The most tokens for one reply.")] = None,
     budget: Annotated[
-        int | None, Option(min=1, metavar="TOKENS", help="Stop before this command uses more; run it again to go on.")
+        int | None,
+        Option(
+            min=1, metavar="TOKENS", help="Stop before using more tokens than this; run the command again to go on."
+        ),
     ] = None,
-    limit: Annotated[int | None, Option(min=1, help="Only the first rows of each task, to try the command.")] = None,
+    limit: Annotated[int | None, Option(min=1, help="Ask only so many rows of each task, to try the command.")] = None,
     option: Annotated[
         list[str] | None, Option(metavar="NAME=VALUE", help="A setting, such as reasoning_effort=low; may be repeated.")
     ] = None,

@@ -13,11 +13,19 @@ MOST_QUESTIONS = 1000  # each brings its picture into the page
 
 def quiz(
     out: Annotated[Path, Option(help="The page to write.")] = Path("quiz.html"),
-    tasks: Annotated[str, Option(metavar="NAME,...", help="Tasks and groups.")] = "vgcure_quick_ladder_neighbors",
+    tasks: Annotated[
+        str, Option(metavar="NAME,...", help="The tasks and groups to ask.")
+    ] = "vgcure_quick_ladder_neighbors",
     dataset: Annotated[
-        str | None, Option(metavar="DIR", help="Default: VGCURE_DATASET or ./vgcure, else the default builds.")
+        str | None,
+        Option(
+            metavar="DIR",
+            help="A dataset folder or Hub id. Default: VGCURE_DATASET or ./vgcure, else the default builds.",
+        ),
     ] = None,
-    graphs: Annotated[int, Option(min=1, help="How many to ask about for each task and variant, such as a rung.")] = 2,
+    graphs: Annotated[
+        int, Option(min=1, help="How many graphs to ask about for each task and variant, such as a rung.")
+    ] = 2,
     seed: Annotated[int, Option(min=0, help="Give each person the next seed, and they get different pictures.")] = 0,
 ) -> None:
     """Write one offline page on which a person answers what a model is asked, and saves a file to score."""

@@ -11,40 +11,53 @@ from .arguments import named_values
 DatasetOption = Annotated[
     str | None, Option(help="A dataset folder or Hub id. Default: VGCURE_DATASET, else ./vgcure.")
 ]
-Count = Annotated[int | None, Option(min=1, help="Default: the preset's.")]
-Amount = Annotated[float | None, Option(min=1e-12, help="Default: the preset's.")]
+ABOVE_ZERO = 1e-12
+PRESET = " Default: the preset's."
 
 
 def train(
     model: Annotated[str, Option(help="The Hub id or folder of an image-text model.")],
     out: Annotated[Path, Option(help="Where the adapter goes. An interrupted run there is resumed.")] = Path("adapter"),
     dataset: DatasetOption = None,
-    preset: Annotated[str | None, Option(help="qwen2-vl, internvl or cpu. Default: by machine and model.")] = None,
+    preset: Annotated[
+        str | None,
+        Option(help="The settings to start from: qwen2-vl, internvl or cpu. Default: one for the machine and model."),
+    ] = None,
     merge: Annotated[bool, Option("--merge", help="Also save merged weights in OUT/merged.")] = False,
-    samples: Annotated[int | None, Option(min=1, help="Train on this many rows. Default: the preset's.")] = None,
-    held_out: Annotated[int | None, Option(min=0, help="Rows kept aside to measure the loss.")] = None,
-    epochs: Amount = None,
-    learning_rate: Amount = None,
-    global_batch_size: Count = None,
+    samples: Annotated[int | None, Option(min=1, help="Train on only this many rows." + PRESET)] = None,
+    held_out: Annotated[
+        int | None, Option(min=0, help="How many rows to keep aside to measure the loss." + PRESET)
+    ] = None,
+    epochs: Annotated[float | None, Option(min=ABOVE_ZERO, help="How often to go through the rows." + PRESET)] = None,
+    learning_rate: Annotated[float | None, Option(min=ABOVE_ZERO, help="The peak learning rate." + PRESET)] = None,
+    global_batch_size: Annotated[
+        int | None, Option(min=1, help="Rows in one step, on all devices together." + PRESET)
+    ] = None,
     batch_size: Annotated[
         int | None, Option(min=1, help="Rows on each device at a time. Default: about one picture's.")
     ] = None,
-    lora_rank: Count = None,
-    lora_alpha: Count = None,
-    dtype: Annotated[str | None, Option(help="float32, bfloat16 or float16. Default: the preset's.")] = None,
-    processor_option: Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="May be repeated.")] = None,
+    lora_rank: Annotated[int | None, Option(min=1, help="The rank of the adapter." + PRESET)] = None,
+    lora_alpha: Annotated[int | None, Option(min=1, help="The scale of the adapter." + PRESET)] = None,
+    dtype: Annotated[str | None, Option(help="float32, bfloat16 or float16." + PRESET)] = None,
+    processor_option: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME=VALUE", help="An option of the picture processor, such as max_pixels=802816; may be repeated."
+        ),
+    ] = None,
     save_steps: Annotated[int, Option(min=1, help="Optimiser steps between checkpoints.")] = 25,
-    seed: int = 0,
+    seed: Annotated[int, Option(help="Decides the order of the rows and the adapter's first weights.")] = 0,
     tune: Annotated[str, Option(help="The parts that get an adapter: any of language,connector,vision.")] = "language",
     pack: Annotated[
-        bool, Option(help="Take a picture's rows in one sequence. A batch then has fewer pictures.")
+        bool, Option(help="Put a picture's rows in one sequence, which is faster. A batch then has fewer pictures.")
     ] = True,
     curriculum: Annotated[bool, Option("--curriculum", help="Go from the easiest graphs to the hardest.")] = False,
     weight: Annotated[
-        list[str] | None, Option(metavar="NAME=TIMES", help="How often a config's or suite's rows come in an epoch.")
+        list[str] | None,
+        Option(metavar="NAME=TIMES", help="How often a config's or suite's rows come in an epoch; may be repeated."),
     ] = None,
     validation_steps: Annotated[
-        int | None, Option(min=1, help="Steps between scorings of validation rows. Default: a fifth of all.")
+        int | None, Option(min=1, help="Steps between scorings of the validation rows. Default: a fifth of the run.")
     ] = None,
 ) -> None:
     """Fine-tune a model with LoRA on all of a dataset's training rows: MCDGraph, and any --split train."""
@@ -82,7 +95,7 @@ def train(
 
 
 def export(
-    form: Annotated[str, Option("--format", help="trl, verl, easyr1, llamafactory or internvl.")],
+    form: Annotated[str, Option("--format", help="The trainer: trl, verl, easyr1, llamafactory or internvl.")],
     out: Annotated[Path | None, Option(help="A new folder. Default: SUITE-FORMAT.")] = None,
     dataset: DatasetOption = None,
 ) -> None:
