@@ -6,7 +6,7 @@ MODEL ?= HuggingFaceTB/SmolVLM-256M-Instruct
 # It would take minutes to compile all of torch and lmms-eval, so Python compiles and keeps only what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo lint check quick-tests test install generated benchmark
+.PHONY: demo lint check quick-tests test install docs generated benchmark
 
 demo: $(INSTALLED)
 	$(BIN)/vgcure build --out demo/vgcure --structures synthetic --graphs 1
@@ -18,7 +18,7 @@ demo: $(INSTALLED)
 	    || { tail -n 20 demo/lmms-eval.log; exit 1; }
 	$(BIN)/vgcure report demo/run --dataset demo/vgcure --out demo/report.html
 
-lint: $(INSTALLED)
+lint: docs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -36,12 +36,17 @@ test: lint
 
 install: $(INSTALLED)
 
-# The files that follow from the tasks' declarations.
+# The manual, as a searchable site in site/.
+docs: $(INSTALLED)
+	$(BIN)/mkdocs build --strict
+
+# The files that follow from the declarations of the tasks and commands.
 generated: $(INSTALLED)
 	$(BIN)/python build_scripts/write_tasks.py
 	$(BIN)/python build_scripts/write_gallery.py
+	$(BIN)/python build_scripts/write_commands.py
 
-# The figures of docs/performance.md. Each script's --help says how to measure only some.
+# The figures of docs/reference/performance.md. Each script's --help says how to measure only some.
 benchmark: $(INSTALLED)
 	$(BIN)/python build_scripts/benchmark_waits.py
 	OMP_NUM_THREADS=1 $(BIN)/python build_scripts/benchmark_eval.py short --graphs 1 --plain-stride 12 --cpu-time

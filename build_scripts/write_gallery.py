@@ -1,4 +1,4 @@
-"""Write docs/gallery.md and its pictures from the tasks' declarations and from small real builds."""
+"""Write docs/reference/gallery.md and its pictures from the tasks' declarations and from small real builds."""
 
 import io
 import tempfile
@@ -59,7 +59,7 @@ def example(name: str, rows: list[Row]) -> str:
     cells: list[tuple[str, ...]] = [
         (f"`{config_of(row['id'])}`", row["question"], f"`{row['answer']}`") for row in rows
     ]
-    return f"![A picture from {name}](pictures/{name}.png)\n\n{table('Config | Question | Answer', cells)}"
+    return f"![A picture from {name}](../pictures/{name}.png)\n\n{table('Config | Question | Answer', cells)}"
 
 
 def write_sheet(name: str, pictures: dict[str, bytes], columns: int) -> None:
@@ -94,8 +94,8 @@ def main() -> None:
     others = [*built(["mcdgraph", "vna"], graphs=1).values(), list(rungs.values())[2]]
     parts = [
         "<!-- Written by build_scripts/write_gallery.py; do not edit. -->\n\n# Gallery of tasks\n",
-        "A VGCure config's lmms-eval task is `vgcure_` and its name in lower case, such as `vgcure_nr_fc`.\n"
-        "Any other task has its config's name. The first metric is the primary one.\n",
+        "This page lists every task, with examples. A task's first [metric](metrics.md) is the one that groups average.\n"
+        "[Suites and tasks](suites.md#names) says how to name a task when you run it.\n",
     ]
     for suite in registry.own_suites():
         parts += [f"## {suite.title}\n", task_table(suite)]
@@ -106,7 +106,7 @@ def main() -> None:
             parts += [example(name, rows)] if rows else []
         if suite.name == "vkgqa":
             parts.append("Its pictures hold other people's data; see `vgcure show --config vkgqa_multi_hop`.\n")
-    (DOCS / "gallery.md").write_text("\n".join(parts), encoding="utf-8")
+    (DOCS / "reference" / "gallery.md").write_text("\n".join(parts), encoding="utf-8")
     write_looks()
 
 

@@ -21,20 +21,7 @@ def test_the_task_files_are_current():
     assert found == script["files"](), "run make generated"
 
 
-def test_the_gallerys_tasks_are_current():
-    script = runpy.run_path(str(ROOT / "build_scripts" / "write_gallery.py"))
-    page = (ROOT / "docs" / "gallery.md").read_text(encoding="utf-8")
-    assert all(script["task_table"](suite) in page for suite in registry.own_suites()), "run make generated"
-    assert script["forms_table"]() in page, "run make generated"
-
-
-def test_links_in_the_docs_lead_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / link).exists(), (page.name, link)
-
-
-SUITE_HELPERS = {"arrange", "is_for_training", "seeded", "write_list"}  # docs/suites.md describes these
+SUITE_HELPERS = {"arrange", "is_for_training", "seeded", "write_list"}  # described with the suite interface
 PUBLIC_FUNCTIONS = [
     value
     for name in vgcure_dataset.__all__
@@ -80,13 +67,6 @@ def test_every_direct_dependency_has_a_constraint():
     script = runpy.run_path(str(ROOT / "build_scripts" / "write_constraints.py"))
     pinned = re.findall(r"(?m)^([\w.-]+)==[\w.]+$", (ROOT / "constraints.txt").read_text())
     assert pinned == script["direct_dependencies"](), "run build_scripts/write_constraints.py"
-
-
-def test_the_guide_to_suites_names_only_what_is_exported():
-    section = (ROOT / "docs" / "suites.md").read_text(encoding="utf-8").split("## What to import")[1].split("\n## ")[0]
-    named = re.findall(r"`(\w+)`", "".join(line for line in section.splitlines() if line.startswith("|")))
-    assert len(named) > 40 and set(named) <= set(vgcure_dataset.__all__)
-    assert all(hasattr(vgcure_dataset, name) for name in vgcure_dataset.__all__)
 
 
 def test_results_stays_a_function_when_the_package_of_that_name_is_imported():

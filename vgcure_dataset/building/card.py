@@ -9,6 +9,7 @@ import jinja2
 import pyarrow.parquet as pq
 
 from .. import registry
+from ..core.subset import subset_group
 from ..graphs import sources
 from ..store.folder import Change
 from ..store.manifest import (
@@ -69,13 +70,20 @@ def _sections(manifest: Manifest) -> Mapping[str, list[str]]:
     return found
 
 
+def _first_task(files: Mapping[str, Mapping[str, object]]) -> str | None:
+    """The name to give ``--tasks`` in the card's example: a subset, or else any task that has test rows."""
+    names = {subset: subset_group(subset) for subset in registry.subsets()}
+    names |= {config: task.eval_task for config, task in registry.tasks().items()}
+    return next((name for config, name in names.items() if "test" in files.get(config, ())), None)
+
+
 def render_card(manifest: Manifest, change: Change) -> str:
     # The card must not depend on the order in which suites were built.
     titles = {name: suite.title for name, suite in registry.suites().items()}
     for split, word in (("train", "training"), ("validation", "validation")):
         titles |= {build_name(name, split): f"{suite.title}, {word} split" for name, suite in registry.suites().items()}
     manifest = {name: manifest[name] for name in titles if name in manifest} | manifest
-    files = data_files(manifest)
+    files = {config: by_split(own) for config, own in data_files(manifest).items()}
     used = {source for record in manifest.values() for source in record.sources}
     is_all_ours = not used and not any(record.imported or record.recipe.get("inputs") for record in manifest.values())
     header = {
@@ -95,7 +103,8 @@ def render_card(manifest: Manifest, change: Change) -> str:
             titles=titles,
             first_config=next(config for config in (*registry.subsets(), *files) if config in files),
             tasks=registry.tasks(),
-            files={config: by_split(own) for config, own in files.items()},
+            first_task=_first_task(files),
+            files=files,
             has_training_split=any(map(is_added_split, manifest)),
             sections=_sections(manifest),
             columns={name: meaning for name, (_, meaning) in COLUMNS.items()},

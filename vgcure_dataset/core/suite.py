@@ -68,7 +68,7 @@ def usual_frame(task: Task, row: Row, wording: Wording) -> Frame:
 class Suite:
     """A benchmark or a training set. Name one under the entry point group ``vgcure.suites`` to add it.
 
-    Only the first group of attributes is needed, and docs/suites.md has an example. Give the others by keyword.
+    Only the first group of attributes is needed, as in docs/guides/add-a-suite.md. Give the others by keyword.
 
     Required:
         name: What ``vgcure build`` calls it, in lower case.

@@ -1,4 +1,4 @@
-# The words that every suite shares. docs/building.md says how to replace entries.
+# The words that every suite shares. docs/reference/building.md says how to change them.
 
 # What VGCURE_INPUT=text puts in place of a description, and VGCURE_INPUT=both adds to it.
 text:

@@ -55,6 +55,6 @@ def test_a_rule_has_an_example_that_it_decides(name):
 
 
 def test_the_page_on_reading_shows_real_output():
-    page = (ROOT / "docs" / "reading.md").read_text(encoding="utf-8").partition("## Adding a rule")[0]
+    page = (ROOT / "docs" / "reference" / "reading.md").read_text(encoding="utf-8")
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, "reading.md", None, 0))
     assert result.attempted and not result.failed

@@ -1,4 +1,4 @@
-# Every word that a model is sent about this suite's pictures. docs/building.md says how to replace entries.
+# Every word that a model is sent about this suite's pictures. docs/reference/building.md says how to change them.
 
 ladder:
   description: >-

@@ -1,5 +1,5 @@
 # The words about the user's own pictures. Questions, claims and the forms of replies are otherwise VGCure's.
-# docs/building.md says how to replace entries.
+# docs/reference/building.md says how to change them.
 
 pictures:
   description:
