@@ -20,7 +20,7 @@ that fails says why in one line, and exits with a status other than 0.
 | Environment variable | Meaning |
 |---|---|
 | `VGCURE_DATASET` | The dataset to use when none is named: a folder, or a Hub id |
-| `VGCURE_INPUT`, `VGCURE_PROMPT` | [What the model is given, and whether it reasons first](running.md#control-conditions) |
+| `VGCURE_INPUT`, `VGCURE_PROMPT` | The [control conditions](running.md#control-conditions) of a run |
 | `VGCURE_SOURCES` | The same as `vgcure build --sources` |
 | `XDG_CACHE_HOME` | Moves [the cache](building.md#the-cache), which is otherwise under `~/.cache` |
 """

@@ -94,7 +94,7 @@ def main() -> None:
     others = [*built(["mcdgraph", "vna"], graphs=1).values(), list(rungs.values())[2]]
     parts = [
         "<!-- Written by build_scripts/write_gallery.py; do not edit. -->\n\n# Gallery of tasks\n",
-        "This page lists every task, with examples. A task's first [metric](metrics.md) is the one that groups average.\n"
+        "This page lists every task, with examples. Groups average each task's first [metric](metrics.md).\n"
         "[Suites and tasks](suites.md#names) says how to name a task when you run it.\n",
     ]
     for suite in registry.own_suites():

@@ -81,7 +81,9 @@ def test_a_guide_runs_and_prints_what_it_shows(guide, cache):
 def test_every_command_in_the_manual_has_only_options_that_exist():
     commands = get_command(app).commands
     code = "".join(block.code for page in PAGES for block in blocks(page) if block.language == "sh")
-    found = re.findall(r'(?:^|[ "])vgcure(?:_dataset)? ([a-z][a-z-]+)\b([^\n"]*)', code.replace("\\\n", " "), re.M)
+    found = re.findall(
+        r'(?:(?:^|[ "])vgcure|-m vgcure_dataset) ([a-z][a-z-]+)\b([^\n"]*)', code.replace("\\\n", " "), re.M
+    )
     assert len(found) > 60
     for name, rest in found:
         known = {option for parameter in commands[name].params for option in parameter.opts + parameter.secondary_opts}
