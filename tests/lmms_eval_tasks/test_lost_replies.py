@@ -56,7 +56,7 @@ def test_a_reasoning_model_gets_its_score_or_a_warning(lmms_eval, small, hidden)
     assert [found["counts"][name] for name in ("cut_off", "unreadable", "failed")] == [12, 0, 0]
     succeeds("report", "run")
     for shown in (short, succeeds("score", "run"), Path("report.html").read_text()):
-        assert "100.0% cut off (raise the budget" in shown
+        assert "100.0% cut off (raise the token limit" in shown
     assert_both_scorers_agree("whole")
     assert_both_scorers_agree("run")
 

@@ -73,6 +73,21 @@ def test_mini_runs_in_lmms_eval_and_scores_into_the_same_tables(lmms_eval, large
     assert "are on mini" in printed and "not at hand" in printed
 
 
+def test_the_start_of_a_subset_lacks_only_the_rest_of_that_subset(larger, lmms_eval, monkeypatch):
+    monkeypatch.setenv("VGCURE_DATASET", str(larger))
+    lmms_eval("vgcure_baseline", "", "vgcure_mini_nnu_qa", "--limit", 4)
+    found = results("run", larger).json()
+    assert (found["subsets"], found["missing"]) == (["mini"], {"NNu_qa": 60})
+
+
+def test_a_mean_has_a_baseline_only_if_all_of_its_tasks_have_it(rows, small):
+    """With one graph there is no other graph's answer to give, so only the claims have a chance score."""
+    one_graph = [row for row in rows if row["graph_id"] == rows[0]["graph_id"]]
+    board = str(results({"model": simulated(one_graph, 1)}, small))
+    assert re.search(r"(?m)^\| 1. model .*", board)[0].count("100.00") == 3
+    assert re.findall(r"[\d.]+", re.search(r"(?m)^\| Chance .*", board)[0]) == ["50.00"]
+
+
 def test_runs_on_other_rows_are_ranked_with_a_warning(larger):
     every = [row for row in question_rows(larger) if row["task"] == "EN"]
     some = [row for row in Dataset.open(larger).rows("mini") if row["task"] == "EN"]

@@ -161,4 +161,4 @@ def report(
     )
     _print_scores(results, None, tables)
     results.report(out, pdf, failures)
-    print(f"Wrote {out}")
+    print(f"Wrote {out}" + (f", and the figures in {pdf}" if pdf else ""))

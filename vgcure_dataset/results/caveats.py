@@ -21,7 +21,7 @@ _LOSSES = {
     TOOL_CALL: ("ended in a tool call", "turn off the server's tools, or its parser of tool calls"),
     TOO_LONG: ("did not fit the context", "give the server a longer context"),
     MISFILED: ("filed as reasoning, and read from there", "check the server's reasoning parser"),
-    OUT_OF_TOKENS: ("cut off", "raise the budget"),
+    OUT_OF_TOKENS: ("cut off", "raise the token limit"),
     UNREADABLE: ("unreadable", "read some of them in `vgcure report`"),
 }
 _BUDGET_FLAGS = {"lmms-eval": "--gen_kwargs max_new_tokens={}"}
@@ -42,7 +42,7 @@ def _more_tokens(cut_off: Sequence[Usage], harness: str) -> str:
     used = max(usage.budget or usage.output_tokens or 0 for usage in cut_off)
     enough = max(API_BUDGET, 2 * used)
     example = f", as with {_BUDGET_FLAGS[harness].format(enough)}" if harness in _BUDGET_FLAGS else ""
-    return f"raise the budget{f' above {used:,} tokens' if used else ''}{example}"
+    return f"raise the token limit{f' above {used:,} tokens' if used else ''}{example}"
 
 
 def loss_warnings(losses: Sequence[tuple[str | None, Usage]], harness: str = "") -> list[str]:

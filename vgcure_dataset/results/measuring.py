@@ -139,7 +139,7 @@ def mean_baselines(
     found = [one for one in task_baselines(runs, list(wanted)) if one.metric == wanted[one.task].name]
     for baseline in dict.fromkeys([*BASELINES, *(one.run for one in found)]):
         parts = [one for one in found if one.run == baseline]
-        if parts and (baseline in BASELINES or len(parts) == len(wanted)):  # a task's own says nothing of other tasks
+        if parts and len(parts) == len(wanted):  # a mean of fewer tasks could not stand beside the runs' means
             yield Measurement(
                 baseline, name, PRIMARY, float(np.mean([p.value for p in parts])), parts[0].unit, source="chance"
             )

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -217,21 +217,21 @@ def _imported_suites(run: Run) -> list[str]:
     return sorted({_suite_of(config_of(name)) for name, (row, _) in run.answered.items() if row.get("graph") is None})
 
 
-def _is_on_subset(run: Run, dataset: Dataset, subset: str, answered: Counter[str]) -> bool:
-    """Whether, of the subset's tasks that it has, the run has most of the subset's rows and no others."""
+def _is_on_subset(run: Run, dataset: Dataset, subset: str, answered: Counter[str], is_logged: bool) -> bool:
+    """Whether the run has only the subset's rows of those tasks, and either has most of them or was logged as on it."""
     ids = dataset.subset_ids(subset)
     of_its_tasks = sum(answered[config] for config in ids)
     in_subset = sum(len(own & run.answered.keys()) for own in ids.values())
     is_most = 2 * in_subset > sum(len(own) for config, own in ids.items() if config in answered)
     is_whole_dataset = all(len(own) == dataset.full_count(config) for config, own in ids.items())
-    return is_most and in_subset == of_its_tasks and not is_whole_dataset
+    return (is_logged or is_most) and in_subset == of_its_tasks and not is_whole_dataset
 
 
-def _count_missing(run: Run, dataset: Dataset) -> None:
+def _count_missing(run: Run, dataset: Dataset, logged_subsets: Container[str]) -> None:
     answered = Counter(map(config_of, run.answered))
     wanted = {config: dataset.full_count(config) for config in answered}
     for subset in registry.subsets():
-        if subset in dataset.files and _is_on_subset(run, dataset, subset, answered):
+        if subset in dataset.files and _is_on_subset(run, dataset, subset, answered, subset in logged_subsets):
             run.subsets[subset] = {config: len(ids) for config, ids in dataset.subset_ids(subset).items()}
             wanted |= run.subsets[subset]
     run.missing = {config: wanted[config] - count for config, count in answered.items()}
@@ -288,7 +288,7 @@ def matched_run(model: str, files: Sequence[ReplyFile], named: Sequence[Dataset]
     else:
         _match_ids(run, entries, named, pool)
     if run.dataset:
-        _count_missing(run, run.dataset)
+        _count_missing(run, run.dataset, _logged_subsets(entries.values()))
     elif wanted := {config: count for file in files for config, count in file.row_counts.items()}:
         answered = Counter(map(config_of, run.answered))
         run.missing = {config: max(0, count - answered[config]) for config, count in wanted.items()}
