@@ -26,6 +26,7 @@ class Plan:
     validation: dict[str, int]
     tune: str = "language,connector"
     pixels: int = USUAL_PIXELS
+    rows_a_step: int = 16
     validation_steps: int = 60
 
     def times(self, factor: int) -> "Plan":
@@ -38,7 +39,13 @@ TRIES = {
     "frozen-512": LADDER_ONLY,
     "vision-384": replace(LADDER_ONLY, pixels=384, tune="language,connector,vision"),
 }
-MAIN = Plan(training={"ladder": 100, "vgcure": 12, "twins": 4}, validation={"ladder": 10, "vgcure": 1})
+# The short runs learned little from the ladder, whose names are hard to read in one tile, so this is mostly VGCure.
+MAIN = Plan(
+    training={"vgcure": 11, "ladder": 15, "twins": 5},
+    validation={"vgcure": 1},
+    rows_a_step=32,
+    validation_steps=120,
+)
 
 
 @dataclass(frozen=True)
@@ -82,7 +89,7 @@ def train(plan: Plan, out: Path, dtype: str) -> None:
         *("train", "--model", MODEL, "--dataset", dataset, "--out", out / "adapter", "--preset", "cpu"),
         *("--dtype", dtype, "--samples", 1_000_000, "--held-out", 0, "--validation-steps", plan.validation_steps),
         *("--tune", plan.tune, "--lora-rank", 32, "--lora-alpha", 64, "--learning-rate", 5e-4),
-        *("--global-batch-size", 16, "--curriculum"),
+        *("--global-batch-size", plan.rows_a_step, "--curriculum"),
         *picture_options("--processor-option", plan.pixels),
     )
 
