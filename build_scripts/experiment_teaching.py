@@ -41,7 +41,7 @@ TRIES = {
 }
 # The short runs learned little from the ladder, whose names are hard to read in one tile, so this is mostly VGCure.
 MAIN = Plan(
-    training={"vgcure": 11, "ladder": 15, "twins": 5},
+    training={"vgcure": 16, "ladder": 20, "twins": 8},
     validation={"vgcure": 1},
     rows_a_step=32,
     validation_steps=120,
