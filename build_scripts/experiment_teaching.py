@@ -14,6 +14,7 @@ from pathlib import Path
 
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 USUAL_PIXELS = 512
+CLAIMS = [f"{task}_fc" for task in "NNu EN NN DQ NQ RA NR CR CP SRN CN DC".split()]
 # Keeps glibc from returning each large tensor's memory to the kernel, which on a CPU is a large share of a step.
 ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": "2000000000", "MALLOC_TRIM_THRESHOLD_": "8000000000"}
 
@@ -26,7 +27,7 @@ class Plan:
     validation: dict[str, int]
     tune: str = "language,connector"
     pixels: int = USUAL_PIXELS
-    rows_a_step: int = 16
+    claims_weight: float = 1
     validation_steps: int = 60
 
     def times(self, factor: int) -> "Plan":
@@ -40,11 +41,12 @@ TRIES = {
     "vision-384": replace(LADDER_ONLY, pixels=384, tune="language,connector,vision"),
 }
 # The short runs learned little from the ladder, whose names are hard to read in one tile, so this is mostly VGCure.
+# A claim costs as much as a question and has only a verdict to learn from, so few claims are kept.
 MAIN = Plan(
-    training={"vgcure": 16, "ladder": 20, "twins": 8},
+    training={"vgcure": 7, "ladder": 5, "twins": 2},
     validation={"vgcure": 1},
-    rows_a_step=32,
-    validation_steps=120,
+    claims_weight=0.15,
+    validation_steps=80,
 )
 
 
@@ -89,7 +91,8 @@ def train(plan: Plan, out: Path, dtype: str) -> None:
         *("train", "--model", MODEL, "--dataset", dataset, "--out", out / "adapter", "--preset", "cpu"),
         *("--dtype", dtype, "--samples", 1_000_000, "--held-out", 0, "--validation-steps", plan.validation_steps),
         *("--tune", plan.tune, "--lora-rank", 32, "--lora-alpha", 64, "--learning-rate", 5e-4),
-        *("--global-batch-size", plan.rows_a_step, "--curriculum"),
+        *("--global-batch-size", 16, "--curriculum"),
+        *(f"--weight={config}={plan.claims_weight}" for config in CLAIMS if "vgcure" in plan.training),
         *picture_options("--processor-option", plan.pixels),
     )
 
