@@ -14,7 +14,7 @@ from pathlib import Path
 
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 USUAL_PIXELS = 512
-CLAIMS = [f"{task}_fc" for task in "NNu EN NN DQ NQ RA NR CR CP SRN CN DC".split()]
+CLAIMS = [f"{task}_fc" for task in ["NNu", "EN", "NN", "DQ", "NQ", "RA", "NR", "CR", "CP", "SRN", "CN", "DC"]]
 # Keeps glibc from returning each large tensor's memory to the kernel, which on a CPU is a large share of a step.
 ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": "2000000000", "MALLOC_TRIM_THRESHOLD_": "8000000000"}
 
