@@ -28,7 +28,7 @@ def chosen_suites(names: Sequence[str], split: str | None = None) -> list[Suite]
     known = registry.suites()
     for name in names:
         if name not in (*known, "all"):
-            raise VGCureError(f"Unknown suite {name!r}; choose from {', '.join(known)}, all.")
+            raise VGCureError(f"Unknown suite {name!r}; install its package, or choose from {', '.join(known)}, all.")
     if split not in (None, "test", *ADDED_SPLITS):
         raise VGCureError(f"Unknown --split {split!r}; choose from test, {', '.join(ADDED_SPLITS)}.")
     able = [name for name, suite in known.items() if split in (None, suite.split) or suite.can_train]
