@@ -23,6 +23,8 @@ def main(name: str, *runs: str) -> None:
             for row_id, reply, ending in results.rows[["id", "reply", "finish_reason"]].itertuples(index=False):
                 print(json.dumps({"id": row_id, "response": reply, "finish_reason": ending}), file=file)
     provenance = [results.json()["provenance"] for results in each]
+    for settings in (run["settings"] for run in provenance if "adapter" in run["settings"]):
+        settings["adapter"] = Path(settings["adapter"]).name  # its whole path means nothing on another machine
     (FOLDER / f"{name}.json").write_text(json.dumps(provenance, indent=2) + "\n", encoding="utf-8")
 
 
