@@ -9,6 +9,7 @@ import json
 import lzma
 import sys
 from pathlib import Path
+from typing import Any
 
 import vgcure_dataset
 
@@ -22,7 +23,7 @@ def main(name: str, *runs: str) -> None:
         for results in each:
             for row_id, reply, ending in results.rows[["id", "reply", "finish_reason"]].itertuples(index=False):
                 print(json.dumps({"id": row_id, "response": reply, "finish_reason": ending}), file=file)
-    provenance = [results.json()["provenance"] for results in each]
+    provenance: list[Any] = [results.json()["provenance"] for results in each]
     for settings in (run["settings"] for run in provenance if "adapter" in run["settings"]):
         settings["adapter"] = Path(settings["adapter"]).name  # its whole path means nothing on another machine
     (FOLDER / f"{name}.json").write_text(json.dumps(provenance, indent=2) + "\n", encoding="utf-8")
