@@ -9,12 +9,14 @@ import os
 import shlex
 import subprocess
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from vgcure_dataset import registry
 
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 USUAL_PIXELS = 512
-CLAIMS = [f"{task}_fc" for task in ["NNu", "EN", "NN", "DQ", "NQ", "RA", "NR", "CR", "CP", "SRN", "CN", "DC"]]
+CLAIMS = [config for config, task in registry.tasks().items() if task.suite == "vgcure" and config.endswith("_fc")]
 # Keeps glibc from returning each large tensor's memory to the kernel, which on a CPU is a large share of a step.
 ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": "2000000000", "MALLOC_TRIM_THRESHOLD_": "8000000000"}
 
@@ -27,7 +29,7 @@ class Plan:
     validation: dict[str, int]
     tune: str = "language,connector"
     pixels: int = USUAL_PIXELS
-    claims_weight: float = 1
+    weights: dict[str, float] = field(default_factory=dict)
     validation_steps: int = 60
 
     def times(self, factor: int) -> "Plan":
@@ -45,7 +47,7 @@ TRIES = {
 MAIN = Plan(
     training={"vgcure": 7, "ladder": 5, "twins": 2},
     validation={"vgcure": 1},
-    claims_weight=0.15,
+    weights=dict.fromkeys(CLAIMS, 0.15),
     validation_steps=80,
 )
 
@@ -92,7 +94,7 @@ def train(plan: Plan, out: Path, dtype: str) -> None:
         *("--dtype", dtype, "--samples", 1_000_000, "--held-out", 0, "--validation-steps", plan.validation_steps),
         *("--tune", plan.tune, "--lora-rank", 32, "--lora-alpha", 64, "--learning-rate", 5e-4),
         *("--global-batch-size", 16, "--curriculum"),
-        *(f"--weight={config}={plan.claims_weight}" for config in CLAIMS if "vgcure" in plan.training),
+        *(f"--weight={config}={weight}" for config, weight in plan.weights.items()),
         *picture_options("--processor-option", plan.pixels),
     )
 
