@@ -31,6 +31,8 @@ class Plan:
     pixels: int = USUAL_PIXELS
     weights: dict[str, float] = field(default_factory=dict)
     validation_steps: int = 60
+    curriculum: bool = True
+    seed: int = 0  # of the training graphs
 
     def times(self, factor: int) -> "Plan":
         training = {suite: graphs * factor for suite, graphs in self.training.items()}
@@ -44,11 +46,15 @@ TRIES = {
 }
 # The short runs learned little from the ladder, whose names are hard to read in one tile, so this is mostly VGCure.
 # A claim costs as much as a question and has only a verdict to learn from, so few claims are kept.
-MAIN = Plan(
+FIRST_ROUND = Plan(
     training={"vgcure": 7, "ladder": 5, "twins": 2},
     validation={"vgcure": 1},
     weights=dict.fromkeys(CLAIMS, 0.15),
     validation_steps=80,
+)
+# Goes on from the first round's weights, on new graphs in random order. It is validated only at its two ends.
+SECOND_ROUND = replace(
+    FIRST_ROUND, training={"vgcure": 11, "ladder": 3, "twins": 2}, validation_steps=1000, curriculum=False, seed=1
 )
 
 
@@ -83,29 +89,31 @@ def picture_options(flag: str, pixels: int) -> list[str]:
     return [flag, "do_image_splitting=False", *size]
 
 
-def train(plan: Plan, out: Path, dtype: str) -> None:
+def train(model: str | Path, plan: Plan, out: Path, dtype: str) -> Path:
+    """Returns the folder of the trained model's whole weights."""
     dataset = out / "vgcure"
-    for split, sizes in (("train", plan.training), ("validation", plan.validation)):
+    for split, sizes, seed in (("train", plan.training, plan.seed), ("validation", plan.validation, 0)):
         for suite, graphs in sizes.items():
             rungs = ("--rungs", "1-2") if suite == "ladder" else ()
-            vgcure("build", suite, "--split", split, "--graphs", graphs, *rungs, "--out", dataset)
+            vgcure("build", suite, "--split", split, "--graphs", graphs, "--seed", seed, *rungs, "--out", dataset)
     vgcure(
-        *("train", "--model", MODEL, "--dataset", dataset, "--out", out / "adapter", "--preset", "cpu"),
+        *("train", "--model", model, "--dataset", dataset, "--out", out / "adapter", "--preset", "cpu"),
         *("--dtype", dtype, "--samples", 1_000_000, "--held-out", 0, "--validation-steps", plan.validation_steps),
         *("--tune", plan.tune, "--lora-rank", 32, "--lora-alpha", 64, "--learning-rate", 5e-4),
-        *("--global-batch-size", 16, "--curriculum"),
+        *("--global-batch-size", 16, "--merge", *(["--curriculum"] if plan.curriculum else [])),
         *(f"--weight={config}={weight}" for config, weight in plan.weights.items()),
         *picture_options("--processor-option", plan.pixels),
     )
+    return out / "adapter" / "merged"
 
 
 def evaluate(evaluation: str, out: Path, dtype: str) -> None:
     """`vgcure eval` runs local weights through lmms-eval."""
     run, test = evaluation.split("/")
-    adapter = () if run == "before" else ("--option", f"adapter={out / 'adapter'}")
+    model = MODEL if run == "before" else out / "round-2" / "adapter" / "merged"
     vgcure(
-        *("eval", f"hf/{MODEL}", "--tasks", TESTS[test].tasks, "--max-tokens", TESTS[test].max_tokens),
-        *("--option", f"dtype={dtype}", *picture_options("--option", MAIN.pixels), *adapter),
+        *("eval", f"hf/{model}", "--tasks", TESTS[test].tasks, "--max-tokens", TESTS[test].max_tokens),
+        *("--option", f"dtype={dtype}", *picture_options("--option", USUAL_PIXELS)),
         *("--out", out / "runs" / evaluation),
         VGCURE_INPUT="none" if run == "no-picture" else "image",
     )
@@ -130,11 +138,12 @@ def main() -> None:
     arguments = parser.parse_args()
     out = arguments.out or Path("experiment", arguments.short or "main")
     if arguments.short:
-        train(TRIES[arguments.short].times(arguments.times), out, arguments.dtype)
+        train(MODEL, TRIES[arguments.short].times(arguments.times), out, arguments.dtype)
         return
     for step in arguments.only or ["train", *EVALUATIONS]:
         if step == "train":
-            train(MAIN.times(arguments.times), out, arguments.dtype)
+            so_far = train(MODEL, FIRST_ROUND.times(arguments.times), out / "round-1", arguments.dtype)
+            train(so_far, SECOND_ROUND.times(arguments.times), out / "round-2", arguments.dtype)
         else:
             evaluate(step, out, arguments.dtype)
     compare(out)
