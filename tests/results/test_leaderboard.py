@@ -113,7 +113,7 @@ def test_models_of_known_quality_rank_rightly_and_only_a_near_tie_shares_a_lette
     assert board["runs"][2]["scores"]["VGCure all"]["value"] == pytest.approx(0.6, abs=0.04)
     assert [run["letters"] for run in board["runs"]] == ["a", "a", "b", "c"]
     headings = [line.heading for line in scored.leaderboard().lines]
-    assert headings == ["1. best", "2. near", "3. middle", "4. weak", "Chance", "Best fixed reply"]
+    assert headings == ["1. best", "2. near", "3. middle", "4. weak", "Chance", "Best fixed reply", "Best per task"]
     latex = scored.text("latex")
     labels = re.findall(r"\\label\{(.+)\}", latex)
     assert (

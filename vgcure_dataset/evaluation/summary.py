@@ -1,6 +1,7 @@
 """What ``vgcure eval`` says before a run, and after it."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from ..building.requests import Request
 from ..core.metric import LOSSES
@@ -28,17 +29,15 @@ def cost(remaining: Sequence[Request], total: int, most_output: int, zoom: int) 
 
 
 def outcome(run: ScoredRun) -> Iterator[str]:
-    """The run's columns of the leaderboard, what was lost, and what it cost."""
+    """The run's columns of the leaderboard, each with its best baseline, what was lost, and what it cost."""
     board = Leaderboard([run])
-    found = list(board.measurements())
-    baselines = [one for one in found if one.source == "chance"]
-    floors = {one.task: one for one in baselines if one.run == measuring.CHANCE}
-    floors |= {one.task: one for one in baselines if one.run not in measuring.BASELINES}  # a task's own says more
+    baselines = [one for one in board.measurements() if one.source == "chance"]
     yield f"{run.name}, with 95% intervals:"
-    for one in board.scores(run):
+    for criterion, one in zip(board.criteria, board.scores(run), strict=True):
         cell, top = Cell(one.value, one.interval, one.unit), one.estimate and one.estimate.top
         scale = "%" if one.unit == "percent" else f" of {top:g}" if top else ""
-        floor = floors.get(one.task)
+        best = max if criterion.scale.higher_is_better else min
+        floor = best((other for other in baselines if other.task == one.task), key=attrgetter("value"), default=None)
         blind = f"{floor.run.lower()} {value_text(Cell(floor.value, None, one.unit))}" if floor else ""
         interval = interval_text(cell) or "no interval"
         yield f"  {one.task:<20}{value_text(cell):>6}{scale:<7}{interval:<15}{blind}".rstrip()

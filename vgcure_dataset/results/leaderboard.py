@@ -80,12 +80,16 @@ def _headlines(runs: Sequence[ScoredRun]) -> Iterator[Criterion]:
             yield Criterion(suite.title, headline.label, configs, headline.metric, headline.ranks, headline.preferred)
 
 
-def _stand_ins(runs: Sequence[ScoredRun]) -> Iterator[Criterion]:
-    """What may rank runs that share no headline score: a whole group, or else the tasks that they all have."""
+def _stand_ins(runs: Sequence[ScoredRun], headlines: Sequence[Criterion]) -> Iterator[Criterion]:
+    """What may rank runs that share no headline score: a whole group, or else the tasks that they all have.
+
+    If a headline is of just those tasks, it stands for them, so that no score has two columns.
+    """
     sizes = {group: len(configs) for run in runs for group, configs in run.groups.items()}
     for group in sorted(sizes, key=lambda group: -sizes[group]):
         yield Criterion("", group, {run: run.groups.get(group, ()) for run in runs})
     shared = [config for config in runs[0].tasks if all(config in run.tasks for run in runs)]
+    yield from (one for one in headlines if all(list(one.configs[run]) == shared for run in runs))
     yield Criterion("", shared[0] if len(shared) == 1 else f"Mean of {len(shared)} tasks", dict.fromkeys(runs, shared))
 
 
@@ -111,7 +115,8 @@ def _named(name: str, runs: Sequence[ScoredRun], headlines: Sequence[Criterion])
 
 def _default_ranking(runs: Sequence[ScoredRun], headlines: Sequence[Criterion]) -> Criterion | None:
     """A preferred score that all the runs have, or else the first of those that most of them have."""
-    candidates = [one for one in (*headlines, *_stand_ins(runs)) if one.ranks and one.estimates]
+    ranking = [one for one in headlines if one.ranks]
+    candidates = [one for one in (*ranking, *_stand_ins(runs, headlines)) if one.estimates]
     preferred = [one for one in candidates if one.preferred and len(one.estimates) == len(runs)]
     return max(preferred or candidates, key=lambda criterion: len(criterion.estimates), default=None)
 

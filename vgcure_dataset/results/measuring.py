@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from statistics import fmean
 
 import numpy as np
 
@@ -22,6 +23,7 @@ BASELINES: dict[str, Callable[[TaskScores], Baseline]] = {
     CHANCE: lambda scores: scores.chance,
     "Best fixed reply": lambda scores: scores.best_fixed,
 }
+BEST_PER_TASK = "Best per task"
 CURVE_POINTS = 6
 
 Means = Mapping[str, Sequence[str]]  # the name of each mean, with the configs that it is of
@@ -134,15 +136,23 @@ def task_baselines(runs: Sequence[ScoredRun], configs: Sequence[str]) -> Iterato
 def mean_baselines(
     runs: Sequence[ScoredRun], name: str, configs: Iterable[str], metric: Metric | None = None
 ) -> Iterator[Measurement]:
-    """Each baseline's mean of a metric (default: the first) over some configs. Each has a fixed reply of its own."""
+    """Each baseline's mean of a metric (default: the first) over some configs. Each has a fixed reply of its own.
+
+    A blind model can follow another baseline in each task. If that beats them all, it is given too.
+    """
     wanted = {config: metric or registry.tasks()[config].metrics_under(runs[0].protocol)[0] for config in configs}
     found = [one for one in task_baselines(runs, list(wanted)) if one.metric == wanted[one.task].name]
-    for baseline in dict.fromkeys([*BASELINES, *(one.run for one in found)]):
-        parts = [one for one in found if one.run == baseline]
-        if parts and len(parts) == len(wanted):  # a mean of fewer tasks could not stand beside the runs' means
-            yield Measurement(
-                baseline, name, PRIMARY, float(np.mean([p.value for p in parts])), parts[0].unit, source="chance"
-            )
+    values: dict[str, dict[str, float]] = {baseline: {} for baseline in BASELINES}
+    best: dict[str, float] = {}
+    for one in found:
+        values.setdefault(one.run, {})[one.task] = one.value
+        better = max if wanted[one.task].higher_is_better else min
+        best[one.task] = better(one.value, best.get(one.task, one.value))
+    if best not in values.values():
+        values[BEST_PER_TASK] = best
+    for baseline, own in values.items():
+        if own and len(own) == len(wanted):  # a mean of fewer tasks could not stand beside the runs' means
+            yield Measurement(baseline, name, PRIMARY, fmean(own.values()), found[0].unit, source="chance")
 
 
 def group_baselines(runs: Sequence[ScoredRun]) -> Iterator[Measurement]:

@@ -93,6 +93,12 @@ def test_pairs_through_lmms_eval_with_an_odd_limit(lmms_eval, twins, monkeypatch
     assert ours["baselines"]["groups"]["twins_all"] == {"chance": 0.25, "best_fixed": 0}
 
 
+def test_a_run_of_one_config_has_its_score_once(twins):
+    answers = {row["id"]: row["answer"] for row in question_rows(twins) if row["id"].startswith("twins_lines")}
+    board = vgcure_dataset.results({"perfect": answers}, twins).json()["leaderboard"]
+    assert [board["ranked_by"]] == list(board["runs"][0]["scores"]) == ["Twins lines"]
+
+
 def test_a_run_with_no_whole_pair_has_no_score(lmms_eval, twins, monkeypatch):
     monkeypatch.setenv("VGCURE_DATASET", str(twins))
     lmms_eval("vgcure_baseline", "", "twins_all", "--limit", 1)
