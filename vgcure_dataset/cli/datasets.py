@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from .. import api, registry
-from ..errors import VGCureError
+from ..errors import VGCureError, counted
 from .arguments import named_values
 
 DatasetArgument = Annotated[
@@ -27,9 +27,10 @@ def _summarise(folder: Path) -> None:
     for name, record in Dataset.open(folder).builds.items():
         files = [file for file in record.files if file.config in registry.tasks()]
         counts = {key: sum(s[key] for s in record.statistics.values()) for key in ("pictures", "replaced", "left_out")}
+        rows, configs = sum(file.rows for file in files), len({file.config for file in files})
         print(
-            f"{name}: {sum(file.rows for file in files):,} rows in {len({file.config for file in files})} configs, "
-            f"{counts['pictures']:,} pictures ({counts['replaced']:,} graphs replaced, {counts['left_out']:,} left out)"
+            f"{name}: {counted(rows, 'row')} in {counted(configs, 'config')}, {counted(counts['pictures'], 'picture')} "
+            f"({counted(counts['replaced'], 'graph')} replaced, {counts['left_out']:,} left out)"
         )
     print(f"The dataset is in {folder}")
 

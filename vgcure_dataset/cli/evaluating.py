@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ..core import Condition
-from ..errors import VGCureError
+from ..errors import VGCureError, counted
 from .arguments import named_values
 
 if TYPE_CHECKING:
@@ -95,6 +95,6 @@ def evaluate(
     if failure:
         raise VGCureError(failure)
     if unsent := sum(request.row["id"] not in run.ids for request in requests.each):
-        print(f"Stopped at the budget, with {unsent:,} rows left; run the same command to go on.")
+        print(f"Stopped at the budget, with {counted(unsent, 'row')} left; run the same command to go on.")
     elif all(item.score.failed for item in run.items()):
         raise VGCureError("No reply arrived, so these are not the model's scores; see the warning above.")

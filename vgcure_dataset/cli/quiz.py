@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from ..core import Condition
-from ..errors import VGCureError
+from ..errors import VGCureError, counted
 
 MOST_QUESTIONS = 1000  # each brings its picture into the page
 
@@ -43,5 +43,5 @@ def quiz(
             "give fewer --tasks or --graphs."
         )
     write_quiz(requests, asked, out)
-    print(f"Wrote {out}, with {len(asked)} question{'s' * (len(asked) > 1)} from {requests.dataset.location}.")
+    print(f"Wrote {out}, with {counted(len(asked), 'question')} from {requests.dataset.location}.")
     print("Open it in a browser, or send it on. Give the files that it saves to `vgcure score`.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from .. import api, registry
-from ..errors import VGCureError
+from ..errors import VGCureError, counted
 from .datasets import BuildFont, DatasetArgument
 from .printing import print_table
 
@@ -92,4 +92,4 @@ def show(
         _list_configs(Dataset.open(dataset))
         return
     save_sheet(panels, out or Path("sheet.png"), font)
-    print(f"Saved {len(panels)} rows to {out or 'sheet.png'}")
+    print(f"Saved {counted(len(panels), 'row')} to {out or 'sheet.png'}")

@@ -61,8 +61,11 @@ def train(
     ] = None,
 ) -> None:
     """Fine-tune a model with LoRA on all of a dataset's training rows: MCDGraph, and any --split train."""
+    import datasets
+
     from ..training.lora import train
 
+    datasets.disable_progress_bars()  # it would draw one for each config
     changes: dict[str, Any] = {
         "samples": samples,
         "held_out": held_out,

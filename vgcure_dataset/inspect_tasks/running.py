@@ -16,7 +16,7 @@ from inspect_ai.model import GenerateConfig, Model, get_model
 
 from ..building.requests import Request, Requests
 from ..core.responses import error_words
-from ..errors import VGCureError, first_line
+from ..errors import VGCureError, counted, first_line
 from ..progress import progress
 from ..protocol import API_BUDGET, without_secrets
 from ..seeds import digest
@@ -156,4 +156,6 @@ class InspectRun:
         if pacer.errors and not pacer.answered:
             Path(logs[0].location).unlink()
             raise VGCureError(f"{self._explained(pacer.errors[0])}.")
-        return f"{len(pacer.errors):,} requests failed. {self._explained(pacer.errors[-1])}." if pacer.errors else None
+        if not pacer.errors:
+            return None
+        return f"{counted(len(pacer.errors), 'request')} failed. {self._explained(pacer.errors[-1])}."
