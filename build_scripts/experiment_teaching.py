@@ -12,7 +12,10 @@ import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import pandas as pd
+
 from vgcure_dataset import registry
+from vgcure_dataset.training.validation import PICTURE, TABLE, draw_curve
 
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 USUAL_PIXELS = 512
@@ -107,6 +110,17 @@ def train(model: str | Path, plan: Plan, out: Path, dtype: str) -> Path:
     return out / "adapter" / "merged"
 
 
+def train_both_rounds(times: int, out: Path, dtype: str) -> None:
+    """Also leaves one validation curve of the two."""
+    so_far = train(MODEL, FIRST_ROUND.times(times), out / "round-1", dtype)
+    train(so_far, SECOND_ROUND.times(times), out / "round-2", dtype)
+    first, second = (pd.read_csv(out / name / "adapter" / TABLE) for name in ("round-1", "round-2"))
+    second = second[second["step"] > 0]  # it starts where the first ended
+    curve = pd.concat([first, second.assign(step=second["step"] + first["step"].max())]).fillna({"variant": ""})
+    curve.to_csv(out / TABLE, index=False, float_format="%.4f")
+    draw_curve(curve, out / PICTURE)
+
+
 def evaluate(evaluation: str, out: Path, dtype: str) -> None:
     """`vgcure eval` runs local weights through lmms-eval."""
     run, test = evaluation.split("/")
@@ -142,8 +156,7 @@ def main() -> None:
         return
     for step in arguments.only or ["train", *EVALUATIONS]:
         if step == "train":
-            so_far = train(MODEL, FIRST_ROUND.times(arguments.times), out / "round-1", arguments.dtype)
-            train(so_far, SECOND_ROUND.times(arguments.times), out / "round-2", arguments.dtype)
+            train_both_rounds(arguments.times, out, arguments.dtype)
         else:
             evaluate(step, out, arguments.dtype)
     compare(out)

@@ -47,7 +47,7 @@ def _lines(config: str, scored: Scored) -> Iterator[list[object]]:
             yield [config, variant, metric.name, estimate.value, *(estimate.interval or (None, None))]
 
 
-def _draw(curve: pd.DataFrame, path: Path) -> None:
+def draw_curve(curve: pd.DataFrame, path: Path) -> None:
     """A panel for each suite, with a line for each task's first metric."""
     tasks = registry.tasks()
     is_first = curve["metric"] == [tasks[config].metrics_under()[0].name for config in curve["config"]]
@@ -123,7 +123,7 @@ class Validation(TrainerCallback):
         curve = pd.DataFrame(lines, columns=COLUMNS)
         with written_whole(self.out / TABLE) as draft:
             curve.to_csv(draft, index=False, float_format="%.4f")
-        _draw(curve, self.out / PICTURE)
+        draw_curve(curve, self.out / PICTURE)
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **others: Any) -> None:
         if not state.global_step:
