@@ -15,7 +15,6 @@ from pathlib import Path
 import pandas as pd
 
 from vgcure_dataset import registry
-from vgcure_dataset.training.validation import PICTURE, TABLE, draw_curve
 
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 USUAL_PIXELS = 512
@@ -112,6 +111,8 @@ def train(model: str | Path, plan: Plan, out: Path, dtype: str) -> Path:
 
 def train_both_rounds(times: int, out: Path, dtype: str) -> None:
     """Also leaves one validation curve of the two."""
+    from vgcure_dataset.training.validation import PICTURE, TABLE, draw_curve  # loads torch, which is slow
+
     so_far = train(MODEL, FIRST_ROUND.times(times), out / "round-1", dtype)
     train(so_far, SECOND_ROUND.times(times), out / "round-2", dtype)
     first, second = (pd.read_csv(out / name / "adapter" / TABLE) for name in ("round-1", "round-2"))
