@@ -20,9 +20,9 @@ from PIL import Image
 import vgcure_dataset
 from lmms_eval_tasks.models import loading
 from lmms_eval_tasks.models.hf import DEFAULT_BATCH
-from vgcure_dataset.local.generation import Generator, Prompt
-from vgcure_dataset.progress import progress
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.core.support.progress import progress
+from vgcure_dataset.dataset.store.dataset import Dataset
+from vgcure_dataset.evaluation.local.generation import Generator, Prompt
 
 TESTS = Path(__file__).parent.parent / "tests"
 SHORT, LONG = 32, 512  # new tokens

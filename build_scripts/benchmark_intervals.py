@@ -24,9 +24,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
-from vgcure_dataset import Estimate, Metric, Score, registry
+from vgcure_dataset import Estimate, Metric, Score
+from vgcure_dataset.core import registry
 from vgcure_dataset.core.estimate import jackknife, mean_of
-from vgcure_dataset.seeds import seeded
+from vgcure_dataset.core.support.seeds import seeded
 
 Floats = NDArray[np.float64]
 Figures = dict[str, list[Estimate]]  # a task's score is a sample of the figure "task", and so on

@@ -7,11 +7,11 @@ from collections import defaultdict
 import numpy as np
 from tabulate import tabulate
 
+from vgcure_dataset.core.geometry import Geometry
 from vgcure_dataset.core.lists import read_list
-from vgcure_dataset.drawing import planar
-from vgcure_dataset.drawing.curves import crossings
-from vgcure_dataset.drawing.geometry import Geometry
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.dataset.store.dataset import Dataset
+from vgcure_dataset.graphs.drawing import planar
+from vgcure_dataset.graphs.drawing.curves import crossings
 
 
 def others(geometry: Geometry, node: str) -> dict[str, complex]:

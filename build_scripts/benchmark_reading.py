@@ -6,7 +6,7 @@ import time
 from itertools import product
 
 from vgcure_dataset import Row, score
-from vgcure_dataset.progress import progress
+from vgcure_dataset.core.support.progress import progress
 
 LOOPS = (
     *(

@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import vgcure_dataset
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.dataset.store.dataset import Dataset
+from vgcure_dataset.evaluation.local.loading import load_model, load_processor
 from vgcure_dataset.training.examples import TrainingSet, training_split
-from vgcure_dataset.training.models import load_model, load_processor
 from vgcure_dataset.training.presets import PRESETS, Settings
 from vgcure_dataset.training.trainer import make_trainer, trainer_arguments
 

@@ -22,11 +22,11 @@ from typing import NamedTuple
 import pygraphviz
 from tabulate import tabulate
 
-from vgcure_dataset import registry
-from vgcure_dataset.files import written_whole
-from vgcure_dataset.graphs.graph import Graph
-from vgcure_dataset.seeds import seeded
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.core import registry
+from vgcure_dataset.core.graph import Graph
+from vgcure_dataset.core.support.files import written_whole
+from vgcure_dataset.core.support.seeds import seeded
+from vgcure_dataset.dataset.store.dataset import Dataset
 
 ROOT = Path(__file__).parent.parent
 LAST_RELEASE = "cf161db"

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from vgcure_dataset import registry
+from vgcure_dataset.core import registry
 
 MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
 USUAL_PIXELS = 512

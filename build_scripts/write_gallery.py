@@ -9,12 +9,13 @@ from typing import Any
 from PIL import Image, ImageDraw, ImageFont
 
 import vgcure_dataset
-from vgcure_dataset import Row, Suite, Task, registry
+from vgcure_dataset import Row, Suite, Task
+from vgcure_dataset.core import registry
 from vgcure_dataset.core.row import config_of
-from vgcure_dataset.drawing.layouts import LAYOUTS
-from vgcure_dataset.drawing.styles import STYLES
-from vgcure_dataset.drawing.text import bundled_font
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.dataset.store.dataset import Dataset
+from vgcure_dataset.graphs.drawing.layouts import LAYOUTS
+from vgcure_dataset.graphs.drawing.styles import STYLES
+from vgcure_dataset.graphs.drawing.text import bundled_font
 
 DOCS = Path(__file__).parent.parent / "docs"
 CELL = 400

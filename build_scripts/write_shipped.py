@@ -8,10 +8,11 @@ import lzma
 import tempfile
 from pathlib import Path
 
-from vgcure_dataset import Recipe, Suite, registry
-from vgcure_dataset.building.shipped import Share, unpack
-from vgcure_dataset.store.dataset import Dataset
-from vgcure_dataset.store.schema import LIGHT_COLUMNS
+from vgcure_dataset import Recipe, Suite
+from vgcure_dataset.core import registry
+from vgcure_dataset.dataset.building.shipped import Share, unpack
+from vgcure_dataset.dataset.store.dataset import Dataset
+from vgcure_dataset.dataset.store.schema import LIGHT_COLUMNS
 
 
 def share_of(dataset: Dataset, suite: Suite, subset: str) -> Share:

@@ -2,7 +2,7 @@
 
 from lmms_eval_tasks.registration import TASK_FOLDER
 from lmms_eval_tasks.task_files import task_files
-from vgcure_dataset import registry
+from vgcure_dataset.core import registry
 
 
 def files() -> dict[str, str]:

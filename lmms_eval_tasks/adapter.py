@@ -14,11 +14,11 @@ from lmms_eval.api.instance import TokenCounts
 from lmms_eval.api.task import ConfigurableTask, _resolve_hf_datasets_cache_dir
 
 from vgcure_dataset import Row
+from vgcure_dataset.analysis.results.caveats import loss_of
+from vgcure_dataset.answers.scoring import score_reply
 from vgcure_dataset.core.reply import Reply, Usage
 from vgcure_dataset.core.row import config_of
-from vgcure_dataset.protocol import with_finish_reason
-from vgcure_dataset.results.caveats import loss_of
-from vgcure_dataset.scoring import score_reply
+from vgcure_dataset.evaluation.protocol import with_finish_reason
 
 from .source import dataset, one_line_errors
 from .task_files import CONFIG_KEY

@@ -19,11 +19,11 @@ from lmms_eval.evaluator_utils import get_task_list
 from lmms_eval.loggers import EvaluationTracker
 from loguru import logger
 
+from vgcure_dataset.analysis.results.caveats import loss_warnings
+from vgcure_dataset.analysis.runs.lmms_logs import HARNESS
 from vgcure_dataset.core.reply import Usage
-from vgcure_dataset.errors import VGCureError, first_line
-from vgcure_dataset.protocol import LOG_KEY
-from vgcure_dataset.results.caveats import loss_warnings
-from vgcure_dataset.runs.lmms_logs import HARNESS
+from vgcure_dataset.core.support.errors import VGCureError, first_line
+from vgcure_dataset.evaluation.protocol import LOG_KEY
 
 from .adapter import OurTask
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
 from typing import Any
 
-from vgcure_dataset import Task, registry
+from vgcure_dataset import Task
+from vgcure_dataset.core import registry
 from vgcure_dataset.core.estimate import TOO_FEW_GRAPHS
-from vgcure_dataset.protocol import LOG_KEY
+from vgcure_dataset.evaluation.protocol import LOG_KEY
 
 from .task_files import CONFIG_KEY, INTERVAL_ENDS
 

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from vgcure_dataset import Condition, Metric, Row, Score, Task, registry
+from vgcure_dataset import Condition, Metric, Row, Score, Task
+from vgcure_dataset.core import registry
 from vgcure_dataset.core.estimate import graph_keys, jackknife
 from vgcure_dataset.core.metric import LOSSES
 from vgcure_dataset.core.reply import Usage
-from vgcure_dataset.protocol import LOG_KEY, Origin, log_record
+from vgcure_dataset.evaluation.protocol import LOG_KEY, Origin, log_record
 
 from .task_files import INTERVAL_ENDS
 

@@ -9,8 +9,10 @@ from functools import partial
 
 from loguru import logger
 
-from vgcure_dataset import Condition, protocol, registry
-from vgcure_dataset.protocol import EvalTask, Origin
+from vgcure_dataset import Condition
+from vgcure_dataset.core import registry
+from vgcure_dataset.evaluation import protocol
+from vgcure_dataset.evaluation.protocol import EvalTask, Origin
 
 from . import harness, hooks  # noqa: F401 (the harness must be wrapped before any of our tasks is made)
 from .source import dataset, one_line_errors

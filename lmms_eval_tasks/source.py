@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from vgcure_dataset import VGCureError
-from vgcure_dataset.store.dataset import Dataset, default_location
+from vgcure_dataset.dataset.store.dataset import Dataset, default_location
 
 
 @contextmanager

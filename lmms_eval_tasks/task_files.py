@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from vgcure_dataset.core.metric import LOSSES
-from vgcure_dataset.protocol import TASK_VERSION, EvalTask, eval_groups, eval_tasks
+from vgcure_dataset.evaluation.protocol import TASK_VERSION, EvalTask, eval_groups, eval_tasks
 
 CONFIG_KEY = "vgcure_config"  # in the metadata of each of our tasks, and of no other
 INTERVAL_ENDS = ("interval_low", "interval_high")  # reported beside a metric that has a top

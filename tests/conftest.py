@@ -13,7 +13,9 @@ import vgcure_dataset
 
 TESTS = Path(__file__).parent
 # They load harnesses or models.
-SLOW_FOLDERS = [TESTS / name for name in ("lmms_eval_tasks", "inspect_tasks", "local", "training")]
+SLOW_FOLDERS = [
+    TESTS / name for name in ("lmms_eval_tasks", "evaluation/inspect_tasks", "evaluation/local", "training")
+]
 SLOW_FIXTURES = {"manager", "ladder", "twins"}  # lmms-eval, and the builds that take longest
 
 settings.register_profile(

@@ -21,11 +21,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import vgcure_dataset
-from vgcure_dataset import registry
 from vgcure_dataset.cli import main
-from vgcure_dataset.graphs.graph import Graph
-from vgcure_dataset.seeds import digest
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.core import registry
+from vgcure_dataset.core.graph import Graph
+from vgcure_dataset.core.support.seeds import digest
+from vgcure_dataset.dataset.store.dataset import Dataset
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"

@@ -7,8 +7,8 @@ from pathlib import Path
 from helpers import succeeds, write_lines
 
 from vgcure_dataset.core.row import config_of
-from vgcure_dataset.protocol import quiz_id
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.dataset.store.dataset import Dataset
+from vgcure_dataset.evaluation.protocol import quiz_id
 
 
 def written_quiz(*arguments, out="quiz.html"):

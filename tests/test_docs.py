@@ -14,8 +14,8 @@ from helpers import ROOT
 from typer.main import get_command
 
 import vgcure_dataset
-from vgcure_dataset import registry
 from vgcure_dataset.cli import app
+from vgcure_dataset.core import registry
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]

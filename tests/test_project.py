@@ -12,7 +12,7 @@ from helpers import ROOT, python
 
 import vgcure_dataset
 from lmms_eval_tasks.registration import TASK_FOLDER
-from vgcure_dataset import registry
+from vgcure_dataset.core import registry
 
 
 def test_the_task_files_are_current():
@@ -42,8 +42,8 @@ def test_a_public_function_documents_its_parameters_and_its_example_runs(functio
 def test_the_machinery_names_no_suite():
     ordinary = ("vgcure", "pictures")  # also our own name, and a key of a build's statistics
     names = "|".join(suite.name for suite in registry.own_suites() if suite.name not in ordinary)
-    for package in ("core", "store", "building", "verification", "runs", "results", "report", "training", "quiz"):
-        for path in (ROOT / "vgcure_dataset" / package).glob("*.py"):
+    for part in ("core", "dataset", "analysis", "training", "evaluation/quiz"):
+        for path in (ROOT / "vgcure_dataset" / part).rglob("*.py"):
             assert not re.search(rf"""["'](?:{names})["'_]|== "(?:vgcure|pictures)\"""", path.read_text()), path
 
 
@@ -54,7 +54,7 @@ def test_the_wheel_builds_a_dataset_outside_the_checkout(tmp_path):
     zipfile.ZipFile(next(Path("dist").iterdir())).extractall("site")
     for name in ("vgcure_discovery.pth", "_vgcure_discovery.py", "lmms_eval_tasks/tasks/vgcure/vgcure_qa.yaml"):
         assert Path("site", name).is_file()
-    assert all(Path("site/vgcure_dataset/quiz", name).is_file() for name in ("page.html", "page.js"))
+    assert all(Path("site/vgcure_dataset/evaluation/quiz", name).is_file() for name in ("page.html", "page.js"))
     for shipped in (subset.shipped for suite in registry.own_suites() for subset in suite.subsets if subset.shipped):
         assert Path("site", *shipped.parts[-4:]).is_file()
     assert next(Path("dist").iterdir()).stat().st_size < 5_000_000
@@ -67,8 +67,3 @@ def test_every_direct_dependency_has_a_constraint():
     script = runpy.run_path(str(ROOT / "build_scripts" / "write_constraints.py"))
     pinned = re.findall(r"(?m)^([\w.-]+)==[\w.]+$", (ROOT / "constraints.txt").read_text())
     assert pinned == script["direct_dependencies"](), "run build_scripts/write_constraints.py"
-
-
-def test_results_stays_a_function_when_the_package_of_that_name_is_imported():
-    script = "import vgcure_dataset as v, vgcure_dataset.results.scored; assert callable(v.results)"
-    assert python("-c", script).returncode == 0

@@ -1,26 +1,20 @@
 """Build, load and score benchmarks of how well a vision-language model reads a graph."""
 
-from importlib import import_module
-
-from . import answers, api, core
+from . import answers, core
 from .answers import *  # noqa: F403
-from .api import build, load
+from .answers.scoring import score
+from .api import build, load, results
 from .core import *  # noqa: F403
-from .drawing.arrange import arrange
-from .drawing.geometry import Geometry
-from .drawing.scene import Look
-from .drawing.styles import STYLES
-from .errors import VGCureError
-from .graphs.graph import Graph, is_for_training
+from .core.geometry import Geometry
+from .core.graph import Graph, is_for_training
+from .core.support.errors import VGCureError
+from .core.support.seeds import seeded
+from .core.support.version import __version__
+from .graphs.drawing.arrange import arrange
+from .graphs.drawing.scene import Look
+from .graphs.drawing.styles import STYLES
 from .rewards import reward, strict_reward
-from .scoring import score
-from .seeds import seeded
 from .training.packing import PackingCollator
-from .version import __version__
-
-# The function shares its name with a subpackage, whose first import would take that name if it came later.
-import_module(".results", __name__)
-results = api.results
 
 __all__ = ["VGCureError", "__version__", "build", "load", "results", "score"]
 

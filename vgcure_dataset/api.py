@@ -9,15 +9,14 @@ from operator import index
 from pathlib import Path
 from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
 
-from . import registry
-from .core import Options, Recipe
-from .errors import VGCureError
+from .core import Options, Recipe, registry
+from .core.support.errors import VGCureError
 
 if TYPE_CHECKING:
     import datasets
     import networkx as nx
 
-    from .report.results import Results
+    from .analysis.results_api import Results
 
 Graphs: TypeAlias = "str | Path | nx.Graph | Iterable[str | Path | nx.Graph]"
 Runs: TypeAlias = "str | Path | Iterable[str | Path] | Mapping[str, str | Path | Mapping[str, object]]"
@@ -97,8 +96,8 @@ def build(
     """
     # This comes first, while the only local names are the parameters.
     keywords = {name: value for name, value in locals().items() if value is not None and name != "options"}
-    from .building.build import RESERVED, build_suites, chosen_suites
-    from .workers import Workers
+    from .core.support.workers import Workers
+    from .dataset.building.build import RESERVED, build_suites, chosen_suites
 
     listed = list(suites) if isinstance(suites, Iterable) and not _is_one(suites) else [suites]
     suite_names = [name for name in listed if isinstance(name, str)]
@@ -140,7 +139,7 @@ def load(config: str, dataset: str | Path | None = None, **options: object) -> L
         >>> row["question"], row["answer"]
         ('How many edges does this graph have?', '4')
     """
-    from .store.dataset import Dataset
+    from .dataset.store.dataset import Dataset
 
     return Dataset.open(dataset).load(config, **options)
 
@@ -183,8 +182,8 @@ def results(
         0  yes-sayer  DC_fc  macro_f1   0.33  8
         1  yes-sayer  DC_fc  accuracy   0.50  8
     """
-    from .report.results import Results
-    from .runs.gather import Source, source_of
+    from .analysis.results_api import Results
+    from .analysis.runs.gather import Source, source_of
 
     sources: list[Source]
     if isinstance(runs, Mapping):

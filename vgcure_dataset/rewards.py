@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from .answers.reading.reasoning import without_reasoning
+from .answers.scoring import answer_type_of, score
 from .core.row import Row
-from .scoring import answer_type_of, score
 
 Message = Mapping[str, object]
 Completion = str | Sequence[Message]

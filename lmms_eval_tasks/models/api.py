@@ -10,7 +10,7 @@ from typing import Any
 
 from vgcure_dataset import VGCureError
 from vgcure_dataset.core.reply import Reply, Usage
-from vgcure_dataset.protocol import API_BUDGET, with_opened_thoughts
+from vgcure_dataset.evaluation.protocol import API_BUDGET, with_opened_thoughts
 
 from ..source import one_line_errors
 from .base import decoded

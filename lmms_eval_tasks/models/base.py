@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from accelerate import Accelerator
 from lmms_eval.api.model import lmms
 
-from vgcure_dataset.errors import VGCureError, first_line
+from vgcure_dataset.core.support.errors import VGCureError, first_line
 
 from .. import harness
 

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from vgcure_dataset.seeds import seeded
+from vgcure_dataset.core.support.seeds import seeded
 
 from .base import Backend
 

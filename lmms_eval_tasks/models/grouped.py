@@ -14,8 +14,8 @@ from loguru import logger
 
 from vgcure_dataset import Condition
 from vgcure_dataset.core.reply import FAILED_TEXT, FINISHED, Reply
-from vgcure_dataset.progress import progress
-from vgcure_dataset.seeds import digest
+from vgcure_dataset.core.support.progress import progress
+from vgcure_dataset.core.support.seeds import digest
 
 from ..adapter import Counts
 from ..task_files import CONFIG_KEY

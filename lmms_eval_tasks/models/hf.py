@@ -8,8 +8,8 @@ import transformers
 from loguru import logger
 
 from vgcure_dataset import VGCureError
-from vgcure_dataset.local.generation import Generator, Prompt, why_plain
-from vgcure_dataset.seeds import digest
+from vgcure_dataset.core.support.seeds import digest
+from vgcure_dataset.evaluation.local.generation import Generator, Prompt, why_plain
 
 from ..source import one_line_errors
 from . import loading

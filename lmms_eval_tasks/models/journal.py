@@ -10,7 +10,7 @@ from pathlib import Path
 import pooch
 
 from vgcure_dataset.core.reply import Reply, Usage
-from vgcure_dataset.seeds import digest
+from vgcure_dataset.core.support.seeds import digest
 
 
 def folder_for(option: str | bool, identity: object) -> Path | None:

@@ -9,10 +9,10 @@ from typing import Any
 import torch
 import transformers
 
-from vgcure_dataset.errors import VGCureError, first_line
-from vgcure_dataset.seeds import digest
-from vgcure_dataset.store.writer import file_hash
-from vgcure_dataset.training.models import load_model, load_processor, picture_options
+from vgcure_dataset.core.support.errors import VGCureError, first_line
+from vgcure_dataset.core.support.seeds import digest
+from vgcure_dataset.dataset.store.writer import file_hash
+from vgcure_dataset.evaluation.local.loading import load_model, load_processor, picture_options
 
 _WEIGHTS_AND_SETTINGS = (".safetensors", ".bin", ".json", ".jinja", ".model", ".txt", ".py")
 CLEARLY_FASTER = 1.25  # times, so that a CPU on which two dtypes are level always gets the same one

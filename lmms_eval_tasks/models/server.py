@@ -14,9 +14,9 @@ from loguru import logger
 
 from vgcure_dataset import VGCureError
 from vgcure_dataset.core.reply import EMPTY, ERROR, OUT_OF_TOKENS, REFUSED, TOO_LONG, Reply, Usage
-from vgcure_dataset.core.responses import error_words, reply_in
 from vgcure_dataset.core.row import picture_url
-from vgcure_dataset.protocol import without_secrets
+from vgcure_dataset.evaluation.protocol import without_secrets
+from vgcure_dataset.evaluation.responses import error_words, reply_in
 
 MOST_FAILURES = 100  # in a row
 MOST_UNANSWERED = 10  # connections in a row

@@ -5,7 +5,7 @@ from helpers import ROOT, build, refusal, succeeds
 from PIL import Image
 
 import vgcure_dataset
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.dataset.store.dataset import Dataset
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
+from vgcure_dataset.core.support.seeds import seeded
 from vgcure_dataset.graphs.synthetic import SYNTHETIC
-from vgcure_dataset.seeds import seeded
 
 
 @pytest.mark.parametrize("structure", SYNTHETIC)

@@ -23,9 +23,9 @@ from tiny_models import saved
 
 from lmms_eval_tasks import registration
 from lmms_eval_tasks.models import hf
-from vgcure_dataset import registry
-from vgcure_dataset.local.generation import Generator
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.core import registry
+from vgcure_dataset.dataset.store.dataset import Dataset
+from vgcure_dataset.evaluation.local.generation import Generator
 
 MODEL_TASKS = "vgcure_en_qa,vgcure_nq_fc"
 BRIEFLY = "max_new_tokens=12"

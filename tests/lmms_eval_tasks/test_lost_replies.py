@@ -8,8 +8,8 @@ import pytest
 from api_stand_in import api, budget_of, completion, row_finder
 from helpers import read_lines, saved_results, succeeds, write_lines
 
+from vgcure_dataset.analysis.results.caveats import loss_warnings
 from vgcure_dataset.core.reply import Usage
-from vgcure_dataset.results.caveats import loss_warnings
 
 THINKING = 300  # tokens
 TASKS = "vgcure_en_qa,vgcure_nq_qa,vgcure_dc_fc"

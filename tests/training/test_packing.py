@@ -9,9 +9,9 @@ from transformers.modeling_utils import ALL_ATTENTION_FUNCTIONS
 from trl.trainer.sft_trainer import DataCollatorForVisionLanguageModeling
 
 from vgcure_dataset import PackingCollator, VGCureError
+from vgcure_dataset.evaluation.local.loading import load_processor
 from vgcure_dataset.training import cpu, parts
 from vgcure_dataset.training.examples import chat
-from vgcure_dataset.training.models import load_processor
 from vgcure_dataset.training.packing import PACKED_TYPES
 
 WIDE, TALL = Image.radial_gradient("L").resize((140, 60)), Image.linear_gradient("L").resize((60, 90))

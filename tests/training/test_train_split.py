@@ -9,9 +9,9 @@ from helpers import ROOT, build, cli, plant, question_rows, refusal, succeeds
 
 import vgcure_dataset
 from vgcure_dataset import strict_reward
-from vgcure_dataset.graphs.graph import Graph
+from vgcure_dataset.core.graph import Graph
+from vgcure_dataset.dataset.store.dataset import Dataset
 from vgcure_dataset.graphs.shapes import is_for_training
-from vgcure_dataset.store.dataset import Dataset
 from vgcure_dataset.suites.ladder import pictures as ladder_pictures
 from vgcure_dataset.training.examples import TrainingSet, training_split
 

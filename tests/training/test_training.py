@@ -14,8 +14,8 @@ from trl import SFTTrainer
 
 from lmms_eval_tasks.models import loading
 from vgcure_dataset.core.reply import Reply
-from vgcure_dataset.errors import VGCureError
-from vgcure_dataset.local.generation import Generator
+from vgcure_dataset.core.support.errors import VGCureError
+from vgcure_dataset.evaluation.local.generation import Generator
 from vgcure_dataset.training.cpu import PackedCpuTrainer
 from vgcure_dataset.training.presets import PRESETS
 

@@ -1,18 +1,18 @@
-"""The answer types: one module for each, with its reader, its grading and its metrics."""
+"""Reading a reply and grading it. The answer types are exported here."""
 
-from .choice import Choice
-from .colours import Colours
-from .components import Components
-from .count import Count
-from .cycle import Cycle
-from .description import Description
-from .edges import Edges
-from .max_degree import MaxDegree
-from .names import Names, Nodes, Relations
-from .paths import Paths
-from .shortest_path import ShortestPath
-from .triples import Triples
-from .verdict import Balance, Truth, YesNo
+from .types.choice import Choice
+from .types.colours import Colours
+from .types.components import Components
+from .types.count import Count
+from .types.cycle import Cycle
+from .types.description import Description
+from .types.edges import Edges
+from .types.max_degree import MaxDegree
+from .types.names import Names, Nodes, Relations
+from .types.paths import Paths
+from .types.shortest_path import ShortestPath
+from .types.triples import Triples
+from .types.verdict import Balance, Truth, YesNo
 
 __all__ = [
     "Balance",

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from ..errors import VGCureError, first_line
-from ..version import __version__
+from ..core.support.errors import VGCureError, first_line
+from ..core.support.version import __version__
 from . import datasets, evaluating, quiz, results, show, training
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)

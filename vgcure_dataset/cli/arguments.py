@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from ..errors import VGCureError
+from ..core.support.errors import VGCureError
 
 
 def _value(text: str) -> object:

@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from .. import api, registry
-from ..errors import VGCureError, counted
+from .. import api
+from ..core import registry
+from ..core.support.errors import VGCureError, counted
 from .arguments import named_values
 
 DatasetArgument = Annotated[
@@ -22,7 +23,7 @@ Wording = Annotated[Path | None, Option(help="A YAML file that replaces some wor
 
 
 def _summarise(folder: Path) -> None:
-    from ..store.dataset import Dataset
+    from ..dataset.store.dataset import Dataset
 
     for name, record in Dataset.open(folder).builds.items():
         files = [file for file in record.files if file.config in registry.tasks()]
@@ -115,7 +116,7 @@ def build(
     ] = None,
 ) -> None:
     """Build benchmark suites as a Hugging Face dataset folder."""
-    from ..building.build import RESERVED
+    from ..dataset.building.build import RESERVED
 
     # Each flag is the keyword of ``api.build`` with its name. Defaults are left out, as a suite has its own.
     flags = [name for name in context.params if name not in ("suites", "option")]
@@ -140,8 +141,8 @@ def verify(
     font: BuildFont = None,
 ) -> None:
     """Check every file, answer and picture, and that the text alone gives no answer away."""
-    from ..store.dataset import Dataset
-    from ..verification import verify
+    from ..dataset.store.dataset import Dataset
+    from ..dataset.verification import verify
 
     checks = verify(Dataset.open(dataset), jobs=jobs, font=font)
     passed = all(check.passed for check in checks)
@@ -172,7 +173,7 @@ def import_release(
     ] = None,
 ) -> None:
     """Turn a paper's own questions and pictures into a dataset."""
-    from ..building.importing import import_release
+    from ..dataset.building.importing import import_release
 
     _summarise(import_release(folder, out, None if keep_originals else max_side, skip_missing, wording, jobs, prompts))
 
@@ -185,9 +186,9 @@ def push(
     jobs: Jobs = None,
 ) -> None:
     """Verify a dataset, upload it to the Hugging Face Hub, and remove stale data files there."""
-    from ..store import hub
-    from ..store.dataset import Dataset
-    from ..verification import verify
+    from ..dataset.store import hub
+    from ..dataset.store.dataset import Dataset
+    from ..dataset.verification import verify
 
     opened = Dataset.open(dataset)
     files = hub.files_to_push(opened, repo_id)

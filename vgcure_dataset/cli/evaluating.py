@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ..core import Condition
-from ..errors import VGCureError, counted
+from ..core.support.errors import VGCureError, counted
 from .arguments import named_values
 
 if TYPE_CHECKING:
-    from ..building.requests import Requests
-    from ..evaluation.local import LocalRun
-    from ..inspect_tasks.running import InspectRun
+    from ..evaluation.inspect_tasks.running import InspectRun
+    from ..evaluation.local.running import LocalRun
+    from ..evaluation.requests import Requests
 
 
 def _is_local(model: str, base_url: str | None) -> bool:
@@ -24,10 +24,10 @@ def _engine(
     model: str, base_url: str | None, requests: "Requests", out: Path, options: dict[str, Any]
 ) -> "LocalRun | InspectRun":
     if _is_local(model, base_url):
-        from ..evaluation.local import LocalRun
+        from ..evaluation.local.running import LocalRun
 
         return LocalRun(model if Path(model).is_dir() else model.removeprefix("hf/"), requests, out, options)
-    from ..inspect_tasks.running import InspectRun
+    from ..evaluation.inspect_tasks.running import InspectRun
 
     left_out = {"temperature": None} if str(options.get("temperature", "")).lower() == "none" else {}
     return InspectRun(model, base_url, requests, out, options | left_out)
@@ -67,12 +67,12 @@ def evaluate(
     dry_run: Annotated[bool, Option("--dry-run", help="Say what the run would cost, and stop.")] = False,
 ) -> None:
     """Run a model, print its scores and write its report. A run that is stopped goes on where it was."""
-    from ..building.requests import Requests
-    from ..evaluation import summary
-    from ..inspect_tasks import require_inspect
-    from ..report.results import Results
-    from ..results.scored import score_runs
-    from ..runs.gather import read_runs
+    from ..analysis import summary
+    from ..analysis.results.scored_run import score_runs
+    from ..analysis.results_api import Results
+    from ..analysis.runs.gather import read_runs
+    from ..evaluation.inspect_tasks import require_inspect
+    from ..evaluation.requests import Requests
 
     if not _is_local(model, base_url):
         require_inspect("A model behind an API")

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from ..core import Condition
-from ..errors import VGCureError, counted
+from ..core.support.errors import VGCureError, counted
 
 MOST_QUESTIONS = 1000  # each brings its picture into the page
 
@@ -29,9 +29,9 @@ def quiz(
     seed: Annotated[int, Option(min=0, help="Give each person the next seed, and they get different pictures.")] = 0,
 ) -> None:
     """Write one offline page on which a person answers what a model is asked, and saves a file to score."""
-    from ..building.requests import Requests
-    from ..quiz.page import write_quiz
-    from ..quiz.sampling import sample
+    from ..evaluation.quiz.page import write_quiz
+    from ..evaluation.quiz.sampling import sample
+    from ..evaluation.requests import Requests
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise VGCureError(f"--out is {out}; give a name that ends in .html.")

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from .. import api
-from ..errors import VGCureError
-from ..progress import note
+from ..core.support.errors import VGCureError
+from ..core.support.progress import note
 from .printing import print_table, print_wrapped, width
 
 if TYPE_CHECKING:
-    from ..report.pivot import Table
-    from ..report.results import Results
+    from ..analysis.report.pivot import Table
+    from ..analysis.results_api import Results
 
 Runs = Annotated[
     list[Path],
@@ -42,7 +42,7 @@ FORMATS = ("table", "json", "csv", "markdown", "latex", "eval-results")
 
 
 def _print_tables(tables: Iterable["Table"]) -> None:
-    from ..report.formats import in_blocks
+    from ..analysis.report.formats import in_blocks
 
     for table in tables:
         for number, (header, rows) in enumerate(in_blocks(table, width())):
@@ -68,7 +68,7 @@ def _print_scores(results: "Results", by: list[str] | None, names: list[str] | N
 
 
 def _check_rows_file(out: Path, runs: Iterable[Path]) -> None:
-    from ..report.frames import check_rows_file
+    from ..analysis.report.frames import check_rows_file
 
     check_rows_file(out)
     if out.resolve() in (run.resolve() for run in runs):
@@ -98,8 +98,8 @@ def score(
     hub_id: Annotated[str | None, Option(metavar="OWNER/NAME", help="The dataset that eval-results names.")] = None,
 ) -> None:
     """Rank runs and score saved replies, with 95% intervals clustered by graph. Needs no model."""
-    from ..report.results import without_collection
-    from ..results.slices import split_columns
+    from ..analysis.results.slices import split_columns
+    from ..analysis.results_api import without_collection
 
     if form not in FORMATS:
         raise VGCureError(f"Unknown --format {form!r}; choose from {', '.join(FORMATS)}.")
@@ -147,7 +147,7 @@ def report(
     reply_column: ReplyColumn = None,
 ) -> None:
     """Write one offline page of tables, figures and explained failures."""
-    from ..report.results import check_page_name
+    from ..analysis.results_api import check_page_name
 
     check_page_name(out)
     results = api.results(

@@ -6,19 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from .. import api, registry
-from ..errors import VGCureError, counted
+from .. import api
+from ..core import registry
+from ..core.support.errors import VGCureError, counted
 from .datasets import BuildFont, DatasetArgument
 from .printing import print_table
 
 if TYPE_CHECKING:
-    from ..report.sheet import Panel
-    from ..store.dataset import Dataset
+    from ..analysis.report.sheet import Panel
+    from ..dataset.store.dataset import Dataset
 
 
 def _list_configs(dataset: "Dataset") -> None:
-    from ..store.manifest import by_split, data_files
-    from ..store.sizes import group_sizes
+    from ..dataset.store.manifest import by_split, data_files
+    from ..dataset.store.sizes import group_sizes
 
     titles = {"graphs": "Pictures and geometry"} | dict.fromkeys(registry.subsets(), "A fixed sample of the rows")
     titles |= {name: task.title for name, task in registry.tasks().items()}
@@ -46,7 +47,7 @@ def _printable(text: str) -> str:
 
 def _replies(dataset: str | None, runs: Sequence[Path], ids: Sequence[str]) -> list["Panel"]:
     """Print each run's reply to each row, and give their marked pictures."""
-    from ..report.sheet import of_card
+    from ..analysis.report.sheet import of_card
 
     cards = api.results(runs, dataset).cards(ids)
     for run, card in cards:
@@ -75,8 +76,8 @@ def show(
     named: Annotated[str | None, Option("--dataset", help="The dataset, as `vgcure score` takes it.")] = None,
 ) -> None:
     """List a dataset's configs and groups, or make a contact sheet of chosen rows or replies."""
-    from ..report.sheet import choose_rows, of_row, save_sheet
-    from ..store.dataset import Dataset
+    from ..analysis.report.sheet import choose_rows, of_row, save_sheet
+    from ..dataset.store.dataset import Dataset
 
     dataset = dataset or named
     if run and (config or rows or not row_id):

@@ -103,7 +103,7 @@ def export(
     dataset: DatasetOption = None,
 ) -> None:
     """Write a dataset's training rows as the files that another trainer reads."""
-    from ..store.dataset import Dataset
+    from ..dataset.store.dataset import Dataset
     from ..training.examples import TrainingSet
     from ..training.export import export
 

@@ -4,11 +4,11 @@ import os
 from dataclasses import dataclass
 from typing import Self
 
-from ..errors import VGCureError
-from ..graphs.graph import Graph
+from .graph import Graph
 from .lists import write_list
 from .row import Row
 from .suite import Suite
+from .support.errors import VGCureError
 from .task import Task
 from .wording import Wording
 

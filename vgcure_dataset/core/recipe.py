@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
-from ..errors import VGCureError
+from .support.errors import VGCureError
 from .wording import Wording
 
 MOST_GRAPHS = 100_000

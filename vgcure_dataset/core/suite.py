@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..drawing.geometry import Geometry
-from ..graphs.graph import Graph
 from .check import Floor
+from .geometry import Geometry
+from .graph import Graph
 from .recipe import Options, Recipe, Recorded
 from .release import Importer
 from .row import Row

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple, Protocol
 
-from ..graphs.graph import Graph
 from .answer import AnyAnswerType
+from .graph import Graph
 from .metric import Metric
 from .row import Row
 from .score import Score

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import yaml
 
-from ..errors import VGCureError, first_line
+from .support.errors import VGCureError, first_line
 
 SHARED_WORDING = Path(__file__).with_name("wording.yaml")
 

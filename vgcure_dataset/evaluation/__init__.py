@@ -1,1 +1,1 @@
-"""``vgcure eval``: from a model's name to its scores, through Inspect for an API, or lmms-eval for local weights."""
+"""Putting rows to a model or a person: what a fair run is, and the harnesses that make one."""

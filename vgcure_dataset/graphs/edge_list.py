@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import VGCureError
-from ..seeds import digest
+from ..core.support.errors import VGCureError
+from ..core.support.seeds import digest
 from .network import Network
 
 MOST_EDGES = 5_000_000

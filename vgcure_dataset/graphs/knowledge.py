@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 import networkx as nx
 
-from .graph import Edge, Graph, Node
+from ..core.graph import Edge, Graph, Node
 
 # MetaQA's kinds of entity, and the relation from a film to each.
 FILM_RELATIONS = {

@@ -12,7 +12,7 @@ from random import Random
 
 import numpy as np
 
-from ..errors import VGCureError
+from ..core.support.errors import VGCureError
 from .network import Network
 from .shapes import Shape, thinned
 

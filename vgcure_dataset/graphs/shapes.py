@@ -6,7 +6,7 @@ from random import Random
 
 from networkx.utils import UnionFind
 
-from .graph import Graph, is_for_training
+from ..core.graph import Graph, is_for_training
 
 RELATIONS = tuple(f"R{number}" for number in range(1, 11))
 

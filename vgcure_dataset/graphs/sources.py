@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..errors import VGCureError
+from ..core.support.errors import VGCureError
 
 WAYS_OUT = "use --sources DIR with a good copy, or for VGCure --structures synthetic, which needs no download"
 

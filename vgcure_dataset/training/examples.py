@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
 
-from .. import registry
-from ..core import Row
-from ..errors import VGCureError
-from ..seeds import seeded
-from ..store.dataset import Dataset
-from ..store.schema import GRAPHS
+from ..core import Row, registry
+from ..core.support.errors import VGCureError
+from ..core.support.seeds import seeded
+from ..dataset.store.dataset import Dataset
+from ..dataset.store.schema import GRAPHS
 
 _FACTS = ["id", "graph_id", "num_edges"]  # what a schedule needs
 

@@ -15,11 +15,11 @@ from PIL import Image
 
 from ..core import Row
 from ..core.row import config_of
-from ..errors import VGCureError
-from ..progress import progress
+from ..core.support.errors import VGCureError
+from ..core.support.progress import progress
+from ..core.support.seeds import seeded
+from ..dataset.store.dataset import Dataset
 from ..rewards import REWARD_COLUMNS
-from ..seeds import seeded
-from ..store.dataset import Dataset
 from .examples import TrainingSet, chat, difficulty, question_configs
 
 ROW_GROUP = 256

@@ -8,10 +8,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..errors import VGCureError, first_line
-from ..store.dataset import Dataset
+from ..core.support.errors import VGCureError, first_line
+from ..dataset.store.dataset import Dataset
+from ..evaluation.local.loading import load_model, load_processor
 from .examples import TrainingSet, training_split
-from .models import load_model, load_processor
 from .presets import PRESETS, Settings
 from .record import earlier_record, save_record
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import VGCureError
+from ..core.support.errors import VGCureError
 
 # Model types whose packed loss and gradients are tested against separate rows.
 PACKED_TYPES = (
@@ -26,7 +26,7 @@ Example = Mapping[str, Any]
 
 def why_not_packed(model: Any) -> str | None:
     """Why a model's rows cannot be packed; None if they can."""
-    from ..local.generation import takes_a_packed_mask
+    from ..evaluation.local.generation import takes_a_packed_mask
 
     if not takes_a_packed_mask(model):
         return "it has sliding windows, linear attention or flash attention, which cannot take the mask"

@@ -9,7 +9,7 @@ import torch
 from accelerate.utils import send_to_device
 from torch.utils._pytree import tree_leaves, tree_map
 
-from ..errors import VGCureError
+from ..core.support.errors import VGCureError
 
 REMEMBERED_BYTES = 2_000_000_000  # of main memory, in each process
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..errors import VGCureError
+from ..core.support.errors import VGCureError
 
 PARTS = ("language", "connector", "vision")
 MOST_WEIGHT = 100

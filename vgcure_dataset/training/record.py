@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ..errors import VGCureError
+from ..core.support.errors import VGCureError
 
 RECORD = "vgcure_training.json"
 

@@ -13,11 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import registry
-from ..core import Row
+from ..core import Row, registry
 from ..core.row import config_of
-from ..errors import VGCureError
-from ..seeds import seeded
+from ..core.support.errors import VGCureError
+from ..core.support.seeds import seeded
 from .examples import difficulty
 from .presets import Settings
 

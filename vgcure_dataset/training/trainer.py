@@ -11,7 +11,7 @@ from transformers import TrainerCallback, set_seed
 from trl import SFTConfig, SFTTrainer
 from trl.trainer.sft_trainer import DataCollatorForVisionLanguageModeling
 
-from ..progress import note
+from ..core.support.progress import note
 from .cpu import PackedCpuTrainer
 from .examples import row_facts
 from .packing import PackingCollator, why_not_packed

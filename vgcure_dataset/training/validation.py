@@ -15,16 +15,15 @@ from matplotlib.figure import Figure
 from PIL import Image
 from transformers import TrainerCallback
 
-from .. import registry
-from ..core import Metric, Row, Score
+from ..answers.scoring import score_reply
+from ..core import Metric, Row, Score, registry
 from ..core.estimate import graph_keys, jackknife
 from ..core.reply import Reply
 from ..core.row import config_of
-from ..files import written_whole
-from ..local.generation import Generator, Prompt, why_plain
-from ..progress import progress
-from ..scoring import score_reply
-from ..store.dataset import Dataset
+from ..core.support.files import written_whole
+from ..core.support.progress import progress
+from ..dataset.store.dataset import Dataset
+from ..evaluation.local.generation import Generator, Prompt, why_plain
 
 TABLE, PICTURE = "validation.csv", "validation.png"
 COLUMNS = ["step", "config", "variant", "metric", "value", "low", "high"]

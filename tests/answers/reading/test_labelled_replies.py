@@ -6,8 +6,8 @@ import json
 import pytest
 from reply_cases import CASES, GOLDS, scored
 
-from vgcure_dataset import registry
 from vgcure_dataset.answers.reading import READING_VERSION
+from vgcure_dataset.core import registry
 
 OTHER_GOLDS = {"count": "9", "truth": "False", "nodes": "[E2, E4]", "paths": "Yes. [[E1, E2]]"}
 # For each version of the rules, a digest of how it reads and grades each file's replies.

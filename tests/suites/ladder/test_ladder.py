@@ -8,12 +8,13 @@ import pytest
 from helpers import build, cli, contents, question_rows, saved_results, succeeds, write_lines
 from PIL import Image, ImageDraw
 
-from vgcure_dataset import registry, results, score
-from vgcure_dataset.drawing.curves import crossings
-from vgcure_dataset.drawing.geometry import EdgeMark, Geometry, NodeMark
-from vgcure_dataset.drawing.legibility import faults
-from vgcure_dataset.drawing.paint import paint
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset import results, score
+from vgcure_dataset.core import registry
+from vgcure_dataset.core.geometry import EdgeMark, Geometry, NodeMark
+from vgcure_dataset.dataset.store.dataset import Dataset
+from vgcure_dataset.graphs.drawing.curves import crossings
+from vgcure_dataset.graphs.drawing.legibility import faults
+from vgcure_dataset.graphs.drawing.paint import paint
 from vgcure_dataset.suites.ladder import pictures
 from vgcure_dataset.suites.ladder.checks import misreadings, picture
 from vgcure_dataset.suites.ladder.reader import read

@@ -1,8 +1,8 @@
 from helpers import value_counts
 
-from vgcure_dataset import registry
-from vgcure_dataset.graphs.graph import Graph
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.core import registry
+from vgcure_dataset.core.graph import Graph
+from vgcure_dataset.dataset.store.dataset import Dataset
 
 
 def test_mcdgraph_is_balanced(small):

@@ -12,9 +12,9 @@ from helpers import cli, contents, question_rows, refusal, saved_results, scores
 from PIL import Image
 
 import vgcure_dataset
-from vgcure_dataset import protocol, registry
-from vgcure_dataset.core import Condition
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.core import Condition, registry
+from vgcure_dataset.dataset.store.dataset import Dataset
+from vgcure_dataset.evaluation import protocol
 
 TEAM = """digraph {
   ada [label="Ada Lovelace"]; alone; ada -> ada [label=mentor]

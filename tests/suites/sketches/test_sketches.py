@@ -7,9 +7,8 @@ from helpers import outside_data, question_rows, refusal, succeeds, text_digest,
 from PIL import Image
 
 import vgcure_dataset
-from vgcure_dataset import registry
-from vgcure_dataset.building.build import chosen_suites
-from vgcure_dataset.core import Options, Recipe, Stored
+from vgcure_dataset.core import Options, Recipe, Stored, registry
+from vgcure_dataset.dataset.building.build import chosen_suites
 from vgcure_dataset.suites.sketches import checks
 from vgcure_dataset.suites.sketches.asking import FLOOR, TASKS
 from vgcure_dataset.suites.sketches.pictures import Job, make

@@ -8,9 +8,10 @@ import pytest
 from helpers import question_rows, saved_results, scores, succeeds
 
 import vgcure_dataset
-from vgcure_dataset import Stored, registry
-from vgcure_dataset.store.dataset import Dataset
-from vgcure_dataset.suites.twins import floors, pictures
+from vgcure_dataset import Stored
+from vgcure_dataset.core import registry
+from vgcure_dataset.dataset.store.dataset import Dataset
+from vgcure_dataset.suites.twins import partial_baselines, pictures
 from vgcure_dataset.suites.twins.checks import as_vgcure
 from vgcure_dataset.suites.vgcure.checks import claim_holds, slots_of
 
@@ -23,7 +24,7 @@ def twins(tmp_path_factory):
 
 
 def problems(config, rows):
-    found = floors(registry.tasks()[config], [Stored(row, registry.wording()) for row in rows])
+    found = partial_baselines(registry.tasks()[config], [Stored(row, registry.wording()) for row in rows])
     return "\n".join(problem for floor in found for problem in floor.problems)
 
 

@@ -7,8 +7,8 @@ import pytest
 from helpers import DATA, build, cli, question_rows, refusal, succeeds, table
 
 import vgcure_dataset
-from vgcure_dataset.drawing.text import bundled_font
-from vgcure_dataset.graphs.reading import Hints, files, read_graph
+from vgcure_dataset.graphs.drawing.text import bundled_font
+from vgcure_dataset.graphs.parsing import Hints, files, read_graph
 
 TRIPLES = [
     ("NA", "knows", "007"),

@@ -8,9 +8,9 @@ from helpers import graphs, outside_data, read_lines
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vgcure_dataset import Stored, registry
-from vgcure_dataset.core import Question
-from vgcure_dataset.graphs.graph import Graph
+from vgcure_dataset import Stored
+from vgcure_dataset.core import Question, registry
+from vgcure_dataset.core.graph import Graph
 from vgcure_dataset.suites.vgcure import solvers
 from vgcure_dataset.suites.vgcure.checks import fault
 from vgcure_dataset.suites.vgcure.counts import false_count

@@ -8,9 +8,10 @@ import pytest
 from helpers import build, outside_data, question_rows, succeeds, value_counts
 
 import vgcure_dataset
-from vgcure_dataset import Stored, registry, results, score
+from vgcure_dataset import Stored, results, score
+from vgcure_dataset.core import registry
+from vgcure_dataset.core.graph import Graph
 from vgcure_dataset.graphs import knowledge
-from vgcure_dataset.graphs.graph import Graph
 
 FORMS = {
     "colour": "count",
@@ -77,7 +78,7 @@ def folder(tmp_path_factory):
     write_towns(sources, Random(0))
     write_films(sources, Random(0))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("vgcure_dataset.building.build.fetch", lambda names, given: sources)
+        patch.setattr("vgcure_dataset.dataset.building.build.fetch", lambda names, given: sources)
         return build(sources / "vgcure", "vkgqa", graphs=12).location
 
 

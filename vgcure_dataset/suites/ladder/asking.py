@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from random import Random
 
 from ...core import Ask
+from ...core.graph import Graph, Node
 from ...core.lists import write_list
-from ...graphs.graph import Graph, Node
 from .rungs import BY_NODES
 
 NEIGHBOR_QUESTIONS = 4

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ...core import Options
-from ...errors import VGCureError
+from ...core.support.errors import VGCureError
 from .rungs import RUNGS, Rung
 
 EVERY_RUNG = tuple(range(1, len(RUNGS) + 1))

@@ -6,14 +6,14 @@ from random import Random
 import numpy as np
 
 from ...core import Item, Recipe
-from ...drawing.curves import crossings
-from ...drawing.geometry import EdgeMark, Geometry
-from ...drawing.legibility import faults
-from ...drawing.paint import paint
-from ...drawing.tangle import tangled
-from ...errors import VGCureError
-from ...graphs.graph import Graph, is_for_training
-from ...seeds import digest, seeded
+from ...core.geometry import EdgeMark, Geometry
+from ...core.graph import Graph, is_for_training
+from ...core.support.errors import VGCureError
+from ...core.support.seeds import digest, seeded
+from ...graphs.drawing.curves import crossings
+from ...graphs.drawing.legibility import faults
+from ...graphs.drawing.paint import paint
+from ...graphs.drawing.tangle import tangled
 from .asking import NEIGHBOR_QUESTIONS, askable, number
 from .checks import misreadings
 from .options import LadderOptions

@@ -5,11 +5,11 @@ from random import Random
 
 import numpy as np
 
-from ...drawing import planar
-from ...drawing.arrange import arrange, at_positions
-from ...drawing.geometry import Geometry
-from ...drawing.scene import Look, Scene
-from ...graphs.graph import Graph
+from ...core.geometry import Geometry
+from ...core.graph import Graph
+from ...graphs.drawing import planar
+from ...graphs.drawing.arrange import arrange, at_positions
+from ...graphs.drawing.scene import Look, Scene
 from ...graphs.shapes import RELATIONS
 
 LEAST_MOVE = 90  # pixels that nodes move on average between "different" layouts

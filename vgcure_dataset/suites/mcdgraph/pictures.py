@@ -5,15 +5,15 @@ from dataclasses import replace
 from random import Random
 
 from ...core import Item, Options, Question, Recipe
+from ...core.graph import Graph
 from ...core.lists import write_list
+from ...core.support.seeds import seeded
 from ...core.wording import Wording
-from ...drawing.arrange import arrange
-from ...drawing.compose import side_by_side
-from ...drawing.scene import Look
 from ...graphs import shapes
-from ...graphs.graph import Graph
+from ...graphs.drawing.arrange import arrange
+from ...graphs.drawing.compose import side_by_side
+from ...graphs.drawing.scene import Look
 from ...graphs.synthetic import SYNTHETIC
-from ...seeds import seeded
 from .contrastive import drawn_pair, edited
 from .tasks import MASK, TASKS, frame
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from random import Random
 
 from ...answers import Edges
-from ...answers.edges import WHOLE_GRAPH
+from ...answers.types.edges import WHOLE_GRAPH
 from ...core import Ask, Frame, Item, Recipe, Row, Task, Wording
+from ...core.graph import Graph
 from ...core.lists import write_lists
-from ...drawing import photos
-from ...graphs.graph import Graph
-from ...seeds import seeded
+from ...core.support.seeds import seeded
+from ...graphs.drawing import photos
 from ..vgcure import forms, questions
 from ..vgcure.tasks import QUERIES
 from . import checks

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from ...core import Options, Recipe
-from ...drawing import photos
-from ...errors import VGCureError, first_line
+from ...core.graph import Graph
+from ...core.support.errors import VGCureError, first_line
+from ...core.support.progress import note
+from ...core.support.seeds import digest
+from ...graphs.drawing import photos
 from ...graphs.edge_list import EdgeList
-from ...graphs.graph import Graph
-from ...graphs.reading import SUFFIXES, Hints, read_graph
-from ...progress import note
-from ...seeds import digest
+from ...graphs.parsing import SUFFIXES, Hints, read_graph
 
 MOST_NODES, MOST_EDGES = 100, 300
 LONGEST_SIDE = 2048  # pixels, to which a larger picture is shrunk

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from ...answers import Names
 from ...core import Question, Stored, Task, Wording
+from ...core.geometry import Box, Geometry, Point
+from ...core.graph import Graph, Node
 from ...core.lists import write_list, write_lists
 from ...core.suite import usual_frame
-from ...drawing.geometry import Box, Geometry, Point
-from ...graphs.graph import Graph, Node
 from ..pictures.asking import TRANSCRIPTION
 from . import checks
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from ...drawing.geometry import Point
+from ...core.geometry import Point
 
 Bounds = tuple[float, float, float, float]  # left, top, right, bottom
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from ...core import Item, Options, Recipe
-from ...drawing import photos
-from ...drawing.geometry import Box, EdgeMark, Geometry, NodeMark, Point
-from ...drawing.text import TEXT_HEIGHT, bundled_font, mask
+from ...core.geometry import Box, EdgeMark, Geometry, NodeMark, Point
+from ...core.graph import Graph
+from ...core.support.seeds import seeded
 from ...graphs import sources
-from ...graphs.graph import Graph
-from ...seeds import seeded
+from ...graphs.drawing import photos
+from ...graphs.drawing.text import TEXT_HEIGHT, bundled_font, mask
 from .asking import neighbor_questions
 from .bpmn import Bounds, read_diagram
 

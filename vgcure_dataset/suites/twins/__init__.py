@@ -6,7 +6,7 @@ from ...core import Subset, Suite
 from ...core.views import ByVariant, Headline, TaskTable
 from ..vgcure.forms import frame
 from .findings import findings
-from .floors import floors
+from .partial_baselines import floors
 from .pictures import make, plan
 from .tasks import TASKS
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import permutations
 
-from ...graphs.graph import Graph
+from ...core.graph import Graph
 from ..vgcure.asking import Slots
 
 Claim = tuple[str, ...]

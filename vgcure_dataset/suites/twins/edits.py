@@ -6,11 +6,11 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
-from ...drawing import planar
-from ...drawing.arrange import at_positions
-from ...drawing.geometry import Box, EdgeMark, Geometry
-from ...drawing.scene import Look, Scene
-from ...graphs.graph import Edge, Graph
+from ...core.geometry import Box, EdgeMark, Geometry
+from ...core.graph import Edge, Graph
+from ...graphs.drawing import planar
+from ...graphs.drawing.arrange import at_positions
+from ...graphs.drawing.scene import Look, Scene
 
 Change = Mapping[int, Edge]  # the new edges, by their places in the graph
 Pictures = tuple[Geometry, Geometry]  # before and after

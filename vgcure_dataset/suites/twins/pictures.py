@@ -6,13 +6,13 @@ from random import Random
 from typing import NamedTuple
 
 from ...core import Item, Options, Recipe
-from ...drawing.arrange import arrange
-from ...drawing.legibility import faults
-from ...errors import VGCureError
+from ...core.graph import Graph
+from ...core.support.errors import VGCureError
+from ...core.support.seeds import seeded
 from ...graphs import shapes
-from ...graphs.graph import Graph
+from ...graphs.drawing.arrange import arrange
+from ...graphs.drawing.legibility import faults
 from ...graphs.synthetic import SYNTHETIC
-from ...seeds import seeded
 from ..vgcure.asking import Slots
 from ..vgcure.questions import form
 from .claims import true_of_one

@@ -7,9 +7,9 @@ from ...graphs.real import REAL
 from . import tables
 from .blind import blind_scope
 from .forms import WORDING, frame
-from .half_sighted import floors
 from .importer import IMPORTER
 from .options import VGCureOptions
+from .partial_baselines import floors
 from .pictures import make, plan
 from .released_scorer import RELEASED, WARNING
 from .tasks import TASKS

@@ -10,7 +10,7 @@ from itertools import combinations, islice, permutations
 from random import Random
 from typing import Any
 
-from ...graphs.graph import Graph, Node
+from ...core.graph import Graph, Node
 from . import solvers
 
 Slots = dict[str, Any]

@@ -9,10 +9,10 @@ from pathlib import Path
 from ...core import Question, Row
 from ...core.release import Importer, Prediction, Release, ReleasedPicture
 from ...core.row import row_id
+from ...core.support.errors import VGCureError, first_line
+from ...core.support.seeds import seeded
+from ...core.support.tabular import read_text
 from ...core.wording import Wording
-from ...errors import VGCureError, first_line
-from ...seeds import seeded
-from ...tabular import read_text
 from .forms import opening
 from .options import STRUCTURES
 from .release_format import Record, Sample, is_record

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from ...core import Options
-from ...drawing.layouts import LAYOUTS
-from ...drawing.styles import STYLES
-from ...drawing.text import require_drawable
-from ...errors import VGCureError
+from ...core.support.errors import VGCureError
+from ...graphs.drawing.layouts import LAYOUTS
+from ...graphs.drawing.styles import STYLES
+from ...graphs.drawing.text import require_drawable
 from ...graphs.edge_list import EdgeList
 from ...graphs.names import NAMINGS
-from ...graphs.reading import GraphInput, Hints, read_inputs
+from ...graphs.parsing import GraphInput, Hints, read_inputs
 from ...graphs.real import REAL
 from ...graphs.synthetic import SYNTHETIC
 

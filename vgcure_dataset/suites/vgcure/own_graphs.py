@@ -6,15 +6,15 @@ from random import Random
 from typing import NamedTuple
 
 from ...core import Recipe
-from ...drawing.scene import Look
-from ...drawing.styles import STYLES
-from ...drawing.text import require_drawable
-from ...errors import VGCureError
+from ...core.graph import Graph, is_for_training
+from ...core.support.errors import VGCureError
+from ...core.support.progress import note
+from ...core.support.seeds import seeded
+from ...graphs.drawing.scene import Look
+from ...graphs.drawing.styles import STYLES
+from ...graphs.drawing.text import require_drawable
 from ...graphs.edge_list import EdgeList
-from ...graphs.graph import Graph, is_for_training
 from ...graphs.shapes import RELATIONS
-from ...progress import note
-from ...seeds import seeded
 from .options import VGCureOptions
 
 WHOLE_UP_TO = 20  # nodes, unless --nodes says otherwise

@@ -5,16 +5,16 @@ from fractions import Fraction
 from random import Random
 
 from ...core import Item, Recipe
-from ...drawing.arrange import arrange
-from ...drawing.scene import Look
-from ...drawing.styles import STYLES
-from ...errors import VGCureError
+from ...core.graph import Graph
+from ...core.support.errors import VGCureError
+from ...core.support.seeds import seeded
 from ...graphs import shapes
-from ...graphs.graph import Graph
+from ...graphs.drawing.arrange import arrange
+from ...graphs.drawing.scene import Look
+from ...graphs.drawing.styles import STYLES
 from ...graphs.names import NAMINGS
 from ...graphs.real import REAL
 from ...graphs.synthetic import SYNTHETIC
-from ...seeds import seeded
 from .options import VGCureOptions
 from .own_graphs import Job, own_jobs
 from .questions import questions

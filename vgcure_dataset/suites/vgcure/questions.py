@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from ...answers import Count, Paths, Relations
 from ...core import Question, Task
+from ...core.graph import Graph
 from ...core.lists import write_list, write_paths
+from ...core.support.seeds import seeded
 from ...core.task import Deferred, Tallies
 from ...core.wording import Frame, Wording
-from ...graphs.graph import Graph
-from ...seeds import seeded
 from .asking import Slots
 from .counts import false_count
 from .forms import form_key, frame

@@ -4,8 +4,8 @@ import ast
 import warnings
 from pathlib import Path
 
-from ...errors import VGCureError, first_line
-from ...tabular import read_text
+from ...core.support.errors import VGCureError, first_line
+from ...core.support.tabular import read_text
 
 Openings = dict[tuple[bool, str], str]  # by whether the graph is directed, and by format
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from ...answers import Nodes, Paths
-from ...answers.paths import LABEL_ACCURACY, both_say_no
+from ...answers.types.paths import LABEL_ACCURACY, both_say_no
 from ...core import Metric, Row, Score
 from ...core.answer import AnyAnswerType
 from ...core.metric import Sums, ratio

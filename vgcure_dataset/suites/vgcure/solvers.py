@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...graphs.graph import Graph, Node, Relation
+from ...core.graph import Graph, Node, Relation
 
 
 def node_number(graph: Graph) -> int:

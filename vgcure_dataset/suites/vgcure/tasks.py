@@ -8,7 +8,7 @@ from typing import Any
 from ...answers import Count, Nodes, Paths, Relations, Truth
 from ...core import Task
 from ...core.answer import AnyAnswerType
-from ...graphs.graph import Graph
+from ...core.graph import Graph
 from . import asking, checks, solvers
 from .asking import Asked, Slots
 from .mistakes import about, explain

@@ -9,9 +9,9 @@ from random import Random
 from typing import NamedTuple
 
 from ...answers.reading.vocabulary import normal
+from ...core.geometry import Geometry
+from ...core.graph import Graph, Node
 from ...core.lists import write_list
-from ...drawing.geometry import Geometry
-from ...graphs.graph import Graph, Node
 from ...graphs.knowledge import KnowledgeGraph
 from ..vgcure.solvers import distances_to
 from .subgraphs import cycle_through, usable

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import permutations
 from random import Random
 
-from ...graphs.graph import Graph
+from ...core.graph import Graph
 from ..vgcure.solvers import distances_to
 from .asking import Ask, View, as_answer
 

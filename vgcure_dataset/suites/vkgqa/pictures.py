@@ -7,16 +7,16 @@ from pathlib import Path
 from random import Random
 
 from ...core import Item, Options, Question, Recipe
+from ...core.geometry import Geometry
+from ...core.graph import Edge, Graph
 from ...core.lists import read_list
+from ...core.support.seeds import seeded
 from ...core.wording import Wording
-from ...drawing.arrange import arrange
-from ...drawing.geometry import Geometry
-from ...drawing.scene import Look
-from ...drawing.styles import COLOURS, KNOWLEDGE
 from ...graphs import knowledge
-from ...graphs.graph import Edge, Graph
+from ...graphs.drawing.arrange import arrange
+from ...graphs.drawing.scene import Look
+from ...graphs.drawing.styles import COLOURS, KNOWLEDGE
 from ...graphs.knowledge import FilmQuestion
-from ...seeds import seeded
 from . import asking, more_forms, subgraphs
 from .tasks import PAIRED, TASKS, frame
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from random import Random
 
 from ...answers.reading.vocabulary import normal
-from ...drawing.styles import KNOWLEDGE
-from ...drawing.text import bundled_font, undrawable
-from ...graphs.graph import Edge, Graph, Node
+from ...core.graph import Edge, Graph, Node
+from ...graphs.drawing.styles import KNOWLEDGE
+from ...graphs.drawing.text import bundled_font, undrawable
 from ...graphs.knowledge import KnowledgeGraph
 
 HOP_CAPS = (5, 3, 2)  # new neighbours for each node, at each hop

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from ...core import Row
 from ...core.release import Importer, Release, ReleasedPicture
+from ...core.support.errors import VGCureError, first_line
+from ...core.support.tabular import column_key, read_text
 from ...core.wording import Wording
-from ...errors import VGCureError, first_line
-from ...tabular import column_key, read_text
 from .pictures import DEFINITIONS, questions
 
 MOST_BYTES = 1_000_000

@@ -6,14 +6,14 @@ from itertools import combinations
 from random import Random
 
 from ...core import Item, Options, Question, Recipe
+from ...core.graph import Edge, Graph
+from ...core.support.seeds import seeded
 from ...core.wording import Wording
-from ...drawing.arrange import arrange
-from ...drawing.compose import packed
-from ...drawing.scene import Look
-from ...drawing.styles import BOLD, DOTS, SIGNED
-from ...graphs.graph import Edge, Graph
+from ...graphs.drawing.arrange import arrange
+from ...graphs.drawing.compose import packed
+from ...graphs.drawing.scene import Look
+from ...graphs.drawing.styles import BOLD, DOTS, SIGNED
 from ...graphs.names import letters
-from ...seeds import seeded
 from .forms import frame, question_text
 from .tasks import TASKS
 

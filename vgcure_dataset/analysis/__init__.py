@@ -1,0 +1,1 @@
+"""From saved replies to numbers and pages: ``runs`` reads them, ``results`` measures, and ``report`` shows."""

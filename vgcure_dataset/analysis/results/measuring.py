@@ -1,0 +1,196 @@
+"""Lines of the tidy table for runs' scores, for the baselines under them, and for their counts of rows."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from statistics import fmean
+
+import numpy as np
+
+from ...answers.baselines import Baseline, simulated
+from ...core import Metric, Row, Stored, Task, registry
+from ...core.estimate import mean_of
+from ...core.metric import LOSSES
+from ...core.views import MeansTable, Published
+from .scored_run import Mask, ScoredRun, TaskScores
+from .slices import in_order, slice_of
+from .tidy import PRIMARY, Measurement, Slice, unit_of
+
+CHANCE = "Chance"
+BASELINES: dict[str, Callable[[TaskScores], Baseline]] = {
+    CHANCE: lambda scores: scores.chance,
+    "Best fixed reply": lambda scores: scores.best_fixed,
+}
+BEST_PER_TASK = "Best per task"
+CURVE_POINTS = 6
+
+Means = Mapping[str, Sequence[str]]  # the name of each mean, with the configs that it is of
+
+
+def _measured(
+    run: ScoredRun, scores: TaskScores, metrics: Iterable[Metric], masks: Mapping[Slice, Mask]
+) -> Iterator[Measurement]:
+    for part, mask in masks.items():
+        for metric in metrics:
+            if estimate := scores.estimate(metric, mask):
+                replies = int(mask.sum())
+                yield Measurement.of(
+                    run.name, scores.task.config, metric.name, estimate, unit_of(metric), part, replies
+                )
+
+
+def task_scores(
+    run: ScoredRun, configs: Iterable[str], by: Sequence[str] = (), with_losses: bool = False
+) -> list[Measurement]:
+    """Every metric of those configs that the run has, for each slice by some columns, a slice at a time."""
+    by_slice = defaultdict(list)
+    for scores in (run.tasks[config] for config in configs if config in run.tasks):
+        metrics = (*scores.metrics, *scores.task.tallies, *LOSSES) if with_losses else scores.metrics
+        for one in _measured(run, scores, metrics, scores.split_by(partial(slice_of, by))):
+            by_slice[one.slice].append(one)
+    return [one for part in in_order(by_slice) for one in by_slice[part]]
+
+
+def primary(run: ScoredRun, of_tasks: Iterable[Measurement]) -> list[Measurement]:
+    """Those that are of their task's first metric."""
+    return [one for one in of_tasks if one.metric == run.tasks[one.task].metrics[0].name]
+
+
+def mean(name: str, parts: Sequence[Measurement]) -> Measurement:
+    """The unweighted mean of one run's measurements of one slice."""
+    first, estimate = parts[0], mean_of([part.estimate for part in parts if part.estimate])
+    return Measurement.of(first.run, name, PRIMARY, estimate, first.unit, first.slice, sum(part.n for part in parts))
+
+
+def mean_scores(run: ScoredRun, means: Means, of_tasks: Sequence[Measurement]) -> Iterator[Measurement]:
+    """Each mean for each slice, over those of its tasks that have such rows."""
+    primaries = primary(run, of_tasks)
+    for part in in_order(one.slice for one in primaries):
+        for name, configs in means.items():
+            if parts := [one for one in primaries if one.slice == part and one.task in configs]:
+                yield mean(name, parts)
+
+
+def group_scores(run: ScoredRun) -> Iterator[Measurement]:
+    return mean_scores(run, run.groups, task_scores(run, run.tasks))
+
+
+def all_scores(runs: Sequence[ScoredRun], by: Sequence[str] = ()) -> Iterator[Measurement]:
+    """For each run and slice: its groups' means, and then every metric of its tasks."""
+    for run in runs:
+        of_tasks = task_scores(run, run.tasks, by)
+        found = [*mean_scores(run, run.groups, of_tasks), *of_tasks]
+        for part in in_order(one.slice for one in found):
+            yield from (one for one in found if one.slice == part)
+
+
+def declared_means(run: ScoredRun, view: MeansTable) -> Iterator[Measurement]:
+    for name, estimate in view.columns(run).items():
+        yield Measurement.of(run.name, name, PRIMARY, estimate, "number" if (estimate.top or 1) > 1 else "percent")
+
+
+def size_curves(runs: Sequence[ScoredRun], tasks: Sequence[Task], column: str) -> Iterator[Measurement]:
+    """Each task's first metric in bins of about as many rows each. A bin's slice is its mean size."""
+
+    def size(row: Row) -> float | None:
+        value = row.get(column)
+        return value if isinstance(value, int | float) else None
+
+    answered = [(run, run.tasks[task.config]) for run in runs for task in tasks if task.config in run.tasks]
+    sizes = [found for _, scores in answered for item in scores.items if (found := size(item.row)) is not None]
+    if len(set(sizes)) < 2:
+        return
+    limits = np.unique(np.quantile(sizes, np.linspace(0, 1, CURVE_POINTS + 1)[1:-1], method="lower")).tolist()
+    for run, scores in answered:
+        own_sizes = np.array([size(item.row) for item in scores.items], float)
+        bins = scores.split_by(lambda row: None if (found := size(row)) is None else bisect_left(limits, found))
+        masks = [bins[number] for number in range(len(limits) + 1) if number in bins]
+        yield from _measured(run, scores, scores.metrics[:1], {((column, own_sizes[m].mean()),): m for m in masks})
+
+
+def _own_baselines(run: ScoredRun, scores: TaskScores) -> dict[str, Baseline]:
+    """Those that a task declares. They need each row's geometry, which is in the dataset and not in a log."""
+    config = scores.task.config
+    if not (scores.task.baselines and run.dataset and config in run.dataset.files):
+        return {}
+    geometry = {row["id"]: row["geometry"] for row in run.dataset.rows(config, ["id", "geometry"])}
+    rows = [Stored({**row, "geometry": geometry[row["id"]]}, run.wording(config)) for row, _, _ in scores.items]
+    return {name: simulated(reply_to, scores.metrics, rows) for name, reply_to in scores.task.baselines.items()}
+
+
+def task_baselines(runs: Sequence[ScoredRun], configs: Sequence[str]) -> Iterator[Measurement]:
+    """Each baseline in every metric of some configs, on the rows of whichever run has the most."""
+    for config in configs:
+        having = (run for run in runs if config in run.tasks)
+        run = max(having, key=lambda run: (len(run.tasks[config].items), bool(run.dataset)))
+        scores = run.tasks[config]
+        usual = {name: baseline_of(scores) for name, baseline_of in BASELINES.items()}
+        for name, baseline in (usual | _own_baselines(run, scores)).items():
+            for metric, value in zip(scores.metrics, baseline.values, strict=True):
+                if value is not None:
+                    yield Measurement(name, config, metric.name, value, unit_of(metric), source="chance")
+
+
+def mean_baselines(
+    runs: Sequence[ScoredRun], name: str, configs: Iterable[str], metric: Metric | None = None
+) -> Iterator[Measurement]:
+    """Each baseline's mean of a metric (default: the first) over some configs. Each has a fixed reply of its own.
+
+    A blind model can follow another baseline in each task. If that beats them all, it is given too.
+    """
+    wanted = {config: metric or registry.tasks()[config].metrics_under(runs[0].protocol)[0] for config in configs}
+    found = [one for one in task_baselines(runs, list(wanted)) if one.metric == wanted[one.task].name]
+    values: dict[str, dict[str, float]] = {baseline: {} for baseline in BASELINES}
+    best: dict[str, float] = {}
+    for one in found:
+        values.setdefault(one.run, {})[one.task] = one.value
+        better = max if wanted[one.task].higher_is_better else min
+        best[one.task] = better(one.value, best.get(one.task, one.value))
+    if best not in values.values():
+        values[BEST_PER_TASK] = best
+    for baseline, own in values.items():
+        if own and len(own) == len(wanted):  # a mean of fewer tasks could not stand beside the runs' means
+            yield Measurement(baseline, name, PRIMARY, fmean(own.values()), found[0].unit, source="chance")
+
+
+def group_baselines(runs: Sequence[ScoredRun]) -> Iterator[Measurement]:
+    for group in dict.fromkeys(group for run in runs for group in run.groups):
+        yield from mean_baselines(runs, group, (config for run in runs for config in run.groups.get(group, ())))
+
+
+def published_scores(published: Published, shown: Sequence[tuple[Task, Metric]]) -> Iterator[Measurement]:
+    for model, configs in published.figures.items():
+        for task, metric in shown:
+            if (value := configs.get(task.config, {}).get(metric.name)) is not None:
+                name = f"{model} (published)"
+                yield Measurement(name, task.config, metric.name, value, unit_of(metric), source="published")
+
+
+def row_counts(run: ScoredRun) -> dict[str, int]:
+    tallies: Counter[str] = Counter()
+    for scores in run.tasks.values():
+        for metric in scores.task.tallies:
+            tallies[metric.name] += int(estimate.value) if (estimate := scores.estimate(metric)) else 0
+    return {
+        "scored": sum(len(scores.items) for scores in run.tasks.values()),
+        **{loss.name: sum(scores.statuses[loss.name] for scores in run.tasks.values()) for loss in LOSSES},
+        "missing": sum(run.missing.values()),
+        "duplicate": run.duplicates,
+        "unknown": len(run.unknown),
+        "skipped": run.skipped,
+        **tallies,
+    }
+
+
+def token_counts(run: ScoredRun) -> dict[str, int]:
+    """The totals of those kinds that the backend counted. Reasoning is a part of output."""
+    usages = Counter(item.reply.usage for item in run.items())
+    kinds = ("input", "output", "reasoning")
+    totals = {kind: sum(n * (getattr(usage, f"{kind}_tokens") or 0) for usage, n in usages.items()) for kind in kinds}
+    return {kind: total for kind, total in totals.items() if total}
+
+
+def counts(run: ScoredRun) -> Iterator[Measurement]:
+    found = row_counts(run) | {f"{kind}_tokens": total for kind, total in token_counts(run).items()}
+    return (Measurement(run.name, "", name, count, "count") for name, count in found.items())

@@ -1,0 +1,222 @@
+"""Each reply of a run read and graded, and from those the score of any of its rows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...answers import baselines
+from ...answers.baselines import Baseline
+from ...answers.scoring import score_reply
+from ...core import Metric, Row, Score, Task, registry
+from ...core.estimate import Estimate, GraphKeys, graph_keys, jackknife, mean_of
+from ...core.metric import Sums, mean_score
+from ...core.reply import Reply
+from ...core.row import config_of
+from ...core.subset import subset_group
+from ...core.support.errors import VGCureError
+from ...core.support.progress import progress
+from ...core.task import STANDARD
+from ...core.views import TaskFilter
+from ..runs.reply_file import LONG_REPLY
+from ..runs.run import Answered, Run
+
+Mask = NDArray[np.bool_]
+K = TypeVar("K")
+
+FEWEST_GRAPHS = 30  # of one suite, in a run that is more than a trial
+MANY_ROWS = 50_000  # for which progress is shown
+_SCORE = mean_score("mean score", "Score")
+
+
+class Scored(NamedTuple):
+    row: Row
+    reply: Reply
+    score: Score
+
+
+@dataclass
+class TaskScores:
+    """One run's scored replies to one task, with each repeat as an item of its own. A mask picks some of them."""
+
+    task: Task
+    metrics: tuple[Metric, ...]
+    items: Sequence[Scored]
+    _terms: dict[str, Sums] = field(default_factory=dict, init=False)
+    _estimates: dict[str, Estimate | None] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def graphs(self) -> GraphKeys:
+        return graph_keys(item.row["graph_id"] for item in self.items)
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [item.row["id"] for item in self.items]
+
+    @cached_property
+    def statuses(self) -> Counter[str]:
+        return Counter(item.score.status for item in self.items)
+
+    @cached_property
+    def chance(self) -> Baseline:
+        return baselines.chance(self.task, self.metrics, [item.row for item in self.items])
+
+    @cached_property
+    def best_fixed(self) -> Baseline:
+        return baselines.best_fixed(self.task, self.metrics, [item.row for item in self.items])
+
+    def where(self, picks: Callable[[Row], object]) -> Mask:
+        return np.array([bool(picks(item.row)) for item in self.items], bool)
+
+    def split_by(self, key: Callable[[Row], K]) -> dict[K, Mask]:
+        """A mask for each value that ``key`` takes."""
+        numbers: dict[K, int] = {}
+        each = np.array([numbers.setdefault(key(item.row), len(numbers)) for item in self.items])
+        return {value: each == number for value, number in numbers.items()}
+
+    def terms(self, metric: Metric) -> Sums:
+        if metric.name not in self._terms:
+            self._terms[metric.name] = np.array([metric.terms(item.score, item.row) for item in self.items], float)
+        return self._terms[metric.name]
+
+    def estimate(self, metric: Metric | None = None, mask: Mask | None = None) -> Estimate | None:
+        """A metric (default: the primary one) of the rows that a mask picks (default: all)."""
+        metric = metric or self.metrics[0]
+        if mask is not None and not mask.all():
+            return jackknife(metric, self.terms(metric)[mask], self.graphs[mask])
+        if metric.name not in self._estimates:
+            self._estimates[metric.name] = jackknife(metric, self.terms(metric), self.graphs)
+        return self._estimates[metric.name]
+
+
+@dataclass(eq=False, kw_only=True)
+class ScoredRun(Run):
+    """A run with its scores. Its replies have moved from ``answered`` to ``tasks``. Suites see it as ``Scores``."""
+
+    protocol: str
+    tasks: dict[str, TaskScores]  # by config, in the standard order
+    row_count: int = 0
+    skipped: int = 0  # contradicted rows that were left out
+
+    @cached_property
+    def ids(self) -> set[str]:
+        return {item.row["id"] for item in self.items()}
+
+    def prompts_by(self, suite: str) -> str:
+        return self.imported.get(suite, "")
+
+    @property
+    def saw_picture_only(self) -> bool:
+        return self.condition.shows_picture and not self.condition.shows_text
+
+    @property
+    def mean_crops(self) -> float:
+        return float(np.mean([item.reply.usage.crops or 0 for item in self.items()]))
+
+    @cached_property
+    def graph_counts(self) -> Counter[str]:
+        """How many graphs of each suite it was asked about."""
+        graphs = {(scores.task.suite, key) for scores in self.tasks.values() for key in np.unique(scores.graphs)}
+        return Counter(suite for suite, _ in graphs)
+
+    @property
+    def is_trial(self) -> bool:
+        return all(count < FEWEST_GRAPHS for count in self.graph_counts.values())
+
+    def items(self) -> Iterator[Scored]:
+        return (item for scores in self.tasks.values() for item in scores.items)
+
+    def rows(self, suite: str) -> Iterator[Row]:
+        return (item.row for scores in self.tasks.values() if scores.task.suite == suite for item in scores.items)
+
+    def estimate(
+        self, config: str, metric: Metric | None = None, where: Callable[[Row], bool] | None = None
+    ) -> Estimate | None:
+        scores = self.tasks.get(config)
+        return scores.estimate(metric, scores.where(where) if where else None) if scores else None
+
+    def covered(self, tasks: Iterable[Task]) -> list[str]:
+        """The configs of those tasks that the run could be asked; none if it lacks any of them."""
+        askable = [task.config for task in tasks if self.could_answer(task)]
+        return askable if self.tasks.keys() >= set(askable) else []
+
+    def mean_of(self, configs: Iterable[str], metric: Metric | None = None) -> Estimate | None:
+        estimates = [estimate for config in configs if (estimate := self.estimate(config, metric))]
+        return mean_of(estimates) if estimates else None
+
+    def mean(self, suite: str, picks: TaskFilter) -> Estimate | None:
+        return self.mean_of(self.covered(registry.suites()[suite].picked(picks)))
+
+    def mean_over_rows(self, suite: str, picks: TaskFilter) -> Estimate | None:
+        each = [self.tasks[config] for config in self.covered(registry.suites()[suite].picked(picks))]
+        if not each:
+            return None
+        terms = np.concatenate([scores.terms(_SCORE) for scores in each])
+        return jackknife(_SCORE, terms, np.concatenate([scores.graphs for scores in each]))
+
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """The configs of each group that the run covers."""
+        groups = {subset_group(name): registry.subsets()[name] for name in self.subsets}
+        for suite in registry.suites().values():
+            groups |= {name: suite.picked(picks) for name, picks in suite.groups.items()}
+        return {name: configs for name, tasks in groups.items() if (configs := self.covered(tasks))}
+
+
+def present(runs: Iterable[ScoredRun], suite: str, picks: TaskFilter) -> list[Task]:
+    """Those of the picked tasks that any run has, in the standard order."""
+    scored = {config for run in runs for config in run.tasks}
+    return [task for task in registry.suites()[suite].picked(picks) if task.config in scored]
+
+
+def protocols() -> dict[str, str]:
+    """Each ``--protocol``, with the warning that its tables carry."""
+    return {STANDARD: ""} | {
+        name: note for suite in registry.suites().values() for name, note in suite.protocols.items()
+    }
+
+
+def _scored(task: Task, answered: Iterable[Answered], known: dict[Hashable, Score]) -> Iterator[Scored]:
+    """``known`` keeps a short reply's score for the same row, and a plain reply's for any row with that gold answer."""
+    for row, replies in answered:
+        for reply in replies:
+            text, ending = reply.text, reply.usage.finish_reason
+            by_gold, by_row = (text, ending, row["answer"], row["variant"]), (text, ending, id(row))
+            if (result := known.get(by_gold) or known.get(by_row)) is None:
+                result = score_reply(row, reply)
+                if text and len(text) < LONG_REPLY:
+                    known[by_gold if task.answer_to(row).is_plain(text) else by_row] = result
+            yield Scored(row, reply, result)
+
+
+def _taken_by_config(run: Run) -> dict[str, list[Answered]]:
+    """A run's replies. It gives them up, as ten full runs would take 200 MB to hold them twice."""
+    answered = defaultdict(list)
+    for name, pair in run.answered.items():
+        answered[config_of(name)].append(pair)
+    run.answered.clear()
+    return answered
+
+
+def score_runs(runs: Sequence[Run], protocol: str = STANDARD, skip_contradicted: bool = False) -> list[ScoredRun]:
+    """Task by task, so that the runs can share the work on replies that they have in common."""
+    if protocol not in protocols():
+        raise VGCureError(f"Unknown --protocol {protocol!r}; choose from {', '.join(protocols())}.")
+    scored = [ScoredRun(**vars(run), protocol=protocol, tasks={}) for run in runs]
+    total = sum(len(run.answered) for run in runs)
+    by_config = list(map(_taken_by_config, runs))
+    with progress("Scoring replies", total, total > MANY_ROWS) as advance:
+        for config, task in registry.tasks().items():
+            known: dict[Hashable, Score] = {}
+            for run, answered in zip(scored, (each.pop(config, []) for each in by_config), strict=True):
+                kept = [pair for pair in answered if not (skip_contradicted and pair.row["contradicted"])]
+                run.row_count += len(kept)
+                run.skipped += len(answered) - len(kept)
+                if kept:
+                    run.tasks[config] = TaskScores(task, task.metrics_under(protocol), list(_scored(task, kept, known)))
+                advance(len(answered))
+    return scored

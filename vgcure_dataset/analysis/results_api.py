@@ -1,0 +1,153 @@
+"""Scored runs, in every form that they can be had in."""
+
+import gc
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from ..core.support.errors import VGCureError
+from .report import as_json, formats
+from .report.pivot import Table
+from .report.tables import all_tables, leaderboard, named, tables_by
+from .results.caveats import file_notes
+from .results.leaderboard import Leaderboard
+from .results.scored_run import ScoredRun, score_runs
+from .results.slices import split_columns
+from .runs.gather import Source, read_runs
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from .report.cards import Card
+
+FEW_FAILURES = 4
+WRITERS: Mapping[str, Callable[[Sequence[Table]], str]] = {
+    "csv": formats.as_csv,
+    "markdown": formats.as_markdown,
+    "latex": formats.as_latex,
+}
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Python would scan millions of new objects for cycles again and again, and they have none."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def check_page_name(out: Path) -> None:
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise VGCureError(f"--out is {out}; give a name that ends in .html (figures go to --pdf DIR).")
+
+
+class Results:
+    """Some runs' scores. ``vgcure_dataset.results`` makes one.
+
+    Wherever a method takes ``by``, that is any of ``structure``, ``directed``, ``task``, ``variant``, ``nodes`` and
+    ``edges``; the last two are put in bins.
+    """
+
+    def __init__(self, runs: Sequence[ScoredRun], rank_by: str | None = None) -> None:
+        self._runs = runs
+        self._board = Leaderboard(runs, rank_by)
+
+    @classmethod
+    def read(
+        cls,
+        sources: Sequence[Source],
+        datasets: Sequence[str | Path],
+        names: Sequence[str],
+        protocol: str,
+        skip_contradicted: bool,
+        reply_column: str | None = None,
+        rank_by: str | None = None,
+    ) -> Self:
+        with without_collection():
+            runs = read_runs(sources, datasets, names, reply_column)
+            return cls(score_runs(runs, protocol, skip_contradicted), rank_by)
+
+    def __repr__(self) -> str:
+        return formats.as_markdown([self.leaderboard()])
+
+    @cached_property
+    def rows(self) -> "pd.DataFrame":
+        """A line for each reply: the run, the row's columns, the reply, what it was read as, its score and why."""
+        from .report import frames  # pandas is slow to import
+
+        return frames.rows(self._runs)
+
+    def save_rows(self, out: str | Path) -> None:
+        """Write ``rows`` as CSV or Parquet, by the ending of ``out``."""
+        from .report import frames
+
+        frames.save_rows(self.rows, Path(out))
+
+    def summary(self, by: str | Iterable[str] | None = None) -> "pd.DataFrame":
+        """A line for each run, kind of row, task or group, and metric: its value, interval and number of replies."""
+        from .report import frames
+
+        return frames.summary(self._runs, split_columns(by or ()))
+
+    def leaderboard(self) -> Table:
+        return leaderboard(self._board)
+
+    def caveats(self) -> list[str]:
+        """What a reader of any table must be told: the warnings, and which runs are partial, trials or on a subset."""
+        return [*self.leaderboard().warnings, *self._board.row_notes(), *file_notes(self._runs)]
+
+    def tables(self, by: str | Iterable[str] | None = None, names: str | Iterable[str] | None = None) -> list[Table]:
+        """Every table, the leaderboard first, or those that are named as for ``--tables``."""
+        found = tables_by(self._board, split_columns(by)) if by else all_tables(self._board)
+        return named(found, names) if names else found
+
+    def text(
+        self, form: str = "markdown", by: str | Iterable[str] | None = None, tables: str | Iterable[str] | None = None
+    ) -> str:
+        """The tables as ``markdown``, ``latex`` or ``csv``. If ``tables`` names some, LaTeX is ready for a paper."""
+        if form not in WRITERS:
+            raise VGCureError(f"Unknown format {form!r}; choose from {', '.join(WRITERS)}.")
+        chosen = self.tables(by, tables)
+        return formats.as_latex(chosen, for_paper=True) if form == "latex" and tables else WRITERS[form](chosen)
+
+    def eval_results(self, hub_id: str | None = None) -> str:
+        """One run as YAML for the ``.eval_results`` folder on the Hub. ``hub_id`` is the benchmark's dataset there."""
+        from .report.hub import eval_results
+
+        return eval_results(self._runs, hub_id)
+
+    def json(self, by: str | Iterable[str] | None = None) -> dict[str, object]:
+        """What ``vgcure score --json`` prints."""
+        parts = {"by": as_json.records(self._runs, split_columns(by))} if by else {}
+        return as_json.as_json(self._board) | parts
+
+    def cards(self, ids: Collection[str]) -> list[tuple[str, "Card"]]:
+        """Each run's name with each of its replies to these rows, the picture marked."""
+        from .report.cards import cards_of
+
+        if absent := [name for name in ids if not any(name in run.ids for run in self._runs)]:
+            raise VGCureError(f"No run has a reply to {absent[0]}; `vgcure score --rows FILE.csv` lists the ids.")
+        found = []
+        for run in self._runs:
+            items = [item for item in run.items() if item.row["id"] in ids]
+            found += [(run.name, card) for card in cards_of(run, items)]
+        return found
+
+    def report(
+        self, out: str | Path = "report.html", pdf: str | Path | None = None, failures: int = FEW_FAILURES
+    ) -> Path:
+        """Write the page that ``vgcure report`` does, and give its path.
+
+        Each figure is also saved in the folder ``pdf``, if it is given. Each run shows up to ``failures`` cards.
+        """
+        from .report.page import write_report  # matplotlib is slow to import
+
+        check_page_name(Path(out))
+        write_report(self._board, Path(out), Path(pdf) if pdf else None, failures)
+        return Path(out)

@@ -1,0 +1,196 @@
+"""Reading the files that a user names, and gathering them into runs that each have a name of their own."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import chain, count
+from pathlib import Path
+from textwrap import shorten
+from typing import NamedTuple
+
+from ...core import Condition, registry
+from ...core.support.errors import VGCureError
+from ...core.support.progress import progress
+from ...core.support.seeds import digest
+from ...dataset.store.dataset import Dataset
+from . import bare_replies, inspect_logs, lmms_logs, predictions, quiz_replies
+from .matching import OUR_ID, matched_run
+from .records import Records
+from .reply_file import Pool, ReplyFile
+from .run import Run
+
+# To read a new kind of file, add its reader here. A reader gives None for a file of another kind, and a file that none
+# of them knows is taken for bare replies. If the kind is to be found inside folders, add it to ``_files_at`` as well.
+READERS: Sequence[Callable[[Records, Pool], ReplyFile | None]] = (
+    inspect_logs.read,
+    lmms_logs.read,
+    quiz_replies.read,
+    predictions.read,
+)
+
+MANY_MEGABYTES = 50  # for which progress is shown
+MOST_DETAILS = 2  # of its options, in a run's name
+
+
+class InMemory(NamedTuple):
+    """A run that was never saved: each row's reply, by its id."""
+
+    name: str
+    replies: Mapping[str, object]
+
+
+Source = Path | InMemory
+
+
+def source_of(name: str, run: str | Path | Mapping[str, object]) -> Source:
+    if OUR_ID.fullmatch(name) or not (isinstance(run, str | Path) or hasattr(run, "items")):
+        raise VGCureError(f"{name} has neither a path nor replies by id; give the runs as {{name: {{id: reply}}}}.")
+    return Path(run) if isinstance(run, str | Path) else InMemory(name, run)
+
+
+def _files_at(source: Source) -> list[Path]:
+    """The logs at a path. If there are none, the file itself, or a folder's JSON files."""
+    if isinstance(source, InMemory):
+        return []
+    others = chain(source.rglob("*.json"), source.rglob("*.jsonl")) if source.is_dir() else [source]
+    logs = [*lmms_logs.logs_at(source), *inspect_logs.logs_at(source)]
+    return logs or sorted(f for f in others if f == source or not f.name.endswith("_results.json"))
+
+
+def _read_file(path: Path, given: Path, pool: Pool, reply_column: str | None) -> ReplyFile:
+    records = Records(path, given, reply_column)
+    file = next(filter(None, (read(records, pool) for read in READERS)), None) or bare_replies.read(records, pool)
+    file.notes += records.notes
+    return file
+
+
+def _read_sources(sources: Sequence[Source], pool: Pool, reply_column: str | None) -> Iterator[list[ReplyFile]]:
+    """The files of each source."""
+    found = list(map(_files_at, sources))
+    megabytes = {path: path.stat().st_size // 10**6 if path.exists() else 0 for path in chain(*found)}
+    total = sum(megabytes[path] for path in chain(*found))
+    with progress("Reading megabytes", total, total > MANY_MEGABYTES) as advance:
+        for source, paths in zip(sources, found, strict=True):
+            if isinstance(source, InMemory):
+                yield [bare_replies.in_memory(*source, pool, reply_column)]
+                continue
+            files = []
+            for path in paths:
+                files.append(_read_file(path, source, pool, reply_column))
+                advance(megabytes[path])
+            if not any(file.entries for file in files):
+                raise VGCureError(
+                    f"{source} holds no replies to VGCure tasks; run lmms-eval with --log_samples --output_path DIR."
+                )
+            yield files
+
+
+def _builds(file: ReplyFile) -> Mapping[str, str]:
+    origin = file.entries[0].origin
+    return {**file.builds, registry.tasks()[origin.config].suite: origin.fingerprint} if origin else {}
+
+
+@dataclass
+class _RunFiles:
+    """The files of one run, and the source that the first of them came from."""
+
+    source: Source
+    files: list[ReplyFile] = field(default_factory=list)
+
+    def can_take(self, file: ReplyFile) -> bool:
+        """A run has one build of each suite. Where rows are never asked again, it has each row once."""
+        if self.files and (origin := file.entries[0].origin):
+            builds, known = _builds(file), {suite: one for own in self.files for suite, one in _builds(own).items()}
+            agree = [builds[suite] == known[suite] for suite in builds.keys() & known.keys()]
+            folders = {own.entries[0].origin.dataset for own in self.files if own.entries[0].origin}
+            if not (all(agree) if agree else origin.dataset in folders):
+                return False
+        ids = set() if file.may_repeat else {entry.id for entry in file.entries}
+        return not ids or not any(entry.id in ids for own in self.files for entry in own.entries)
+
+    @property
+    def model(self) -> str:
+        """The model's name if a log gives it, and otherwise that of the file or folder."""
+        if isinstance(self.source, InMemory):
+            return self.source.name
+        if logged := self.files[0].setting.model:
+            return logged
+        if self.source.is_dir():
+            return self.source.resolve().name
+        return self.source.resolve().parent.name if len(self.files) > 1 else self.source.stem
+
+
+def _how_asked(file: ReplyFile) -> Hashable:
+    """What must be the same in all the files of one run."""
+    origin = file.entries[0].origin
+    asked = origin and (origin.input, origin.prompt, origin.zoom, origin.task_version - origin.revision)
+    return digest(asdict(file.setting)), asked
+
+
+def _joined(sources: Sequence[Source], pool: Pool, reply_column: str | None) -> list[_RunFiles]:
+    runs: dict[Hashable, _RunFiles] = {}
+    for number, (source, files) in enumerate(zip(sources, _read_sources(sources, pool, reply_column), strict=True)):
+        # Files that are named one by one may join each other, but two folders never do.
+        argument = number if isinstance(source, Path) and source.is_dir() else None
+        for file in (file for file in files if file.entries):
+            key = (argument, file.run_key or object(), _how_asked(file))
+            candidates = (runs.setdefault((key, turn), _RunFiles(source)) for turn in count())
+            run = next(run for run in candidates if run.can_take(file))
+            run.files.append(file)
+        run.files[0].notes += [note for file in files if not file.entries for note in file.notes]
+    return list(runs.values())
+
+
+def _add_differing_options(runs: Sequence[Run]) -> None:
+    options = [run.setting.options for run in runs]
+    differing = [key for key in dict.fromkeys(chain(*options)) if len({str(own.get(key)) for own in options}) > 1]
+    for run, own in zip(runs, options, strict=True):
+        if details := [f"{key}: {shorten(str(own[key]), 40, placeholder='...')}" for key in differing if key in own]:
+            run.name += f" ({', '.join(details[:MOST_DETAILS])})"
+
+
+def _tell_apart(runs: Sequence[Run], sources: Sequence[Source]) -> None:
+    """Add to each run's name whatever sets it apart from the others."""
+    appearances_differ = len({run.appearance for run in runs if run.appearance}) > 1
+    usual = vars(Condition())
+    for run in runs:
+        details = [run.appearance] if appearances_differ and run.appearance else []
+        details += [f"{name}: {value}" for name, value in vars(run.condition).items() if value != usual[name]]
+        if details:
+            run.name += f" ({', '.join(details)})"
+    for name in {run.name for run in runs}:
+        _add_differing_options([run for run in runs if run.name == name])
+    repeated = Counter(run.name for run in runs)
+    for number, (run, source) in enumerate(zip(runs, sources, strict=True), 1):
+        if repeated[run.name] > 1:
+            run.name += f" [{number}: {source.name}]"
+
+
+def read_runs(
+    sources: Sequence[Source],
+    datasets: Sequence[str | Path] = (),
+    names: Sequence[str] = (),
+    reply_column: str | None = None,
+) -> list[Run]:
+    """The runs at some paths or in memory. The other arguments are the user's options of those names."""
+    if repeated := [name for name, times in Counter(names).items() if times > 1]:
+        raise VGCureError(f"Two runs are named {repeated[0]!r}; give each a --name of its own.")
+    named = [Dataset.open(location) for location in datasets]
+    if not named and (nearby := Dataset.nearby()):
+        named = [nearby]
+    pool = Pool()
+    joined = _joined(sources, pool, reply_column)
+    runs = []
+    for number, one in enumerate(joined):
+        # Bare ids do not say which style they were asked in, so for them the order of the datasets does.
+        first = one.files[0].entries[0]
+        has_its_own = len(named) == len(joined) and not (first.row or first.origin)
+        own = [named[number]] if has_its_own else named
+        runs.append(matched_run(one.model, one.files, own, pool, is_named=bool(datasets)))
+        one.files.clear()  # so that the next run can have their memory
+    if names and len(names) != len(runs):
+        raise VGCureError(f"There are {len(runs)} runs and {len(names)} names; give one --name for each run.")
+    _tell_apart(runs, [one.source for one in joined])
+    for run, name in zip(runs, names, strict=False):
+        run.name = name
+    return runs

@@ -1,0 +1,50 @@
+"""What ``vgcure eval`` says before a run, and after it."""
+
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+
+from ..core.metric import LOSSES
+from ..evaluation.requests import Request
+from .report.formats import interval_text, value_text
+from .report.pivot import Cell
+from .results import caveats, measuring
+from .results.leaderboard import Leaderboard
+from .results.scored_run import ScoredRun
+
+CROP_TOKENS = 1300  # roughly
+
+
+def cost(remaining: Sequence[Request], total: int, most_output: int, zoom: int) -> Iterator[str]:
+    count, read = len(remaining), sum(request.input_tokens for request in remaining)
+    saved = f" ({total - count:,} of the {total:,} rows are already answered)" if count < total else ""
+    turns = zoom + 1
+    if zoom:  # each turn sends the picture and the crops so far again
+        most_read = read * turns + count * CROP_TOKENS * zoom * turns / 2
+        yield f"Requests:       {count:,}, and up to {count * turns:,} with zoom{saved}"
+        yield f"Input tokens:   about {round(read, -2):,.0f}, and up to {round(most_read, -2):,.0f} with zoom"
+    else:
+        yield f"Requests:       {count:,}{saved}"
+        yield f"Input tokens:   about {round(read, -2):,.0f}"
+    yield f"Output tokens:  at most {count * turns * most_output:,} ({most_output:,} a request)"
+
+
+def outcome(run: ScoredRun) -> Iterator[str]:
+    """The run's columns of the leaderboard, each with its best baseline, what was lost, and what it cost."""
+    board = Leaderboard([run])
+    baselines = [one for one in board.measurements() if one.source == "chance"]
+    yield f"{run.name}, with 95% intervals:"
+    for criterion, one in zip(board.criteria, board.scores(run), strict=True):
+        cell, top = Cell(one.value, one.interval, one.unit), one.estimate and one.estimate.top
+        scale = "%" if one.unit == "percent" else f" of {top:g}" if top else ""
+        best = max if criterion.scale.higher_is_better else min
+        floor = best((other for other in baselines if other.task == one.task), key=attrgetter("value"), default=None)
+        blind = f"{floor.run.lower()} {value_text(Cell(floor.value, None, one.unit))}" if floor else ""
+        interval = interval_text(cell) or "no interval"
+        yield f"  {one.task:<20}{value_text(cell):>6}{scale:<7}{interval:<15}{blind}".rstrip()
+    counts = measuring.row_counts(run)
+    if lost := [f"{counts[loss.name]:,} {loss.label.lower()}" for loss in LOSSES if counts[loss.name]]:
+        yield f"Lost replies: {', '.join(lost)}, of {counts['scored']:,}."
+    yield from (f"Warning: {warning}" for warning in caveats.run_warnings(run, "vgcure eval"))
+    yield from board.row_notes()
+    if tokens := measuring.token_counts(run):
+        yield f"Tokens used: {', '.join(f'{count:,} {kind}' for kind, count in tokens.items())}."

@@ -1,0 +1,1 @@
+"""One module for each answer type, with its reader, its grading and its metrics."""

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of graphs: errors, files, progress, seeds, text tables and worker processes."""

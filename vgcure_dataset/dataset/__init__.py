@@ -1,0 +1,1 @@
+"""The dataset folder: how it is stored, built, verified and pushed."""

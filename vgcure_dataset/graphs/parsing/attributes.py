@@ -1,0 +1,128 @@
+"""From a networkx graph to an edge list: which attributes are names and relations, and which way edges run."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import networkx as nx
+
+from ...core.support.errors import VGCureError
+from ..edge_list import EdgeList, RawEdge
+from . import headings
+from .hints import Hints
+
+# Readers of drawings give each edge its arrowheads under this key, as a pair: at its source, and at its target.
+HEADS = "vgcure:heads"
+LEFT_OUT = "vgcure:left out"  # and the graph a list of what they did not read
+BLANK = "vgcure:blank"  # and a list of the nodes that show no text
+MULTIKEY = "multikey"  # what --columns calls a multigraph's keys
+_NESTED = ("properties", "attributes", "data")
+
+
+def _text(value: object) -> str:
+    return " ".join(str(value).split("\n")).strip()
+
+
+def _texts(data: Mapping[Any, Any]) -> dict[str, str]:
+    """The attributes that have a value, and any that are nested under a key such as "properties"."""
+    nested = {key: value for name in _NESTED if isinstance(data.get(name), dict) for key, value in data[name].items()}
+    given = {key: value for key, value in (nested | dict(data)).items() if value is not None and key != HEADS}
+    return {str(key): text for key, value in given.items() if not isinstance(value, dict) and (text := _text(value))}
+
+
+def _names(graph: nx.Graph, title: str) -> tuple[dict[Hashable, str], str, str]:
+    """The nodes' names, where those came from, and any label that two nodes have.
+
+    Nodes go by their ``label`` or ``name`` if those tell them all apart, else by their ids.
+    """
+    names, used = {}, set()
+    for node, data in graph.nodes(data=True):
+        texts = {key.lower(): text for key, text in _texts(data).items()}
+        key = next((key for key in ("label", "name") if key in texts), "")
+        names[node] = texts[key] if key else _text(node)
+        used.add(key or "id")
+    how = " or ".join(sorted(used, reverse=True))
+    repeated = next((name for name, count in Counter(names.values()).items() if count > 1), "")
+    if repeated:
+        names, how = {node: _text(node) for node in graph}, "id, as their labels repeat"
+    if len(set(names.values())) < len(names) or "" in names.values():
+        raise VGCureError(f"{title} has nodes whose ids are empty or read alike; give each a distinct name.")
+    return names, how, repeated
+
+
+def _relation_keys(edges: Sequence[Mapping[str, str]], title: str, hints: Hints) -> tuple[list[str], list[str]]:
+    """The attributes that hold the relation, the likeliest first, and the others."""
+    values = defaultdict(list)
+    for edge in edges:
+        for key, text in edge.items():
+            values[key].append(text)
+    if hints.named:
+        wanted = hints.named.relation
+        keys = [key for key in values if key == wanted] or [key for key in values if key.lower() == wanted.lower()]
+        if wanted and not keys:
+            known = ", ".join(values) or "they have none"
+            raise VGCureError(
+                f"The edges of {title} have no attribute {wanted}; give --columns one of theirs ({known})."
+            )
+    else:
+        keys = _known_keys(edges, values, title)
+    others = [key for key in values if key not in keys]
+    if not keys:
+        unused = [key for key in others if headings.could_be_a_relation(key, values[key])]
+        hints.allow_made_up_relations(title, unused, "source", "target")
+    return keys, others
+
+
+def _known_keys(edges: Sequence[Mapping[str, str]], values: Mapping[str, list[str]], title: str) -> list[str]:
+    """Edges that lack the likeliest attribute may have another."""
+    keys: list[str] = []
+    while edges:
+        present = [key for key in values if any(key in edge for edge in edges)]
+        if not (found := headings.possible_relations(present, lambda key: headings.has_words(values[key]))):
+            break
+        if any(len({edge[key] for key in found if key in edge}) > 1 for edge in edges):
+            raise VGCureError(
+                f"Cannot tell whether the relation is {' or '.join(found)} in {title}; "
+                f"give --columns 'source,{found[0]},target' or the like."
+            )
+        keys += found
+        edges = [edge for edge in edges if edge.keys().isdisjoint(found)]
+    return keys
+
+
+def are_relations(keys: Sequence[object]) -> bool:
+    """A multigraph's keys are numbers or ids, unless they are words that repeat."""
+    return all(isinstance(key, str) for key in keys) and len(set(keys)) < len(keys)
+
+
+def from_networkx(graph: nx.Graph, title: str, hints: Hints) -> EdgeList:
+    names, named_by, repeated = _names(graph, title)
+    drawn = list(graph.edges(data=True))
+    attributes = [_texts(data) for _, _, data in drawn]
+    if graph.is_multigraph():
+        names_of_edges = [key for _, _, key in graph.edges(keys=True)]
+        if are_relations(names_of_edges):
+            attributes = [texts | {MULTIKEY: key} for texts, key in zip(attributes, names_of_edges, strict=True)]
+    keys, unused = _relation_keys(attributes, title, hints)
+    heads = [data.get(HEADS, (False, graph.is_directed())) for _, _, data in drawn]
+    has_arrows = set(map(any, heads)) or {graph.is_directed()}
+    if len(has_arrows) > 1:
+        hints.allow_mixed(title)
+    stated_by = "its edges' lack of arrowheads" if graph.is_directed() else ""
+    directed = hints.direction(title, any(has_arrows), stated_by)
+
+    def edges() -> Iterator[RawEdge]:
+        for (a, b, _), texts, (at_source, at_target) in zip(drawn, attributes, heads, strict=True):
+            relation = next((texts[key] for key in keys if key in texts), "")
+            if at_target or not at_source:
+                yield names[a], relation, names[b]
+            if at_source:
+                yield names[b], relation, names[a]
+
+    taken = [f"names: {named_by}", f"relation: {'attribute ' + ' or '.join(keys) if keys else 'none'}"]
+    left_out = [f"attribute {key}" for key in unused] + graph.graph.get(LEFT_OUT, [])
+    listed = EdgeList.of(title, directed, edges(), names.values())
+    unlike = [f"the node {node}, which shows no text" for node in graph.graph.get(BLANK, ())]
+    unlike += [f"two nodes with the label {repeated!r}"] if repeated else []
+    return replace(listed, taken=taken, left_out=left_out, unlike_its_drawing=next(iter(unlike), ""))
