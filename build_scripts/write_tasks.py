@@ -1,7 +1,6 @@
 """Write the lmms-eval files of our own suites, which ship for ``--include_path`` to find."""
 
-from lmms_eval_tasks.registration import TASK_FOLDER
-from lmms_eval_tasks.task_files import task_files
+from lmms_eval_tasks.task_files import TASK_FOLDER, task_files
 from vgcure_dataset.core import registry
 
 

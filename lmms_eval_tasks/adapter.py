@@ -1,8 +1,4 @@
-"""What our tasks do differently from lmms-eval's own task classes.
-
-A task file's ``class:`` key would fix the class, and chat backends need another one than the rest. So once this module
-is imported, each of our tasks takes on ``OurTask`` as it is made, over whichever class it was given.
-"""
+"""What our tasks do differently from lmms-eval's own task classes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -98,26 +94,5 @@ class OurTask(ConfigurableTask):
 
 
 @cache
-def _adapted(base: type) -> type:
+def with_our_task(base: type) -> type:
     return type(base.__name__, (OurTask, base), {})
-
-
-_initialise = ConfigurableTask.__init__
-
-
-def _initialise_ours(
-    task: Any,
-    data_dir: Any = None,
-    cache_dir: Any = None,
-    download_mode: Any = None,
-    config: Any = None,
-    *more: Any,
-    **named: Any,
-) -> None:
-    metadata = (config or {}).get("metadata")
-    if isinstance(metadata, dict) and CONFIG_KEY in metadata:
-        task.__class__ = _adapted(task.__class__)
-    _initialise(task, data_dir, cache_dir, download_mode, config, *more, **named)
-
-
-ConfigurableTask.__init__ = _initialise_ours

@@ -26,9 +26,7 @@ class _Finder:
             def execute_then_register(module: "Any") -> None:
                 execute(module)
                 try:
-                    from lmms_eval_tasks.registration import register
-
-                    register(module.TaskManager)
+                    patch_task_index(module.TaskManager)
                 except Exception as error:  # other people's tasks must still run
                     print(f"VGCure's tasks could not be registered ({error!r}); use --include_path.", file=sys.stderr)
 

@@ -1,22 +1,18 @@
-"""What a whole run does differently with our backends or tasks. lmms-eval has no hooks, so importing this wraps it."""
+"""What a whole run does differently with our backends or tasks."""
 
 import os
 import re
 import sys
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import wraps
 from importlib.metadata import version
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
 from accelerate.utils import gather_object
-from lmms_eval import evaluator
 from lmms_eval.evaluator_utils import get_task_list
-from lmms_eval.loggers import EvaluationTracker
 from loguru import logger
 
 from vgcure_dataset.analysis.results.caveats import loss_warnings
@@ -81,16 +77,13 @@ def _with_our_record(results: Any, lm: Any, tasks: Sequence[OurTask]) -> Any:
     return results
 
 
-_evaluate, _save_samples = evaluator.evaluate, EvaluationTracker.save_results_samples
-
-
-@wraps(_evaluate)
-def _evaluate_ours(lm: Any, task_dict: Any, **options: Any) -> Any:
+def evaluate(usual: Callable[..., Any], lm: Any, task_dict: Any, **options: Any) -> Any:
+    """lmms-eval's ``evaluate``, which is ``usual``, under our rules."""
     tasks = [output.task for output in get_task_list(task_dict) if isinstance(output.task, OurTask)]
     if not isinstance(lm, OurBackend):
         if tasks and options.get("system_instruction") and not lm.is_simple:
             logger.warning("This backend drops --system_instruction on our tasks; vgcure_hf and vgcure_api send it.")
-        return _with_our_record(_evaluate(lm=lm, task_dict=task_dict, **options), lm, tasks)
+        return _with_our_record(usual(lm=lm, task_dict=task_dict, **options), lm, tasks)
     lm.system_instruction = options.pop("system_instruction", None)
     for task in tasks if lm.budget else ():
         task.default_to_budget(lm.budget)
@@ -99,18 +92,4 @@ def _evaluate_ours(lm: Any, task_dict: Any, **options: Any) -> Any:
     # The journal stands in for --use_cache, which keeps no finish reasons and keeps failures for ever. That also never
     # calls a rank that has nothing left to ask, for which the others would wait for ever.
     with failing_loudly():
-        return _with_our_record(_evaluate(lm=lm, task_dict=task_dict, **options | {"response_cache": None}), lm, tasks)
-
-
-@wraps(_save_samples)
-def _save_all_samples(tracker: Any, task_name: str, samples: Sequence[Any]) -> None:
-    """lmms-eval stops writing a log at the first error, and exits with 0."""
-    _save_samples(tracker, task_name, samples)
-    if tracker.output_path and samples and LOG_KEY in samples[0]:
-        name = f"{getattr(tracker, 'date_id', '')}_samples_{task_name}.jsonl"
-        log = Path(tracker.output_path, tracker.general_config_tracker.model_name_sanitized, name)
-        if not log.is_file() or log.read_bytes().count(b"\n") < len(samples):
-            raise SystemExit(f"Error: {log} could not be written whole; check the path and the free space.")
-
-
-evaluator.evaluate, EvaluationTracker.save_results_samples = _evaluate_ours, _save_all_samples
+        return _with_our_record(usual(lm=lm, task_dict=task_dict, **options | {"response_cache": None}), lm, tasks)

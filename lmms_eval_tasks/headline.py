@@ -1,7 +1,6 @@
 """What stands under lmms-eval's table: any level with its interval, and a warning if too many replies were lost."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import wraps
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from vgcure_dataset import Task
@@ -32,14 +31,5 @@ def _levels(results: Results) -> Iterator[str]:
                 yield f"{title}: {value:.2f} of {metric.top:g} (95% interval {low:.2f} to {high:.2f})"
 
 
-def with_headline(make_table: Callable[..., str]) -> Callable[..., str]:
-    """lmms-eval's ``make_table``, with our lines under the last table that it prints."""
-
-    @wraps(make_table)
-    def table(result_dict: Results, column: str = "results", sort_results: bool = False) -> str:
-        text = make_table(result_dict, column, sort_results)
-        is_last = column == "groups" or "groups" not in result_dict
-        lines = [*_levels(result_dict), *result_dict.get(LOG_KEY, {}).get("warnings", ())] if is_last else []
-        return "\n".join([text, *lines, ""]) if lines else text
-
-    return table
+def lines_under(results: Results) -> list[str]:
+    return [*_levels(results), *results.get(LOG_KEY, {}).get("warnings", ())]

@@ -14,9 +14,12 @@ from vgcure_dataset.core import registry
 from vgcure_dataset.evaluation import protocol
 from vgcure_dataset.evaluation.protocol import EvalTask, Origin
 
-from . import harness, hooks  # noqa: F401 (the harness must be wrapped before any of our tasks is made)
+from . import hooks
+from .patches import patch_runs
 from .source import dataset, one_line_errors
 from .task_files import CONFIG_KEY
+
+patch_runs()  # before any of our tasks is made
 
 
 def runnable(names: list[str]) -> list[str]:

@@ -1,10 +1,16 @@
 """The lmms-eval task and group files that follow from the suites' declarations."""
 
+import atexit
+import shutil
+import tempfile
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
 from vgcure_dataset.core.metric import LOSSES
 from vgcure_dataset.evaluation.protocol import TASK_VERSION, EvalTask, eval_groups, eval_tasks
 
+TASK_FOLDER = Path(__file__).parent / "tasks"
 CONFIG_KEY = "vgcure_config"  # in the metadata of each of our tasks, and of no other
 INTERVAL_ENDS = ("interval_low", "interval_high")  # reported beside a metric that has a top
 
@@ -60,3 +66,20 @@ def task_files() -> dict[str, str]:
     files = {f"{asked.task.suite}/{name}.yaml": _task(asked) for name, asked in eval_tasks().items()}
     files |= {f"{own[0].task.suite}/{name}.yaml": _group(name, own) for name, own in eval_groups().items() if own}
     return {path: _NOTICE + text for path, text in files.items()}
+
+
+@cache
+def task_folders() -> list[Path]:
+    """The folders of task files. lmms-eval reads only files, so those that we do not ship are written for this run."""
+    shipped = {
+        path.relative_to(TASK_FOLDER).as_posix(): path.read_text("utf-8") for path in TASK_FOLDER.glob("*/*.yaml")
+    }
+    unshipped = {name: text for name, text in task_files().items() if shipped.get(name) != text}
+    if not unshipped:
+        return [TASK_FOLDER]
+    scratch = Path(tempfile.mkdtemp(prefix="vgcure-tasks-"))
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    for name, text in unshipped.items():
+        (scratch / name).parent.mkdir(exist_ok=True)
+        (scratch / name).write_text(text, "utf-8")
+    return [scratch, TASK_FOLDER]  # of two files with one name, lmms-eval takes the first

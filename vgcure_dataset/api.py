@@ -5,49 +5,33 @@ Each imports its machinery when it is called, so that scoring one reply does not
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 from operator import index
 from pathlib import Path
-from typing import TYPE_CHECKING, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from .core import Options, Recipe, registry
 from .core.support.errors import VGCureError
 
 if TYPE_CHECKING:
     import datasets
-    import networkx as nx
 
     from .analysis.results_api import Results
 
-Graphs: TypeAlias = "str | Path | nx.Graph | Iterable[str | Path | nx.Graph]"
 Runs: TypeAlias = "str | Path | Iterable[str | Path] | Mapping[str, str | Path | Mapping[str, object]]"
 Loaded: TypeAlias = "datasets.Dataset | datasets.DatasetDict | datasets.IterableDataset | datasets.IterableDatasetDict"
 
 
 def build(
-    suites: "str | Sequence[str] | Graphs" = (),
+    suites: str | Iterable[str] = (),
     out: str | Path = "vgcure",
     *,
     seed: int = 0,
-    graphs: "int | Graphs | None" = None,
+    graphs: int | None = None,
     split: str | None = None,
-    structures: str | Sequence[str] | None = None,
     jobs: int | None = None,
     sources: str | Path | None = None,
-    style: str | None = None,
-    layout: str | None = None,
-    names: str | None = None,
-    nodes: str | int | Sequence[int] | None = None,
-    font: str | Path | None = None,
     wording: str | Path | None = None,
-    reverb: bool | None = None,
-    rungs: str | int | Iterable[int] | None = None,
-    from_graphs: "Graphs | None" = None,
-    pictures: str | Path | None = None,
-    directed: bool | None = None,
-    header: bool | None = None,
-    columns: str | Sequence[str] | None = None,
-    encoding: str | None = None,
-    keep_names: bool | None = None,
     progress: bool = True,
     **options: object,
 ) -> Path:
@@ -55,33 +39,19 @@ def build(
 
     Args:
         suites: A suite's name, several, or ``"all"`` for those that draw their own pictures. The default is VGCure,
-            unless ``pictures`` is given. Networkx graphs here stand for ``from_graphs``.
+            unless ``pictures`` is given.
         out: The dataset folder.
         seed: The same seed and options give the same files.
         graphs: The size: for VGCure, graphs for each structure and direction, or samples of a large graph of your
-            own. The default is each suite's usual size. Networkx graphs here stand for ``from_graphs``.
-        split: ``"train"`` or ``"validation"`` gives VGCure's, the ladder's or twins' tasks on graphs that no test build
-            holds, beside any rows of other splits. The default is each suite's own split.
-        structures: VGCure's structures: ``"synthetic"``, ``"real"``, or names such as ``["er", "dblp"]``.
+            own. The default is each suite's usual size.
+        split: ``"train"`` or ``"validation"`` gives a suite's tasks on graphs that no test build holds, beside any
+            rows of other splits. The default is each suite's own split.
         jobs: Worker processes. The default is every core.
         sources: A folder of the real sources, in place of downloads.
-        style: How VGCure is drawn: ``default``, ``paper``, ``filled``, ``boxes`` or ``dark``.
-        layout: How VGCure is laid out: ``force`` (the default), ``layered``, ``circular`` or ``radial``.
-        names: What VGCure's nodes are called: ``default`` (E1, E2, ...), ``letters`` or ``words``.
-        nodes: VGCure's node counts, from 4 to 100: a number, ``(low, high)`` or ``"low-high"``.
-        font: A TrueType or OpenType file for VGCure's text.
         wording: A YAML file that replaces entries of the suites' wording files.
-        reverb: Whether VKG-QA also draws on ReVerb45K, whose licence is unconfirmed.
-        rungs: The ladder's rungs to build, such as ``"1-3"`` or ``[1, 2, 5]``.
-        from_graphs: Your own graphs, in place of VGCure's structures: a file or a networkx graph, or several.
-        pictures: A folder of your own pictures, each with a graph file of the same stem, for the suite ``pictures``.
-        directed: How to read the edges of your graphs, if their files do not say.
-        header: Whether your edge lists start with column names, if that is not plain.
-        columns: Your files' source, relation and target, or source and target: headings, or numbers from 1.
-        encoding: Your files' encoding, if it is not UTF-8, UTF-16, UTF-32 or Windows-1252.
-        keep_names: Whether to draw your graphs' own names.
         progress: Whether to show progress on standard error.
-        **options: Any options of suites from other packages. One may share a name with VGCure's, such as ``layout``.
+        **options: The suites' own options, named as ``vgcure build --help`` has them, such as ``style="dark"`` or
+            ``keep_names=True``. ``--from`` is ``from_graphs``, which also takes networkx graphs.
 
     Returns:
         The absolute path of the folder.
@@ -94,29 +64,23 @@ def build(
         >>> (folder / "README.md").is_file()
         True
     """
-    # This comes first, while the only local names are the parameters.
-    keywords = {name: value for name, value in locals().items() if value is not None and name != "options"}
     from .core.support.workers import Workers
-    from .dataset.building.build import RESERVED, build_suites, chosen_suites
+    from .dataset.building.build import build_suites, chosen_suites
 
-    listed = list(suites) if isinstance(suites, Iterable) and not _is_one(suites) else [suites]
-    suite_names = [name for name in listed if isinstance(name, str)]
-    if len(suite_names) < len(listed):
-        suite_names, keywords["from_graphs"] = [], listed
-    if graphs is not None and not isinstance(graphs, SupportsIndex):
-        graphs, keywords["from_graphs"] = None, graphs
-    given = {name: value for name, value in keywords.items() if name not in RESERVED} | options
-    suite_names = suite_names or [name for name in given if name in registry.suites()]  # an option may name its suite
-    chosen, words = chosen_suites(suite_names, split), registry.wording().changed_by(wording)
+    given = {name: value for name, value in options.items() if value is not None}
+    names = [suites] if isinstance(suites, str) else list(suites)
+    if (
+        not all(isinstance(name, str) for name in names)
+        or hasattr(suites, "edges")
+        or not isinstance(graphs or 0, Integral)
+    ):
+        raise VGCureError("suites takes names, and graphs a number; give your own graphs as from_graphs.")
+    names = names or [name for name in given if name in registry.suites()]  # an option may name its suite
     size = None if graphs is None else index(graphs)
-    common = Recipe(Options(), words, index(seed), size, verbose=progress)
+    common = Recipe(Options(), registry.wording().changed_by(wording), index(seed), size, verbose=progress)
     common = replace(common, for_training=split in ("train", "validation"), for_validation=split == "validation")
-    return build_suites(chosen, out, given, common, sources, Workers(None if jobs is None else index(jobs)))
-
-
-def _is_one(value: object) -> bool:
-    """A name or a networkx graph is one thing, though it can be iterated."""
-    return isinstance(value, str) or hasattr(value, "edges")
+    workers = Workers(None if jobs is None else index(jobs))
+    return build_suites(chosen_suites(names, split), out, given, common, sources, workers)
 
 
 def load(config: str, dataset: str | Path | None = None, **options: object) -> Loaded:

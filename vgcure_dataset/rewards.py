@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from inspect import ismethod
 from typing import Any, cast
 
 from .answers.reading.reasoning import without_reasoning
@@ -54,7 +55,8 @@ def _is_left_open(text: str) -> bool:
 
 def _budget_of_trainer(columns: Mapping[str, object]) -> int | None:
     """TRL does not say which completions it cut off, but the ``log_metric`` that it passes is its trainer's method."""
-    return getattr(getattr(columns.get("log_metric"), "__self__", None), "max_completion_length", None)
+    log_metric = columns.get("log_metric")
+    return getattr(log_metric.__self__, "max_completion_length", None) if ismethod(log_metric) else None
 
 
 def strict_reward(

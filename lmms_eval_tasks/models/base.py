@@ -10,6 +10,9 @@ from lmms_eval.api.model import lmms
 from vgcure_dataset.core.support.errors import VGCureError, first_line
 
 from .. import harness
+from ..patches import patch_runs
+
+patch_runs()
 
 
 def decoded(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,8 +1,6 @@
 """Loading a transformers image-text model, and naming exactly what was loaded."""
 
 import re
-import time
-import timeit
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +13,6 @@ from vgcure_dataset.dataset.store.writer import file_hash
 from vgcure_dataset.evaluation.local.loading import load_model, load_processor, picture_options
 
 _WEIGHTS_AND_SETTINGS = (".safetensors", ".bin", ".json", ".jinja", ".model", ".txt", ".py")
-CLEARLY_FASTER = 1.25  # times, so that a CPU on which two dtypes are level always gets the same one
 
 
 def content_id(name: str, marker: str, revision: str | None = None) -> str:
@@ -35,30 +32,6 @@ def divided(pretrained: str, options: dict[str, Any], source: dict[str, Any]) ->
     return {k: v for k, v in options.items() if k in words}, {k: v for k, v in options.items() if k not in words}
 
 
-@torch.inference_mode()
-def _layer_seconds(dtype: torch.dtype) -> float:
-    """The CPU time of a layer like a small vision encoder's, where nearly all of an evaluation goes."""
-    with torch.random.fork_rng(devices=[]):
-        layer = torch.nn.TransformerEncoderLayer(768, 12, 3072, activation="gelu", batch_first=True, dtype=dtype).eval()
-        patches = torch.randn(1, 1024, 768, dtype=dtype)
-    return min(timeit.repeat(lambda: layer(patches), timer=time.process_time, repeat=3, number=1))
-
-
-def fastest_dtype(device: torch.device) -> str:
-    """On a GPU, the checkpoint's own. On a CPU without instructions for it, bfloat16 is several times slower."""
-    if device.type != "cpu":
-        return "auto"
-    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
-    if capabilities.get("amx_bf16"):
-        return "bfloat16"
-    # These vector instructions are faster than float32 on some CPUs and slower on others, so they are tried.
-    if capabilities.get("avx512_bf16") and CLEARLY_FASTER * _layer_seconds(torch.bfloat16) < _layer_seconds(
-        torch.float32
-    ):
-        return "bfloat16"
-    return "float32"
-
-
 def load(
     pretrained: str,
     adapter: str | None,
@@ -69,7 +42,8 @@ def load(
 ) -> tuple[Any, Any]:
     shared = {key: model_options[key] for key in ("revision", "trust_remote_code") if key in model_options}
     processor = load_processor(pretrained, options, **shared)
-    model = load_model(pretrained, fastest_dtype(device) if dtype == "auto" else dtype, **model_options)
+    # A CPU without instructions for the checkpoint's own type, such as bfloat16, would be several times slower in it.
+    model = load_model(pretrained, "float32" if (dtype, device.type) == ("auto", "cpu") else dtype, **model_options)
     if adapter:
         from peft import PeftModel
 

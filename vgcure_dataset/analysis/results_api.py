@@ -110,11 +110,10 @@ class Results:
     def text(
         self, form: str = "markdown", by: str | Iterable[str] | None = None, tables: str | Iterable[str] | None = None
     ) -> str:
-        """The tables as ``markdown``, ``latex`` or ``csv``. If ``tables`` names some, LaTeX is ready for a paper."""
+        """The tables as ``markdown``, ``latex`` or ``csv``."""
         if form not in WRITERS:
             raise VGCureError(f"Unknown format {form!r}; choose from {', '.join(WRITERS)}.")
-        chosen = self.tables(by, tables)
-        return formats.as_latex(chosen, for_paper=True) if form == "latex" and tables else WRITERS[form](chosen)
+        return WRITERS[form](self.tables(by, tables))
 
     def eval_results(self, hub_id: str | None = None) -> str:
         """One run as YAML for the ``.eval_results`` folder on the Hub. ``hub_id`` is the benchmark's dataset there."""

@@ -1,9 +1,11 @@
 """Commands that make, inspect and publish a dataset."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -36,13 +38,7 @@ def _summarise(folder: Path) -> None:
     print(f"The dataset is in {folder}")
 
 
-def _was_typed(context: typer.Context, parameter: str) -> bool:
-    source = context.get_parameter_source(parameter)
-    return source is not None and source.name == "COMMANDLINE"
-
-
 def build(
-    context: typer.Context,
     suites: Annotated[
         list[str] | None,
         Argument(
@@ -62,76 +58,51 @@ def build(
     split: Annotated[
         str | None, Option(help="train or validation, which have the same tasks on graphs that no test split holds.")
     ] = None,
-    structures: Annotated[
-        str | None, Option(help="The kinds of graph: synthetic, real, or names such as er,dblp. Default: all.")
-    ] = None,
     jobs: Jobs = None,
     sources: Annotated[
         Path | None, Option(help="A local copy of the real graphs' sources, to use in place of downloads.")
     ] = None,
-    style: Annotated[str, Option(help="The drawing style: default, paper, filled, boxes or dark.")] = "default",
-    layout: Annotated[str, Option(help="How nodes are placed: force, layered, circular or radial.")] = "force",
-    names: Annotated[str, Option(help="How nodes are named: default (E1, E2, ...), letters or words.")] = "default",
-    nodes: Annotated[
-        str | None, Option(metavar="MIN-MAX", help="The range of node counts, anywhere from 4 to 100.")
-    ] = None,
-    font: Annotated[Path | None, Option(help="A TrueType or OpenType file for all text.")] = None,
     wording: Wording = None,
-    reverb: Annotated[bool, Option("--reverb", help="Add ReVerb45K to vkgqa; its licence is unconfirmed.")] = False,
-    rungs: Annotated[str | None, Option(help="The ladder's rungs, such as 1-3 or 1,2,5. Default: all eight.")] = None,
-    from_graphs: Annotated[
-        list[Path] | None,
-        Option(
-            "--from",
-            metavar="FILE...",
-            help="Your graphs: CSV, TSV, GraphML, GEXF, GML, DOT, Pajek or JSON, also as .gz.",
-        ),
-    ] = None,
-    pictures: Annotated[
-        Path | None,
-        Option(metavar="FOLDER", help="Your PNG, JPEG or WebP pictures, each beside a graph file of the same stem."),
-    ] = None,
-    directed: Annotated[
-        bool | None, Option("--directed/--undirected", help="How to read the edges of your graphs.")
-    ] = None,
-    header: Annotated[
-        bool | None, Option("--header/--no-header", help="Whether your edge lists start with column names.")
-    ] = None,
-    columns: Annotated[
-        str | None,
-        Option(
-            metavar="SOURCE,RELATION,TARGET",
-            help="Your files' columns, by heading, attribute or number from 1. RELATION may be left out.",
-        ),
-    ] = None,
-    encoding: Annotated[
-        str | None, Option(metavar="NAME", help="The text encoding of your files, such as cp1251.")
-    ] = None,
-    keep_names: Annotated[
-        bool, Option("--keep-names", help="Draw your graphs' own names, in place of E1 and R1.")
-    ] = False,
     option: Annotated[
         list[str] | None,
         Option(metavar="NAME=VALUE", help="An option of a suite that another package adds; may be repeated."),
     ] = None,
+    **flags: Any,
 ) -> None:
     """Build benchmark suites as a Hugging Face dataset folder."""
     from ..dataset.building.build import RESERVED
 
-    # Each flag is the keyword of ``api.build`` with its name. Defaults are left out, as a suite has its own.
-    flags = [name for name in context.params if name not in ("suites", "option")]
-    given = {name: context.params[name] for name in flags if _was_typed(context, name)}
+    given = {name: value for name, value in flags.items() if value not in (None, [])}
     suites, known = suites or [], (*registry.suites(), "all")
-    if from_graphs:  # an option takes one value, so the files after the first arrive as arguments
-        given["from_graphs"] = [*from_graphs, *(Path(word) for word in suites if word not in known)]
+    if "from_graphs" in given:  # an option takes one value, so the files after the first arrive as arguments
+        given["from_graphs"] += [Path(word) for word in suites if word not in known]
         suites = [word for word in suites if word in known]
-    outside = [suite for suite in registry.suites().values() if suite not in registry.own_suites()]
-    free = {keyword for suite in outside for keyword in suite.options.keywords()} - given.keys()
     for name, value in named_values("--option", option).items():
-        if name in RESERVED or (name in flags and name not in free):
+        if name in RESERVED or name in given:
             raise VGCureError(f"--option {name} repeats one of build's own settings; give that by its flag alone.")
         given[name] = value
-    _summarise(api.build(suites, **given))
+    common: dict[str, Any] = {
+        "seed": seed,
+        "graphs": graphs,
+        "split": split,
+        "jobs": jobs,
+        "sources": sources,
+        "wording": wording,
+    }
+    _summarise(api.build(suites, out, **common, **given))
+
+
+def _with_suite_flags(command: Callable[..., None]) -> Signature:
+    """A command's signature, which typer reads, with our suites' flags in place of its last parameter."""
+    *parameters, _ = signature(command).parameters.values()
+    flags = {name: flag for suite in registry.own_suites() for name, flag in suite.options.flags().items()}
+    for name, flag in flags.items():
+        declared = Option(None, *filter(None, [flag.spelling]), help=flag.help, metavar=flag.metavar)
+        parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=declared, annotation=flag.kind | None))
+    return Signature(parameters)
+
+
+build.__signature__ = _with_suite_flags(build)  # type: ignore[attr-defined]
 
 
 def verify(

@@ -128,7 +128,7 @@ def score(
             _print_scores(results, by, tables)
         else:
             print(results.eval_results(hub_id) if form == "eval-results" else results.text(form, by, tables), end="")
-            if tables or form == "eval-results":
+            if tables or form in ("latex", "eval-results"):
                 _warn_beside(results)
         del results  # or the first collection would scan it all
 

@@ -14,7 +14,7 @@ from .stored import Stored
 from .subset import Subset
 from .suite import BlindScope, Item, Suite
 from .task import Ask, Deferred, Question, Task
-from .views import Breakdown, ByVariant, Headline, MeansTable, Part, Published, Scores, TaskTable
+from .views import Breakdown, ByVariant, Headline, MeansTable, Published, Scores, TaskTable
 from .wording import Frame, Wording
 
 # Declaring and building a suite
@@ -24,6 +24,6 @@ __all__ += ["BlindScope", "Condition", "Floor", "Row", "Stored", "write_list"]
 # Grading replies
 __all__ += ["ACCURACY", "Answer", "AnswerType", "Estimate", "Grade", "Metric", "Reading", "Score"]
 # Showing scores
-__all__ += ["Breakdown", "ByVariant", "Headline", "MeansTable", "Part", "Published", "Scores", "TaskTable"]
+__all__ += ["Breakdown", "ByVariant", "Headline", "MeansTable", "Published", "Scores", "TaskTable"]
 # Importing a paper's release
 __all__ += ["Importer", "Prediction", "Release", "ReleasedPicture"]

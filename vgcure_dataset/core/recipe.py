@@ -1,9 +1,9 @@
 """Everything that decides the content of one suite's build."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from .support.errors import VGCureError
 from .wording import Wording
@@ -11,6 +11,19 @@ from .wording import Wording
 MOST_GRAPHS = 100_000
 
 Recorded = Mapping[str, Any]  # a recipe as a dataset's card holds it
+
+
+class Flag(NamedTuple):
+    """How ``vgcure build`` takes an option of one of our suites."""
+
+    help: str
+    kind: Any = str  # the type of its value
+    spelling: str = ""  # if that is not the option's name
+    metavar: str | None = None
+
+    def default(self, value: object) -> Any:
+        """The field of an ``Options`` class that has this flag."""
+        return field(default=value, metadata={"flag": self})
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,10 @@ class Options:
     def keywords(cls) -> list[str]:
         """The keywords of ``build`` that the suite obeys."""
         return [option.name for option in fields(cls)]
+
+    @classmethod
+    def flags(cls) -> dict[str, Flag]:
+        return {option.name: option.metadata["flag"] for option in fields(cls) if "flag" in option.metadata}
 
     @classmethod
     def parse(cls, **given: Any) -> Self:

@@ -15,7 +15,7 @@ from .row import Row
 from .stored import Stored
 from .subset import Subset
 from .task import Deferred, Question, Task
-from .views import Breakdown, ByVariant, Headline, MeansTable, Part, Scores, TaskFilter, TaskTable, every_task
+from .views import Breakdown, ByVariant, Headline, MeansTable, Scores, TaskFilter, TaskTable, every_task
 from .wording import Frame, Wording
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -96,7 +96,6 @@ class Suite:
     The dataset folder:
         picture_config: Whether its pictures and their geometry are stored once, in the config ``graphs``.
         subsets: Its shares of the named samples, such as ``mini``.
-        mini: Short for a ``Subset`` named ``mini``, of this many jobs.
         card: A Jinja file with its blocks of the dataset card.
 
     Verifying:
@@ -110,7 +109,6 @@ class Suite:
         protocols: Other arithmetics for ``--protocol``, each with the warning that its tables must carry.
         headlines: Its columns of the leaderboard. The default is the mean of every task.
         tables: How its scores are shown. The default is one table of every task.
-        parts: How runs are compared. The default is one table of every task.
         figures: Its charts in the report.
         variants: Whether ``vgcure score --json`` gives its tasks' scores by ``variant`` too.
         summary: What ``vgcure score --json`` gives under its name, for a run that has any of its tasks.
@@ -130,7 +128,6 @@ class Suite:
     frame: Callable[[Task, Row, Wording], Frame] = usual_frame
     notation: Sequence[str] = ("text.description",)
     picture_config: bool = False
-    mini: int = 0
     legend: Mapping[str, str] = field(default_factory=dict)
     bytes_per_job: int = 50_000
     chunk_jobs: int = 50
@@ -141,7 +138,6 @@ class Suite:
     groups: Mapping[str, TaskFilter] = field(default_factory=dict)
     protocols: Mapping[str, str] = field(default_factory=dict)
     tables: Sequence[TaskTable | MeansTable] = ()
-    parts: Sequence[Part] = ()
     figures: Sequence[Breakdown | ByVariant] = ()
     summary: Callable[[Scores], Mapping[str, object]] | None = None
     importer: Importer | None = None
@@ -159,9 +155,7 @@ class Suite:
         filled = {
             "tasks": tuple(map(self._adopted, self.tasks)),
             "groups": {**self.groups, f"{self.name}_all": every_task} if self.split == "test" else {},
-            "subsets": self.subsets or ([Subset("mini", self.mini)] if self.mini else []),
             "tables": self.tables or [TaskTable(self.title)],
-            "parts": self.parts or [Part(self.title)],
         }
         for name, value in filled.items():
             object.__setattr__(self, name, value)
@@ -173,10 +167,13 @@ class Suite:
         title = task.title or task.code.replace("_", " ").capitalize()
         return replace(task, suite=self.name, config=config, title=title, category=task.category or self.name)
 
-    @property
-    def mini_group(self) -> str:
-        """The name of ``mini`` in a harness."""
-        return f"{self.name}_mini"
-
     def picked(self, picks: TaskFilter) -> list[Task]:
         return list(filter(picks, self.tasks))
+
+    @property
+    def sections(self) -> dict[str, list[Task]]:
+        """Its tasks under the title of each table that compares runs. Questions and claims may share their codes."""
+        questions, claims = ([task for task in self.tasks if task.format == form] for form in ("qa", "fc"))
+        if questions and claims:
+            return {f"{self.title} questions": questions, f"{self.title} claims": claims}
+        return {self.title: list(self.tasks)}

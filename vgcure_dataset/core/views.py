@@ -10,7 +10,6 @@ from .row import Row
 from .task import Task
 
 TaskFilter = Callable[[Task], bool]  # whether a task is one of those meant
-Picks = TaskFilter  # its name in version 1.0
 
 
 def every_task(task: Task) -> bool:
@@ -99,14 +98,6 @@ class MeansTable:
     columns: Callable[[Scores], Mapping[str, Estimate]]
     note: str = ""
     name: str = ""
-
-
-@dataclass(frozen=True)
-class Part:
-    """Tasks whose primary metrics are compared between runs in one table, with their mean."""
-
-    title: str
-    picks: TaskFilter = every_task
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from .examples import TrainingSet, chat, difficulty, question_configs
 ROW_GROUP = 256
 _COLUMNS = [*REWARD_COLUMNS, "graph_id", "num_edges", "prompt", "image"]
 
-Record = Mapping[str, Any]
+ExportedRow = Mapping[str, Any]
 
 
 class Export(NamedTuple):
@@ -80,14 +80,14 @@ def _internvl(export: Export) -> None:
 
 def _facts(row: Row) -> dict[str, Any]:
     """What a reward needs to score a reply, and what a curriculum needs to order the rows."""
-    facts: Record = row
+    facts: ExportedRow = row
     return {name: facts[name] for name in REWARD_COLUMNS} | {
         "config": config_of(row["id"]),
         "difficulty": difficulty(row),
     }
 
 
-def _write_parquet(path: Path, records: Iterable[Record], images_decode: bool) -> None:
+def _write_parquet(path: Path, records: Iterable[ExportedRow], images_decode: bool) -> None:
     """If ``images_decode``, the datasets library will give the column ``images`` as RGB pictures, and not as bytes."""
     import datasets  # slow to import
 
@@ -102,7 +102,7 @@ def _write_parquet(path: Path, records: Iterable[Record], images_decode: bool) -
             writer.write_table(pa.Table.from_pylist(group, features.arrow_schema))
 
 
-def _write_splits(export: Export, record_of: Callable[[Row], Record], images_decode: bool, reward: str) -> None:
+def _write_splits(export: Export, record_of: Callable[[Row], ExportedRow], images_decode: bool, reward: str) -> None:
     """A Parquet file for each split, and the Python file of the reward."""
     for split, rows in export.splits.items():
         records = ({**record_of(row), "images": [{"bytes": row["image"]["bytes"]}]} for row in rows)
@@ -111,14 +111,14 @@ def _write_splits(export: Export, record_of: Callable[[Row], Record], images_dec
 
 
 def _trl(export: Export) -> None:
-    def record(row: Row) -> Record:
+    def record(row: Row) -> ExportedRow:
         return {"prompt": chat("user", row["prompt"]), "completion": chat("assistant", row["answer"]), **_facts(row)}
 
     _write_splits(export, record, True, "from vgcure_dataset import reward, strict_reward")
 
 
 def _verl(export: Export) -> None:
-    def record(row: Row) -> Record:
+    def record(row: Row) -> ExportedRow:
         return {
             "data_source": f"vgcure/{config_of(row['id'])}",
             "prompt": chat("user", "<image>" + row["prompt"]),
@@ -130,7 +130,7 @@ def _verl(export: Export) -> None:
 
 
 def _easyr1(export: Export) -> None:
-    def record(row: Row) -> Record:
+    def record(row: Row) -> ExportedRow:
         # Its reward is given no column but the answer, so that has to hold all the facts.
         return _facts(row) | {"problem": "<image>" + row["prompt"], "answer": json.dumps(_facts(row))}
 

@@ -8,13 +8,13 @@ from ..core.support.errors import VGCureError
 
 RECORD = "vgcure_training.json"
 
-Record = dict[str, Any]
+TrainingRecord = dict[str, Any]
 
 # What the runs of earlier releases did, in the settings that they did not have.
 _EARLIER_RELEASES = {"tune": ["language"], "curriculum": False, "weights": {}}
 
 
-def _of_an_earlier_release(record: Record, run: Record, out: Path) -> Record:
+def _of_an_earlier_release(record: TrainingRecord, run: TrainingRecord, out: Path) -> TrainingRecord:
     """Such a run, if it is finished, as this release would have recorded it."""
     if "steps" not in record:
         raise VGCureError(
@@ -27,10 +27,10 @@ def _of_an_earlier_release(record: Record, run: Record, out: Path) -> Record:
     )
 
 
-def earlier_record(out: Path, run: Record) -> Record:
+def earlier_record(out: Path, run: TrainingRecord) -> TrainingRecord:
     """What an interrupted run of the same training left in ``out``, or else ``run``. Any other content is refused."""
     if (out / RECORD).is_file():
-        record: Record = json.loads((out / RECORD).read_text(encoding="utf-8"))
+        record: TrainingRecord = json.loads((out / RECORD).read_text(encoding="utf-8"))
         if "pack" not in record:
             record = _of_an_earlier_release(record, run, out)
         if changed := [name for name in run if record.get(name) != run[name]]:
@@ -41,7 +41,7 @@ def earlier_record(out: Path, run: Record) -> Record:
     return run
 
 
-def save_record(out: Path, record: Record) -> None:
+def save_record(out: Path, record: TrainingRecord) -> None:
     draft = out / f"{RECORD}.part"
     draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
     draft.replace(out / RECORD)

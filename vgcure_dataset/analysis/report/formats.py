@@ -6,7 +6,7 @@ import io
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from tabulate import tabulate
@@ -74,8 +74,7 @@ def in_blocks(table: Table, width: int) -> Iterator[tuple[list[str], list[list[s
 def as_csv(tables: Sequence[Table]) -> str:
     """One line for each line of each table. Every metric has three columns: its value and its interval's ends."""
     rows = []
-    # The leaderboard is last, as programs may count on the others' places.
-    for table in sorted(tables, key=lambda table: table.name == "leaderboard"):
+    for table in tables:
         for line in table.lines:
             row = {"table": table.title, "run": as_inert_cell(line.name)}
             if line.rank:
@@ -98,10 +97,6 @@ def as_csv(tables: Sequence[Table]) -> str:
     return file.getvalue()
 
 
-def _tabulated(header: Sequence[str], rows: Sequence[Sequence[str]], form: str) -> str:
-    return tabulate(rows, header, form, disable_numparse=True, colalign=["left"] + ["right"] * (len(header) - 1))
-
-
 def as_markdown(tables: Sequence[Table]) -> str:
     def text(value: str) -> str:
         return re.sub(r"([\\`*_\[\]|~$])", r"\\\1", html.escape(" ".join(value.split()), quote=False))
@@ -113,7 +108,8 @@ def as_markdown(tables: Sequence[Table]) -> str:
             [text(line.heading), *(f"{value_text(cell)} {interval_text(cell)}".strip() for cell in line.cells)]
             for line in table.lines
         ]
-        parts += [f"### {text(table.title)}", _tabulated(header, rows, "pipe"), *map(text, table.remarks)]
+        grid = tabulate(rows, header, "pipe", disable_numparse=True, colalign=["left"] + ["right"] * len(table.columns))
+        parts += [f"### {text(table.title)}", grid, *map(text, table.remarks)]
     return "\n\n".join(parts) + "\n"
 
 
@@ -121,21 +117,24 @@ def _latex_text(value: str) -> str:
     return "".join(_LATEX.get(char, char) for char in " ".join(value.split()))
 
 
-def _latex_tabular(table: Table, bold_best: bool) -> str:
-    def text(cell: Cell | None) -> str:
-        return rf"\textbf{{{value_text(cell)}}}" if bold_best and cell and cell.is_best else value_text(cell)
+def _latex_cell(cell: Cell | None) -> str:
+    return rf"\textbf{{{value_text(cell)}}}" if cell and cell.is_best else value_text(cell)
 
-    rows = []
+
+def _latex_row(cells: Iterable[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _latex_tabular(table: Table) -> Iterator[str]:
+    yield from (rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}}", r"\toprule")
+    if any(column.group for column in table.columns):
+        yield _latex_row(["", *(rf"\multicolumn{{{span}}}{{c}}{{{_latex_text(name)}}}" for name, span in table.spans)])
+    yield from (_latex_row(["", *(_latex_text(column.label) for column in table.columns)]), r"\midrule")
     for line in table.lines:
-        rows.append([_latex_text(line.heading), *map(text, line.cells)])
+        yield _latex_row([_latex_text(line.heading), *map(_latex_cell, line.cells)])
         if any(map(interval_text, line.cells)):
-            rows.append(["", *(rf"{{\tiny {interval_text(cell)}}}" for cell in line.cells)])
-    header = ["", *(_latex_text(column.label) for column in table.columns)]
-    # tabulate has no booktabs format that leaves cells as they are, and no heading over several columns.
-    opening, _, *body, _, closing = _tabulated(header, rows, "latex_raw").splitlines()
-    spans = [rf"\multicolumn{{{span}}}{{c}}{{{_latex_text(name)}}}" for name, span in table.spans]
-    upper = [" & ".join(["", *spans]) + r" \\"] if any(column.group for column in table.columns) else []
-    return "\n".join([opening, r"\toprule", *upper, body[0], r"\midrule", *body[2:], r"\bottomrule", closing])
+            yield _latex_row(["", *(rf"{{\tiny {interval_text(cell)}}}" for cell in line.cells)])
+    yield from (r"\bottomrule", r"\end{tabular}")
 
 
 def _latex_labels(tables: Sequence[Table]) -> Iterator[str]:
@@ -146,25 +145,24 @@ def _latex_labels(tables: Sequence[Table]) -> Iterator[str]:
         yield f"tab:{words}" if seen[words] == 1 else f"tab:{words}-{seen[words]}"
 
 
-def _caption(table: Table, for_paper: bool) -> str:
+def _caption(table: Table) -> str:
     cells = [cell for line in table.lines for cell in line.cells if cell]
     how_to_read = [_HOW_TO_READ] if any(cell.interval for cell in cells) else []
-    if not for_paper:
-        return " ".join([f"{table.title}.", *how_to_read, *table.remarks])
     bold = ["The best score in each column is in bold."] if any(cell.is_best for cell in cells) else []
     title = re.sub(r" \(.*?\)", "", table.title)  # "(as Table 3)" would point into the user's own paper
     return " ".join([f"{title}.", *how_to_read, *bold, *table.notes])
 
 
-def as_latex(tables: Sequence[Table], for_paper: bool = False) -> str:
-    """For a paper, the best scores are in bold, and the warnings, which give advice, stay out of the captions."""
+def as_latex(tables: Sequence[Table]) -> str:
+    """Warnings give advice, so they are comments and stay out of the captions."""
     lines = [r"% Needs \usepackage{booktabs,adjustbox}"]
     for table, label in zip(tables, _latex_labels(tables), strict=True):
         lines += [
+            *(f"% {' '.join(warning.split())}" for warning in table.warnings),
             r"\begin{table*}\centering\begin{adjustbox}{max width=\linewidth,max totalheight=0.8\textheight}",
-            _latex_tabular(table, for_paper),
+            *_latex_tabular(table),
             r"\end{adjustbox}",
-            rf"\caption{{{_latex_text(_caption(table, for_paper))}}}",
+            rf"\caption{{{_latex_text(_caption(table))}}}",
             rf"\label{{{label}}}",
             "\\end{table*}\n",
         ]

@@ -91,12 +91,12 @@ def _groups(runs: Runs) -> Table:
     return pivot("Groups: mean of their tasks' primary metrics", found, _mean_columns(found), name="groups")
 
 
-def _by_part(name: str, title: str, runs: Runs, found: Sequence[Measurement]) -> Iterator[Table]:
-    """One value a task and their mean, in a table for each part of each suite."""
+def _by_section(name: str, title: str, runs: Runs, found: Sequence[Measurement]) -> Iterator[Table]:
+    """One value a task and their mean, in a table for each section of each suite."""
     measured = {one.task for one in found}
     for suite in registry.suites().values():
-        for part in suite.parts:
-            tasks = [task for task in suite.picked(part.picks) if task.config in measured]
+        for section, members in suite.sections.items():
+            tasks = [task for task in members if task.config in measured]
             headings = _task_columns((task, task.metrics_under(runs[0].protocol)[0]) for task in tasks)
             columns = {
                 (config, PRIMARY): one._replace(key=f"{config} primary", higher_is_better=None)
@@ -105,8 +105,8 @@ def _by_part(name: str, title: str, runs: Runs, found: Sequence[Measurement]) ->
             own = [one for one in found if (one.task, PRIMARY) in columns]
             for whose in dict.fromkeys(one.run for one in own):
                 own.append(measuring.mean("mean", [one for one in own if one.run == whose]))
-            columns["mean", PRIMARY] = Column("Mean", "", f"{part.title} mean", None)
-            yield pivot(f"{part.title}: {title}", own, columns, name=slug(f"{part.title} {name}"))
+            columns["mean", PRIMARY] = Column("Mean", "", f"{section} mean", None)
+            yield pivot(f"{section}: {title}", own, columns, name=slug(f"{section} {name}"))
 
 
 def _comparisons(runs: Runs) -> Iterator[Table]:
@@ -115,15 +115,15 @@ def _comparisons(runs: Runs) -> Iterator[Table]:
         (False, "unpaired differences", "unpaired differences, between runs on different rows"),
     ):
         changes = [one for run in runs[1:] for one in comparisons.differences(runs[0], run, paired)]
-        yield from _by_part(name, title, runs, changes)
+        yield from _by_section(name, title, runs, changes)
     for group in comparisons.restyled_sets(runs):
         worst = [one for pair in comparisons.worst_cases(group) for one in pair]
         title = f"worst case across {len(group)} variants, on the rows that all have"
-        yield from _by_part("worst case", title, runs, worst)
+        yield from _by_section("worst case", title, runs, worst)
 
 
 def _sliced(runs: Runs, by: Sequence[str]) -> Iterator[Table]:
-    """A line for each run and slice, in a table of the groups and in one for each part of each suite."""
+    """A line for each run and slice, in a table of the groups and in one for each section of each suite."""
     found = list(measuring.all_scores(runs, by))
 
     def table(title: str, columns: Columns, note: str = "") -> Table:
@@ -131,9 +131,9 @@ def _sliced(runs: Runs, by: Sequence[str]) -> Iterator[Table]:
 
     yield table("Groups", {(group, PRIMARY): plain_column(group) for run in runs for group in run.groups}, _MEANS_NOTE)
     for suite in registry.suites().values():
-        for part in suite.parts:
-            tasks = present(runs, suite.name, part.picks)
-            yield table(part.title, _task_columns((task, task.metrics_under(runs[0].protocol)[0]) for task in tasks))
+        for section, members in suite.sections.items():
+            tasks = present(runs, suite.name, members.__contains__)
+            yield table(section, _task_columns((task, task.metrics_under(runs[0].protocol)[0]) for task in tasks))
 
 
 def _row_counts(runs: Runs) -> Table:

@@ -1,15 +1,16 @@
 """Lines of the tidy table for runs' scores, for the baselines under them, and for their counts of rows."""
 
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...answers.baselines import Baseline, simulated
-from ...core import Metric, Row, Stored, Task, registry
+from ...core import Metric, Stored, Task, registry
 from ...core.estimate import mean_of
 from ...core.metric import LOSSES
 from ...core.views import MeansTable, Published
@@ -90,23 +91,23 @@ def declared_means(run: ScoredRun, view: MeansTable) -> Iterator[Measurement]:
         yield Measurement.of(run.name, name, PRIMARY, estimate, "number" if (estimate.top or 1) > 1 else "percent")
 
 
+def _sizes(scores: TaskScores, column: str) -> NDArray[np.float64]:
+    """Each row's value of a column; NaN where an imported row has none."""
+    return np.array([item.row.get(column) for item in scores.items], float)
+
+
 def size_curves(runs: Sequence[ScoredRun], tasks: Sequence[Task], column: str) -> Iterator[Measurement]:
     """Each task's first metric in bins of about as many rows each. A bin's slice is its mean size."""
-
-    def size(row: Row) -> float | None:
-        value = row.get(column)
-        return value if isinstance(value, int | float) else None
-
     answered = [(run, run.tasks[task.config]) for run in runs for task in tasks if task.config in run.tasks]
-    sizes = [found for _, scores in answered for item in scores.items if (found := size(item.row)) is not None]
-    if len(set(sizes)) < 2:
+    known = [size for _, scores in answered for size in _sizes(scores, column) if not np.isnan(size)]
+    if len(set(known)) < 2:
         return
-    limits = np.unique(np.quantile(sizes, np.linspace(0, 1, CURVE_POINTS + 1)[1:-1], method="lower")).tolist()
+    limits = np.unique(np.quantile(known, np.linspace(0, 1, CURVE_POINTS + 1)[1:-1], method="lower"))
     for run, scores in answered:
-        own_sizes = np.array([size(item.row) for item in scores.items], float)
-        bins = scores.split_by(lambda row: None if (found := size(row)) is None else bisect_left(limits, found))
-        masks = [bins[number] for number in range(len(limits) + 1) if number in bins]
-        yield from _measured(run, scores, scores.metrics[:1], {((column, own_sizes[m].mean()),): m for m in masks})
+        sizes = _sizes(scores, column)
+        bins = [(low < sizes) & (sizes <= high) for low, high in pairwise([-np.inf, *limits, np.inf])]
+        masks: dict[Slice, Mask] = {((column, sizes[mask].mean()),): mask for mask in bins if mask.any()}
+        yield from _measured(run, scores, scores.metrics[:1], masks)
 
 
 def _own_baselines(run: ScoredRun, scores: TaskScores) -> dict[str, Baseline]:

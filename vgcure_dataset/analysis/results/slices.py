@@ -24,7 +24,6 @@ _VALUE_OF: dict[str, Callable[[Row], str | bool]] = {
     "nodes": lambda row: _bin(row.get("num_nodes")),
     "edges": lambda row: _bin(row.get("num_edges")),
 }
-_VALUE_OF |= {"num_nodes": _VALUE_OF["nodes"], "num_edges": _VALUE_OF["edges"]}
 
 
 def split_columns(by: str | Iterable[str]) -> list[str]:

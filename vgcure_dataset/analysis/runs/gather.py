@@ -1,9 +1,9 @@
 """Reading the files that a user names, and gathering them into runs that each have a name of their own."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from textwrap import shorten
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ...core.support.errors import VGCureError
 from ...core.support.progress import progress
 from ...core.support.seeds import digest
 from ...dataset.store.dataset import Dataset
+from ...evaluation.protocol import Origin
 from . import bare_replies, inspect_logs, lmms_logs, predictions, quiz_replies
 from .matching import OUR_ID, matched_run
 from .records import Records
@@ -97,16 +98,21 @@ class _RunFiles:
     source: Source
     files: list[ReplyFile] = field(default_factory=list)
 
+    def _is_on_the_same_builds(self, file: ReplyFile, origin: Origin) -> bool:
+        """By the fingerprints of the suites that they share or, if they share none, by their dataset folder."""
+        theirs = _builds(file)
+        ours = {suite: fingerprint for joined in self.files for suite, fingerprint in _builds(joined).items()}
+        if shared := ours.keys() & theirs.keys():
+            return all(ours[suite] == theirs[suite] for suite in shared)
+        return any(first.dataset == origin.dataset for joined in self.files if (first := joined.entries[0].origin))
+
     def can_take(self, file: ReplyFile) -> bool:
         """A run has one build of each suite. Where rows are never asked again, it has each row once."""
-        if self.files and (origin := file.entries[0].origin):
-            builds, known = _builds(file), {suite: one for own in self.files for suite, one in _builds(own).items()}
-            agree = [builds[suite] == known[suite] for suite in builds.keys() & known.keys()]
-            folders = {own.entries[0].origin.dataset for own in self.files if own.entries[0].origin}
-            if not (all(agree) if agree else origin.dataset in folders):
-                return False
-        ids = set() if file.may_repeat else {entry.id for entry in file.entries}
-        return not ids or not any(entry.id in ids for own in self.files for entry in own.entries)
+        if (origin := file.entries[0].origin) and not self._is_on_the_same_builds(file, origin):
+            return False
+        return file.may_repeat or {entry.id for entry in file.entries}.isdisjoint(
+            entry.id for joined in self.files for entry in joined.entries
+        )
 
     @property
     def model(self) -> str:
@@ -128,17 +134,21 @@ def _how_asked(file: ReplyFile) -> Hashable:
 
 
 def _joined(sources: Sequence[Source], pool: Pool, reply_column: str | None) -> list[_RunFiles]:
-    runs: dict[Hashable, _RunFiles] = {}
+    runs: list[_RunFiles] = []
+    alike: dict[Hashable, list[_RunFiles]] = defaultdict(list)
     for number, (source, files) in enumerate(zip(sources, _read_sources(sources, pool, reply_column), strict=True)):
         # Files that are named one by one may join each other, but two folders never do.
-        argument = number if isinstance(source, Path) and source.is_dir() else None
+        folder = number if isinstance(source, Path) and source.is_dir() else None
         for file in (file for file in files if file.entries):
-            key = (argument, file.run_key or object(), _how_asked(file))
-            candidates = (runs.setdefault((key, turn), _RunFiles(source)) for turn in count())
-            run = next(run for run in candidates if run.can_take(file))
+            candidates = alike[folder, file.run_key or object(), _how_asked(file)]
+            run = next((run for run in candidates if run.can_take(file)), None)
+            if not run:
+                run = _RunFiles(source)
+                candidates.append(run)
+                runs.append(run)
             run.files.append(file)
-        run.files[0].notes += [note for file in files if not file.entries for note in file.notes]
-    return list(runs.values())
+        runs[-1].files[0].notes += [note for file in files if not file.entries for note in file.notes]
+    return runs
 
 
 def _add_differing_options(runs: Sequence[Run]) -> None:

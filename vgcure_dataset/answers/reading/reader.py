@@ -29,7 +29,7 @@ from .vocabulary import Vocabulary, node_names
 T = TypeVar("T", bound=Answer)
 A = TypeVar("A")
 Rules = Sequence[Callable[[Any, str], T | None]]
-Record = dict[str, Any]  # an answer of several parts, any of which may be None
+Parts = dict[str, Any]  # an answer of several parts, any of which may be None
 
 LONGEST = 30_000  # characters read from each end of a reply
 OWN_LINE = "own line"
@@ -46,7 +46,7 @@ def unless_undecided(read: Callable[[], T | None]) -> T | None:
     return None
 
 
-def record(**parts: object) -> Record | None:
+def record(**parts: object) -> Parts | None:
     """An answer of these parts, unless all of them are missing."""
     return parts if any(value is not None for value in parts.values()) else None
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 
-class Marks(NamedTuple):
+class ThoughtMarks(NamedTuple):
     """The patterns that open and close one family of models' reasoning."""
 
     models: str
@@ -14,18 +14,18 @@ class Marks(NamedTuple):
 
 _TAG = r"(?i:(?:seed:)?(?:think|thinking|thought|reasoning|analysis|scratchpad))"
 MARKS = (
-    Marks("Qwen, DeepSeek, GLM, InternVL, Seed", rf"<{_TAG}>", rf"</{_TAG}>"),
-    Marks("Magistral", r"(?i:\[think\])", r"(?i:\[/think\])"),
-    Marks("Kimi", r"◁think▷", r"◁/think▷"),
-    Marks("gpt-oss", r"<\|channel\|> ?(?:analysis|commentary)", r"<\|channel\|> ?final(?:\s*<\|message\|>)?"),
-    Marks("gpt-oss, without its special tokens", r"\Aanalysis(?=[^\sa-z:,])", r"assistantfinal"),
-    Marks("Gemma", r"<\|channel>", r"<channel\|>"),
-    Marks("Gemma, with unnamed tokens", r"<unused94>", r"<unused95>"),
-    Marks("OpenThinker, Sky-T1", r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
-    Marks("Command", r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
-    Marks("LLaVA-CoT", r"<(?:SUMMARY|CAPTION)>", r"</(?:SUMMARY|CAPTION)>"),
-    Marks("Granite", r"Here is my thought process:", r"Here is my response:"),
-    Marks("Apriel", r"Here are my reasoning steps:", r"\[BEGIN FINAL RESPONSE\]"),
+    ThoughtMarks("Qwen, DeepSeek, GLM, InternVL, Seed", rf"<{_TAG}>", rf"</{_TAG}>"),
+    ThoughtMarks("Magistral", r"(?i:\[think\])", r"(?i:\[/think\])"),
+    ThoughtMarks("Kimi", r"◁think▷", r"◁/think▷"),
+    ThoughtMarks("gpt-oss", r"<\|channel\|> ?(?:analysis|commentary)", r"<\|channel\|> ?final(?:\s*<\|message\|>)?"),
+    ThoughtMarks("gpt-oss, without its special tokens", r"\Aanalysis(?=[^\sa-z:,])", r"assistantfinal"),
+    ThoughtMarks("Gemma", r"<\|channel>", r"<channel\|>"),
+    ThoughtMarks("Gemma, with unnamed tokens", r"<unused94>", r"<unused95>"),
+    ThoughtMarks("OpenThinker, Sky-T1", r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),
+    ThoughtMarks("Command", r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),
+    ThoughtMarks("LLaVA-CoT", r"<(?:SUMMARY|CAPTION)>", r"</(?:SUMMARY|CAPTION)>"),
+    ThoughtMarks("Granite", r"Here is my thought process:", r"Here is my response:"),
+    ThoughtMarks("Apriel", r"Here are my reasoning steps:", r"\[BEGIN FINAL RESPONSE\]"),
 )
 OPENS = re.compile("|".join(marks.opens for marks in MARKS))
 CLOSES = re.compile("|".join(marks.closes for marks in MARKS))

@@ -10,17 +10,17 @@ from ..reading.count_mentions import count_of
 from ..reading.digits import in_digits
 from ..reading.json_fields import Field, lone_number
 from ..reading.prose import CUT, plain
-from ..reading.reader import ReadByRules, Reader, Record, record
+from ..reading.reader import Parts, ReadByRules, Reader, record
 
 COUNTED = ("components", "isolates")
 
 
-class ComponentsReader(Reader[Record]):
+class ComponentsReader(Reader[Parts]):
     def prepare(self, text: str) -> str:
         text = re.sub(r"\bnone\b", "0", re.sub(r"\ba single\b", "1", in_digits(plain(text))))
         return re.sub(r"(?<=\d) of (?:which|them|these|the components) (?:is|are)(?: an?)?(?= isolate)", "", text)
 
-    def from_fields(self, fields: Sequence[Field]) -> Record | None:
+    def from_fields(self, fields: Sequence[Field]) -> Parts | None:
         """The numbers under keys that name the components and the isolates."""
         counts: dict[str, int | None] = dict.fromkeys(COUNTED)
         for field in fields:
@@ -31,7 +31,7 @@ class ComponentsReader(Reader[Record]):
         is_whole = None not in counts.values() or not any(CUT in field.value for field in fields)
         return (record(**counts) if is_whole else None) or super().from_fields(fields)
 
-    def two_numbers(self, text: str) -> Record | None:
+    def two_numbers(self, text: str) -> Parts | None:
         """Two bare numbers are the components and then the isolates.
 
         >>> read("components", "3, 1")
@@ -40,7 +40,7 @@ class ComponentsReader(Reader[Record]):
         match = re.fullmatch(rf"[^\w{CUT}]*(\d{{1,9}})(?:[^\w.-]|and){{1,9}}(\d{{1,9}})[^\w{CUT}]*", text)
         return record(components=int(match[1]), isolates=int(match[2])) if match else None
 
-    def stated_counts(self, text: str) -> Record | None:
+    def stated_counts(self, text: str) -> Parts | None:
         """The number that the reply states for each.
 
         >>> read("components", "There are three components, one of which is an isolate.")
@@ -60,21 +60,21 @@ def _metrics(counted: str) -> tuple[Metric, ...]:
     )
 
 
-class Components(ReadByRules[Record]):
+class Components(ReadByRules[Parts]):
     """``components`` and ``isolates``. Half of the score is for each, and a missing number counts as 0."""
 
     name = "components"
     reader = ComponentsReader
     metrics = (*_metrics("components"), *_metrics("isolates"))
 
-    def gold(self, row: Row) -> Record:
+    def gold(self, row: Row) -> Parts:
         return json.loads(row["answer"])
 
-    def grade(self, parsed: Record | None, gold: Record, row: Row) -> Grade:
+    def grade(self, parsed: Parts | None, gold: Parts, row: Row) -> Grade:
         counts = parsed or dict.fromkeys(COUNTED)
         right = {f"{name}_right": float(counts[name] == gold[name]) for name in COUNTED}
         errors = {f"{name}_error": (counts[name] or 0) - gold[name] for name in COUNTED}
         return Grade(sum(right.values()) / len(right), right | errors | {"partial": float(None in counts.values())})
 
-    def explain(self, parsed: Record, gold: Record, row: Row) -> str:
+    def explain(self, parsed: Parts, gold: Parts, row: Row) -> str:
         return reasons.miscount(*((parsed[name] or 0) - gold[name] for name in COUNTED))

@@ -8,7 +8,7 @@ from ..reading.count_mentions import count_of
 from ..reading.digits import SOME_NODE, in_digits
 from ..reading.json_fields import Field
 from ..reading.prose import assertions
-from ..reading.reader import ReadByRules, Reader, Record, record
+from ..reading.reader import Parts, ReadByRules, Reader, record
 from .sets import set_f1
 
 _RANGE = re.compile(r"\bE(1) ?(?:to|through|–|\.\.\.) ?E(\d{1,2})\b")
@@ -18,14 +18,14 @@ def _spelled_out(names: re.Match[str]) -> str:
     return ", ".join(f"E{number}" for number in range(int(names[1]), int(names[2]) + 1))
 
 
-class DescriptionReader(Reader[Record]):
+class DescriptionReader(Reader[Parts]):
     def prepare(self, text: str) -> str:
         return in_digits(self.vocabulary.prepare(_RANGE.sub(_spelled_out, text, count=1)))
 
-    def from_fields(self, fields: Sequence[Field]) -> Record | None:
+    def from_fields(self, fields: Sequence[Field]) -> Parts | None:
         return self.declared("\n".join(f"{field.key}: {field.value}" for field in fields))
 
-    def stated_sizes_and_names(self, text: str) -> Record | None:
+    def stated_sizes_and_names(self, text: str) -> Parts | None:
         """The two counts that the reply states, and every node that it names.
 
         >>> read("description", "The graph has 3 nodes, E1 to E3, and 2 edges.")
@@ -38,17 +38,17 @@ class DescriptionReader(Reader[Record]):
     statement_rules = (stated_sizes_and_names,)
 
 
-class Description(ReadByRules[Record]):
+class Description(ReadByRules[Parts]):
     """``num_nodes``, ``num_edges`` and ``nodes``. A third of the score is for each."""
 
     name = "description"
     reader = DescriptionReader
 
-    def gold(self, row: Row) -> Record:
+    def gold(self, row: Row) -> Parts:
         reading = self.read(row["answer"], row)
         return reading.answer if reading else {}
 
-    def grade(self, parsed: Record | None, gold: Record, row: Row) -> Grade:
+    def grade(self, parsed: Parts | None, gold: Parts, row: Row) -> Grade:
         if parsed is None:
             return Grade(0.0)
         counts = sum(parsed[name] == gold[name] for name in ("num_nodes", "num_edges"))

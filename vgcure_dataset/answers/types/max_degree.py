@@ -10,7 +10,7 @@ from ..reading.digits import in_digits, without_sums
 from ..reading.json_fields import Field, lone_number
 from ..reading.list_reader import ListReader
 from ..reading.prose import CUT, HYPOTHETICAL, assertions, cue, plain
-from ..reading.reader import ReadByRules, Reader, Record, record, unless_undecided
+from ..reading.reader import Parts, ReadByRules, Reader, record, unless_undecided
 from ..reading.vocabulary import Vocabulary, node_names
 
 _LARGEST = cue("max, maximum, maximal, largest, highest, most, greatest")
@@ -36,7 +36,7 @@ def _from_the_last_maximum(text: str) -> str:
     return "\n".join(said[start:])
 
 
-class MaxDegreeReader(Reader[Record]):
+class MaxDegreeReader(Reader[Parts]):
     lists_names = True
 
     def prepare(self, text: str) -> str:
@@ -45,7 +45,7 @@ class MaxDegreeReader(Reader[Record]):
     def _names(self, text: str) -> list[str] | None:
         return unless_undecided(lambda: ListReader({}, self.vocabulary).declared(text)) or None
 
-    def from_fields(self, fields: Sequence[Field]) -> Record | None:
+    def from_fields(self, fields: Sequence[Field]) -> Parts | None:
         """The number and the names, under keys that say which they are."""
         degree = nodes = None
         for field in fields:
@@ -57,7 +57,7 @@ class MaxDegreeReader(Reader[Record]):
         is_whole = not any(CUT in field.value for field in fields)
         return (record(max_degree=degree, nodes=nodes) if is_whole else None) or super().from_fields(fields)
 
-    def number_and_list(self, text: str) -> Record | None:
+    def number_and_list(self, text: str) -> Parts | None:
         """A number and then a list, or the number alone.
 
         >>> read("max_degree", "4, [E1, E3]")
@@ -66,7 +66,7 @@ class MaxDegreeReader(Reader[Record]):
         match = re.fullmatch(r"[\[(]?(\d{1,9})\]?(?:[\s,;]*(\[[^\]]*\]))?[.)\]]?", text)
         return record(max_degree=int(match[1]), nodes=match[2] and self._names(match[2])) if match else None
 
-    def labelled_lines(self, text: str) -> Record | None:
+    def labelled_lines(self, text: str) -> Parts | None:
         r"""A labelled line for each part.
 
         >>> read("max_degree", "Maximum degree: 5\nNodes: 4", nodes=["4", "5"])
@@ -76,7 +76,7 @@ class MaxDegreeReader(Reader[Record]):
         found = self.from_fields([Field(key.lower(), value.rstrip(".")) for key, value in lines[-10:]])
         return found if found and None not in found.values() else None
 
-    def stated_maximum(self, text: str) -> Record | None:
+    def stated_maximum(self, text: str) -> Parts | None:
         """The degree and the names that the reply gives when it last speaks of a maximum.
 
         >>> read("max_degree", "E2 has degree 1. The maximum degree is 4, held by E1 and E3.")
@@ -95,7 +95,7 @@ class MaxDegreeReader(Reader[Record]):
     statement_rules = (labelled_lines, stated_maximum)
 
 
-class MaxDegree(ReadByRules[Record]):
+class MaxDegree(ReadByRules[Parts]):
     """``max_degree`` and ``nodes``. Half of the score is for each, and a missing number counts as 0."""
 
     name = "max_degree"
@@ -105,7 +105,7 @@ class MaxDegree(ReadByRules[Record]):
         mean_part("jaccard", "Jaccard", "jaccard"),
     )
 
-    def gold(self, row: Row) -> Record:
+    def gold(self, row: Row) -> Parts:
         return json.loads(row["answer"])
 
     def vocabulary(self, row: Row) -> Vocabulary:
@@ -114,7 +114,7 @@ class MaxDegree(ReadByRules[Record]):
     def reader(self, row: Row) -> MaxDegreeReader:
         return MaxDegreeReader(row, self.vocabulary(row))
 
-    def grade(self, parsed: Record | None, gold: Record, row: Row) -> Grade:
+    def grade(self, parsed: Parts | None, gold: Parts, row: Row) -> Grade:
         degree = parsed["max_degree"] if parsed else None
         given, wanted = set(parsed["nodes"] or ()) if parsed else set(), set(gold["nodes"])
         parts = {
@@ -125,7 +125,7 @@ class MaxDegree(ReadByRules[Record]):
         }
         return Grade((parts["right"] + parts["jaccard"]) / 2, parts)
 
-    def explain(self, parsed: Record, gold: Record, row: Row) -> str:
+    def explain(self, parsed: Parts, gold: Parts, row: Row) -> str:
         shown = self.vocabulary(row).listed
         if shown and set(parsed["nodes"] or ()) - set(shown):
             return reasons.NOT_SHOWN

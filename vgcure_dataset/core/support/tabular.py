@@ -7,7 +7,7 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
@@ -18,7 +18,6 @@ from .errors import VGCureError, first_line
 SEPARATORS = ("\t", ";", ",", "|")  # at a tie, tabs and semicolons beat commas, which names and sentences hold
 HEADER_ROWS = 20  # among which a header is looked for
 BLOCK = 2**20
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 class Text(NamedTuple):
@@ -67,29 +66,19 @@ def open_text(path: Path, most_bytes: int) -> Iterator[TextIO]:
         yield io.TextIOWrapper(file, "utf-8-sig" if encoding == "utf-8" else encoding, errors="replace")
 
 
-def _detected(data: bytes) -> Text | None:
-    """charset_normalizer takes some short UTF-8 files for Windows-1252 or UTF-16, so it is asked only of the rest."""
-    is_wide = b"\0" in data[:1000]
-    if not is_wide:
-        with suppress(UnicodeDecodeError):
-            return Text(data.decode(), "utf-8")
-    from charset_normalizer import from_bytes  # slow to import
-
-    best = from_bytes(data, cp_isolation=_WIDE if is_wide else ["cp1252"]).best()
-    return Text(str(best), best.encoding.replace("_", "-")) if best else None
-
-
 def decoded(data: bytes, path: Path, encoding: str | None = None, remedy: str = "save it as UTF-8") -> Text:
+    from bs4 import UnicodeDammit  # slow to import
+
     try:
-        found = Text(data.decode(encoding), encoding) if encoding else _detected(data)
+        encoding = encoding or UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).original_encoding
+        text = data.decode(encoding or "utf-8")
     except LookupError as error:
         raise VGCureError(f"Unknown --encoding {encoding!r}; give a name such as utf-8, cp1251 or gbk.") from error
     except UnicodeError as error:
-        raise VGCureError(f"{path} is not in the encoding {encoding}; give another --encoding.") from error
-    if not found or "\0" in found.text[:10_000]:
+        raise VGCureError(f"{path} is not in the encoding {encoding}; {remedy}.") from error
+    if "\0" in text[:10_000]:
         raise VGCureError(f"The encoding of {path} is not known; {remedy}.")
-    text = re.sub(r"\r\r\n|\r\n?", "\n", found.text) if "\r" in found.text else found.text
-    return Text(text.lstrip("\ufeff").rstrip("\x1a"), found.encoding)
+    return Text(re.sub(r"\r\r\n|\r\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a"), encoding or "utf-8")
 
 
 def read_text(path: Path, most_bytes: int) -> str:

@@ -1,3 +1,3 @@
 """The release's number, which the wheel, ``vgcure --version``, logs and results all take from here."""
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"

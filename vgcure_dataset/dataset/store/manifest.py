@@ -88,8 +88,6 @@ class SuiteRecord:
         values = [self.recipe[key] for key in _APPEARANCE if self.recipe.get(key)]
         return "/".join(value if isinstance(value, str) else value["name"] for value in values)
 
-    look, basis = appearance, questions_id
-
 
 Manifest = dict[str, SuiteRecord]
 

@@ -86,7 +86,7 @@ def _with_konects_layout(text: str, path: Path, hints: Hints) -> Hints:
     kind = re.match(r"% (a?sym|bip) ", text)
     if kind and kind[1] == "bip":
         raise VGCureError(f"{path} is bipartite, and numbers each side from 1; give the two sides different names.")
-    return hints._replace(columns=hints.columns or "1,2", header=bool(hints.header)) if kind else hints
+    return replace(hints, columns=hints.columns or "1,2", header=bool(hints.header)) if kind else hints
 
 
 def _refuse_split_numbers(graph: EdgeList) -> None:

@@ -90,7 +90,11 @@ def read_graph(path: Path, hints: Hints) -> EdgeList:
     if suffix not in SUFFIXES:
         raise _not_read(path, suffix) if path.is_file() else VGCureError(f"{path} is not a file; check the path.")
     data = read_bytes(path, TABLE_BYTES if suffix in TABLE_SUFFIXES else DOCUMENT_BYTES)
-    text, encoding = decoded(data, path, hints.encoding, "give --encoding, or save it as UTF-8")
+    remedy = "give --encoding, or save it as UTF-8"
+    text, encoding = decoded(data, path, hints.encoding, remedy)
+    is_a_guess = encoding == "windows-1252" and not hints.encoding
+    if is_a_guess and re.search(r"[À-ÿ]{4}", text):  # no Western name has such a run, and it would be drawn
+        raise VGCureError(f"The encoding of {path} is not known; {remedy}.")
     if other := next((kind for start, kind in _BY_CONTENT.items() if re.match(start, text[:5000])), None):
         raise _not_read(path, other)
     if suffix in _DOCUMENTS:
@@ -99,7 +103,6 @@ def read_graph(path: Path, hints: Hints) -> EdgeList:
         graph = _read_document(text, path, "a networkx edge list", read_networkx_list, hints)
     else:
         graph = read_table(text, path, hints)
-    is_a_guess = encoding == "cp1252" and not hints.encoding
     doubt = " (a guess; if names come out wrong, give --encoding)" if is_a_guess else ""
     return replace(graph, taken=[f"encoding: {encoding}{doubt}", *graph.taken])
 

@@ -1,8 +1,10 @@
 """What the user has said of their files, and what follows from it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from ...core.recipe import Flag, Options
 from ...core.support.errors import VGCureError
 
 
@@ -19,12 +21,18 @@ class Named(NamedTuple):
         return [name for name in self if name and not name.isdigit()]
 
 
-class Hints(NamedTuple):
-    directed: bool | None = None
-    header: bool | None = None
-    columns: str | Sequence[str] | None = None
-    encoding: str | None = None
-    keep_names: bool = False
+@dataclass(frozen=True)
+class Hints(Options):
+    """The build options of any suite that reads a user's graph files."""
+
+    directed: bool | None = Flag("How to read the edges of your graphs.", bool, "--directed/--undirected").default(None)
+    header: bool | None = Flag("Whether your edge lists start with column names.", bool).default(None)
+    columns: str | Sequence[str] | None = Flag(
+        "Your files' columns, by heading, attribute or number from 1. RELATION may be left out.",
+        metavar="SOURCE,RELATION,TARGET",
+    ).default(None)
+    encoding: str | None = Flag("The text encoding of your files, such as cp1251.", metavar="NAME").default(None)
+    keep_names: bool = Flag("Draw your graphs' own names, in place of E1 and R1.", bool, "--keep-names").default(False)
 
     @property
     def named(self) -> Named | None:

@@ -10,12 +10,12 @@ from . import headings
 from .attributes import HEADS, MULTIKEY, are_relations
 from .hints import Hints
 
-Record = dict[str, Any]
+JsonObject = dict[str, Any]
 
 _EDGE_KEYS = ("links", "edges", "relationships")
 
 
-def _from_cytoscape(elements: Any, title: str) -> tuple[list[Record], list[Record]]:
+def _from_cytoscape(elements: Any, title: str) -> tuple[list[JsonObject], list[JsonObject]]:
     listed = elements if isinstance(elements, list) else [*elements.get("nodes", []), *elements.get("edges", [])]
     records = [element["data"] for element in listed]
     nodes, edges = [data for data in records if "source" not in data], [data for data in records if "source" in data]
@@ -24,7 +24,7 @@ def _from_cytoscape(elements: Any, title: str) -> tuple[list[Record], list[Recor
     return nodes, edges
 
 
-def _nodes_and_edges(data: Any, title: str) -> tuple[list[Record], list[Record]]:
+def _nodes_and_edges(data: Any, title: str) -> tuple[list[JsonObject], list[JsonObject]]:
     if isinstance(data, dict) and "elements" in data:
         return _from_cytoscape(data["elements"], title)
     if isinstance(data, list) and all(isinstance(item, dict) and "data" in item for item in data):
@@ -44,7 +44,7 @@ def _nodes_and_edges(data: Any, title: str) -> tuple[list[Record], list[Record]]
     return [node if isinstance(node, dict) else {"id": node} for node in nodes], edges
 
 
-def _keys_of_ends(edge: Record, title: str, hints: Hints) -> tuple[str, str]:
+def _keys_of_ends(edge: JsonObject, title: str, hints: Hints) -> tuple[str, str]:
     keys = list(edge)
     if hints.named and {hints.named.source, hints.named.target} <= edge.keys():
         return hints.named.source, hints.named.target
@@ -59,7 +59,7 @@ def _keys_of_ends(edge: Record, title: str, hints: Hints) -> tuple[str, str]:
     return found[0]
 
 
-def _as_edges_call_them(nodes: list[Record], ends: set[Any], title: str) -> list[Record]:
+def _as_edges_call_them(nodes: list[JsonObject], ends: set[Any], title: str) -> list[JsonObject]:
     """Edges may call nodes by their ids, by their names, or by their places in the list."""
     for key in ("id", "key", "name", "label"):
         called = [node.get(key) for node in nodes]
@@ -79,7 +79,7 @@ def _stated_direction(data: Any) -> bool | None:
     return kind != "undirected" if kind in ("directed", "mixed", "undirected") else None
 
 
-def _link(edge: Record, source: str, target: str) -> Record:
+def _link(edge: JsonObject, source: str, target: str) -> JsonObject:
     link = {key: value for key, value in edge.items() if key not in ("key", source, target)}
     for role, end in (("source", edge[source]), ("target", edge[target])):
         link[role] = end["id"] if isinstance(end, dict) else end  # d3 puts the nodes themselves there

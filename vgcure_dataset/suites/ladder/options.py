@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ...core import Options
+from ...core.recipe import Flag, Options
 from ...core.support.errors import VGCureError
 from .rungs import RUNGS, Rung
 
@@ -31,7 +31,7 @@ def _rung_numbers(given: str | int | Iterable[int]) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class LadderOptions(Options):
-    rungs: tuple[int, ...] = EVERY_RUNG
+    rungs: tuple[int, ...] = Flag("The ladder's rungs, such as 1-3 or 1,2,5. Default: all.").default(EVERY_RUNG)
 
     @classmethod
     def parse(cls, **given: Any) -> Self:

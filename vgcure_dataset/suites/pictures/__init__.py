@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...core import BlindScope, Headline, Part, Suite, TaskTable
+from ...core import BlindScope, Headline, Suite, TaskTable
 from ..vgcure.tables import is_claim, is_question
 from .asking import TASKS, frame, make
 from .folder import PictureOptions, plan
@@ -26,7 +26,6 @@ SUITE = Suite(
     card=HERE / "card.md",
     headlines=[Headline("All"), Headline("Edge F1", lambda task: task.code == "edges")],
     tables=[TaskTable("Your pictures: questions", is_question), TaskTable("Your pictures: claims", is_claim)],
-    parts=[Part("Your pictures: questions", is_question), Part("Your pictures: claims", is_claim)],
     variants=False,
     order=6,
 )

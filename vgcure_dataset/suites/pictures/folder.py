@@ -5,12 +5,14 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
-from ...core import Options, Recipe
 from ...core.graph import Graph
+from ...core.recipe import Flag, Recipe
 from ...core.support.errors import VGCureError, first_line
 from ...core.support.progress import note
 from ...core.support.seeds import digest
@@ -135,31 +137,31 @@ def _pairs(files: Iterable[Path], hints: Hints) -> list[Pair]:
 
 
 @dataclass(frozen=True)
-class PictureOptions(Options):
-    pairs: Sequence[Pair] = ()
-    passed_over: Sequence[str] = ()  # the names of the folder's other files
+class PictureOptions(Hints):
+    pictures: str | Path | None = Flag(
+        "Your PNG, JPEG or WebP pictures, each beside a graph file of the same stem.", Path, metavar="FOLDER"
+    ).default(None)
 
     def __getstate__(self) -> dict[str, object]:
         """Each worker finds its pairs in its jobs."""
         return {"pairs": ()}
 
-    @classmethod
-    def keywords(cls) -> list[str]:
-        return ["pictures", *Hints._fields]
-
-    @classmethod
-    def parse(cls, **given: Any) -> Self:
-        if "pictures" not in given:
+    @cached_property
+    def files(self) -> list[Path]:
+        if self.pictures is None:
             raise VGCureError(
                 "The suite pictures has no pictures of its own; run `vgcure build --pictures FOLDER`, "
                 "and name the folder that it makes with --dataset."
             )
-        folder = Path(given.pop("pictures")).expanduser()
-        listing = _listing(folder)
-        pairs = _pairs(filter(_is_picture_or_graph, listing), Hints(**given)._replace(keep_names=True))
-        if not pairs:
-            raise VGCureError(f"{folder} has no pictures; put PNG, JPEG or WebP files and their graphs directly in it.")
-        return cls(pairs, [path.name for path in listing if not _is_picture_or_graph(path)])
+        return _listing(Path(self.pictures).expanduser())
+
+    @cached_property
+    def pairs(self) -> Sequence[Pair]:
+        if pairs := _pairs(filter(_is_picture_or_graph, self.files), replace(self, keep_names=True)):
+            return pairs
+        raise VGCureError(
+            f"{self.pictures} has no pictures; put PNG, JPEG or WebP files and their graphs directly in it."
+        )
 
     def record(self) -> dict[str, object]:
         return {"inputs": digest([(pair.name, pair.digest) for pair in self.pairs])}
@@ -177,8 +179,8 @@ def plan(recipe: Recipe[PictureOptions]) -> Sequence[Pair]:
     for pair in pairs:
         for remark, file in pair.remarks.items():
             files[remark].append(file)
-    for file in recipe.options.passed_over:
-        files["passed over, as neither a PNG, JPEG or WebP picture nor a graph file"].append(file)
+    for path in filterfalse(_is_picture_or_graph, recipe.options.files):
+        files["passed over, as neither a PNG, JPEG or WebP picture nor a graph file"].append(path.name)
     for remark, (first, *others) in files.items():
         note(f"{first}{f' and {len(others):,} more' if others else ''}: {remark}", recipe.verbose)
     return pairs

@@ -24,7 +24,7 @@ TAG_COLOUR, TAG_PADDING = (255, 235, 0), 3
 NOT_ASKED_ABOUT = {"ex06_writer0103": ("Activity_1jkx4gc", "Activity_1cvkju9", "Activity_1o6x6kv")}
 
 
-class Job(NamedTuple):
+class SketchJob(NamedTuple):
     """One photograph and its annotation, as paths in the folder of sources."""
 
     picture: Path
@@ -53,11 +53,11 @@ class Crop(NamedTuple):
         return photograph.resize(self.place(self.box[2:]), Image.Resampling.LANCZOS, self.box)
 
 
-def plan(recipe: Recipe[Options]) -> list[Job]:
+def plan(recipe: Recipe[Options]) -> list[SketchJob]:
     """In a fixed random order, so that the first rows are a fair sample of the exercises and the writers."""
     files = [Path(entry.file) for entry in sources.registry() if entry.source == SOURCE]
     annotations = {path.stem: path for path in files if path.suffix == ".bpmn"}
-    jobs = [Job(path, annotations[path.stem]) for path in files if path.suffix != ".bpmn"]
+    jobs = [SketchJob(path, annotations[path.stem]) for path in files if path.suffix != ".bpmn"]
     return seeded(SOURCE).sample(jobs, len(jobs))[: recipe.graphs]
 
 
@@ -79,7 +79,7 @@ def _stamp(picture: Image.Image, name: str, centre: tuple[int, int]) -> Box:
     return left, top, left + width, top + height
 
 
-def make(recipe: Recipe[Options], job: Job) -> list[Item]:
+def make(recipe: Recipe[Options], job: SketchJob) -> list[Item]:
     sketch, photograph = job.picture.stem, photos.opened(recipe.sources / job.picture).convert("RGB")
     diagram = read_diagram(recipe.sources / job.annotation, photograph.width)
     crop = Crop.around(diagram.extent, photograph.size)

@@ -23,7 +23,7 @@ MOST_GRAPHS = 500
 MOST_CHANGES = 12  # that are drawn for one graph
 
 
-class Job(NamedTuple):
+class PairJob(NamedTuple):
     edit: str
     number: int
     task: str
@@ -37,18 +37,18 @@ class Pair(NamedTuple):
     claim: Slots
 
 
-def _job(edit: str, number: int) -> Job:
+def _job(edit: str, number: int) -> PairJob:
     """Tasks take turns, and each one's pairs go through both labels and both directions."""
     turn, place = divmod(number, len(EDITS[edit].tasks))
     directed = edit == "arrows" or (turn // 2 + place // 2) % 2 == 0
-    return Job(edit, number, EDITS[edit].tasks[place], directed, (turn + place) % 2 == 0)
+    return PairJob(edit, number, EDITS[edit].tasks[place], directed, (turn + place) % 2 == 0)
 
 
-def plan(recipe: Recipe[Options]) -> list[Job]:
+def plan(recipe: Recipe[Options]) -> list[PairJob]:
     return [_job(edit, number) for number in range(recipe.graphs or PAIRS) for edit in EDITS]
 
 
-def _pairs(job: Job, graph: Graph, rng: Random) -> Iterator[Pair]:
+def _pairs(job: PairJob, graph: Graph, rng: Random) -> Iterator[Pair]:
     edit, geometry = EDITS[job.edit], arrange(graph, rng)
     if geometry is None:
         return
@@ -65,7 +65,7 @@ def _pairs(job: Job, graph: Graph, rng: Random) -> Iterator[Pair]:
             yield Pair((graph, other), pictures, rng.choice(claims))
 
 
-def _items(recipe: Recipe[Options], job: Job, structure: str, pair: Pair) -> Iterator[Item]:
+def _items(recipe: Recipe[Options], job: PairJob, structure: str, pair: Pair) -> Iterator[Item]:
     claim = form(recipe.wording, f"{job.task}_fc", job.directed)
     graph_id = f"{job.edit}-{structure}-{'d' if job.directed else 'u'}-{job.number:04}"
     for is_edited, graph, geometry in zip((False, True), pair.graphs, pair.pictures, strict=True):
@@ -75,7 +75,7 @@ def _items(recipe: Recipe[Options], job: Job, structure: str, pair: Pair) -> Ite
         )
 
 
-def make(recipe: Recipe[Options], job: Job) -> list[Item]:
+def make(recipe: Recipe[Options], job: PairJob) -> list[Item]:
     rng = seeded(recipe.stream, "twins", job.edit, job.number)
     # Any two edges of a star share its hub, so they cannot swap ends.
     structures = [name for name in SYNTHETIC if (name, job.edit) != ("star", "lines")]

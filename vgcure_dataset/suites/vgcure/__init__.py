@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...core import Suite
+from ...core import Subset, Suite
 from ...graphs.real import REAL
 from . import tables
 from .blind import blind_scope
@@ -26,7 +26,7 @@ SUITE = Suite(
     frame=frame,
     notation=("text.description", "text.reading"),
     picture_config=True,
-    mini=64,
+    subsets=[Subset("mini", 64)],
     variants=False,
     can_train=True,
     bytes_per_job=330_000,
@@ -42,7 +42,6 @@ SUITE = Suite(
     protocols={RELEASED: WARNING},
     headlines=tables.HEADLINES,
     tables=tables.TABLES,
-    parts=tables.PARTS,
     figures=tables.FIGURES,
     importer=IMPORTER,
 )

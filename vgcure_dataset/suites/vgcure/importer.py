@@ -15,20 +15,20 @@ from ...core.support.tabular import read_text
 from ...core.wording import Wording
 from .forms import opening
 from .options import STRUCTURES
-from .release_format import Record, Sample, is_record
+from .release_format import ReleasedSample, Sample, is_record
 from .release_prompts import PLACES, Openings, read_openings
 from .tasks import TASKS
 
 _ANSWER_TYPES = {task.config: task.answer.name for task in TASKS}
 
 
-def _read_records(folder: Path) -> list[Record]:
+def _read_records(folder: Path) -> list[ReleasedSample]:
     """One record for each picture."""
-    records: dict[str, Record] = {}
+    records: dict[str, ReleasedSample] = {}
     for path in sorted(folder.glob("test_samples/*/*_graphs_test.json")):
         for number, line in enumerate(read_text(path, 200_000_000).split("\n"), 1):
             try:
-                record = Record(json.loads(line)) if line.strip() else None
+                record = ReleasedSample(json.loads(line)) if line.strip() else None
             except ValueError as error:
                 raise VGCureError(
                     f"Cannot read line {number} of {path} ({first_line(error)}); get the release again."
@@ -42,7 +42,7 @@ def _read_records(folder: Path) -> list[Record]:
     return list(records.values())
 
 
-def _interleaved(records: Iterable[Record]) -> list[Record]:
+def _interleaved(records: Iterable[ReleasedSample]) -> list[ReleasedSample]:
     """Structures and directions in turn, as in our own builds."""
     groups = defaultdict(list)
     for record in records:
@@ -56,7 +56,7 @@ def _interleaved(records: Iterable[Record]) -> list[Record]:
     return sorted(places, key=places.__getitem__)
 
 
-def _columns(record: Record) -> Row:
+def _columns(record: ReleasedSample) -> Row:
     return {"graph_id": record.graph_id, "structure": record.structure, "directed": record.directed, **record.sizes}
 
 
@@ -81,7 +81,7 @@ def _read(folder: Path, wording: Wording, script: Path | None) -> Release:
 def _predictions(value: Mapping[str, object]) -> list[Prediction] | None:
     if not is_record(value):
         return None
-    record = Record(value)
+    record = ReleasedSample(value)
     picture = _columns(record)
     found = []
     for sample in record.samples:

@@ -3,11 +3,12 @@
 import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from ...core import Options
+from ...core.recipe import Flag
 from ...core.support.errors import VGCureError
 from ...graphs.drawing.layouts import LAYOUTS
 from ...graphs.drawing.styles import STYLES
@@ -50,15 +51,18 @@ def _nodes(value: str | int | Iterable[int] | None) -> tuple[int, int] | None:
 
 
 @dataclass(frozen=True)
-class VGCureOptions(Options):
-    structures: tuple[str, ...] = STRUCTURES
-    nodes: tuple[int, int] | None = None
-    style: str = "default"
-    layout: str = "force"
-    names: str = "default"
-    font: str | None = None
-    keep_names: bool = False
-    inputs: Mapping[str, EdgeList] = field(default_factory=dict)  # the user's graphs, by structure
+class VGCureOptions(Hints):
+    structures: tuple[str, ...] = Flag(
+        "The kinds of graph: synthetic, real, or names such as er,dblp. Default: all."
+    ).default(STRUCTURES)
+    style: str = Flag("The drawing style: default, paper, filled, boxes or dark.").default("default")
+    layout: str = Flag("How nodes are placed: force (the default), layered, circular or radial.").default("force")
+    names: str = Flag("How nodes are named: default (E1, E2, ...), letters or words.").default("default")
+    nodes: tuple[int, int] | None = Flag("The range of node counts, within 4-100.", metavar="MIN-MAX").default(None)
+    font: str | None = Flag("A TrueType or OpenType file for all text.", Path).default(None)
+    from_graphs: "GraphInput | Iterable[GraphInput] | None" = Flag(
+        "Your graphs: CSV, TSV, GraphML, GEXF, GML, DOT, Pajek or JSON, also as .gz.", list[Path], "--from", "FILE..."
+    ).default(None)
 
     def __post_init__(self) -> None:
         choices: dict[str, Iterable[str]] = {"style": STYLES, "layout": LAYOUTS, "names": NAMINGS}
@@ -72,39 +76,36 @@ class VGCureOptions(Options):
 
     def __getstate__(self) -> dict[str, object]:
         """Workers find their graphs in their jobs, so the user's whole graphs are not sent to them."""
-        return vars(self) | {"inputs": {}}
-
-    @classmethod
-    def keywords(cls) -> list[str]:
-        own = (name for name in super().keywords() if name != "inputs")
-        return list(dict.fromkeys([*own, "from_graphs", *Hints._fields]))
+        return vars(self) | {"from_graphs": None, "inputs": {}}
 
     @classmethod
     def parse(cls, **given: Any) -> Self:
-        own: GraphInput | Iterable[GraphInput] | None = given.pop("from_graphs", None)
-        hints = Hints(**{name: given.pop(name) for name in Hints._fields if name in given})
-        if own is None and hints != Hints():
+        is_own = "from_graphs" in given
+        if not is_own and any(given.get(name, usual) != usual for name, usual in vars(Hints()).items()):
             raise VGCureError(
                 "--keep-names, --directed, --undirected, --header, --columns and --encoding describe your own graphs; "
                 "add --from FILE."
             )
-        given["keep_names"] = hints.keep_names
-        if own is not None and "structures" in given:
+        if is_own and "structures" in given:
             raise VGCureError("--from replaces the built-in structures; leave out --structures.")
-        given["structures"] = _structures(given.get("structures")) if own is None else ()
+        given["structures"] = () if is_own else _structures(given.get("structures"))
         given["nodes"] = _nodes(given.get("nodes"))
-        if given.get("names", "").lower() == "e1":
-            given["names"] = "default"
         if given.get("font"):
             given["font"] = str(Path(given["font"]).resolve())
-        checked = cls(**given)  # before any file is read, which may take a while
-        return checked if own is None else cls(**given, inputs=read_inputs(own, hints))
+        return cls(**given)
+
+    @cached_property
+    def inputs(self) -> Mapping[str, EdgeList]:
+        """The user's graphs, by structure."""
+        return {} if self.from_graphs is None else read_inputs(self.from_graphs, self)
 
     def record(self) -> dict[str, object]:
         font = None
         if self.font:
             font = {"name": Path(self.font).name, "sha256": hashlib.sha256(Path(self.font).read_bytes()).hexdigest()}
-        return vars(self) | {"font": font, "inputs": [(name, graph.digest) for name, graph in self.inputs.items()]}
+        chosen = {name: getattr(self, name) for name in ("structures", "nodes", "style", "layout", "names")}
+        inputs = [(name, graph.digest) for name, graph in self.inputs.items()]
+        return chosen | {"font": font, "keep_names": self.keep_names, "inputs": inputs}
 
     @property
     def if_undrawable(self) -> str:

@@ -25,7 +25,7 @@ LONGEST_NAME = 80
 UNNAMED_RELATION = "link"
 
 
-class Job(NamedTuple):
+class GraphJob(NamedTuple):
     """One VGCure picture, before it is drawn."""
 
     structure: str
@@ -68,7 +68,7 @@ def _sample(source: EdgeList, sizes: tuple[int, int], tightly: bool, rng: Random
     return best
 
 
-def _jobs(recipe: Recipe[VGCureOptions], source: EdgeList, structure: str) -> Iterator[Job]:
+def _jobs(recipe: Recipe[VGCureOptions], source: EdgeList, structure: str) -> Iterator[GraphJob]:
     sizes, keep_names = recipe.options.nodes, recipe.options.keep_names
     is_small = len(source.names) <= (sizes[1] if sizes else WHOLE_UP_TO)
     for number in range(1 if is_small else recipe.graphs or SAMPLES):
@@ -77,10 +77,12 @@ def _jobs(recipe: Recipe[VGCureOptions], source: EdgeList, structure: str) -> It
         if not is_small:
             # A walk finds a node's close community; stand-ins are looser, so more likely to be drawable.
             parts = [_sample(source, sizes or SAMPLE_NODES, turn == 0, rng) for turn in range(1 + STAND_INS)]
-        yield Job(structure, source.directed, number, tuple(_graph(source, part, keep_names, rng) for part in parts))
+        yield GraphJob(
+            structure, source.directed, number, tuple(_graph(source, part, keep_names, rng) for part in parts)
+        )
 
 
-def _check_names(options: VGCureOptions, jobs: Sequence[Job]) -> None:
+def _check_names(options: VGCureOptions, jobs: Sequence[GraphJob]) -> None:
     fonts = {Look(STYLES[style], font=options.font).font_file for style in ("default", options.style)}
     for text in sorted({text for job in jobs for graph in job.given for text in (*graph.nodes, *graph.relations)}):
         if len(text) > LONGEST_NAME:
@@ -91,9 +93,9 @@ def _check_names(options: VGCureOptions, jobs: Sequence[Job]) -> None:
             require_drawable(text, font)
 
 
-def own_jobs(recipe: Recipe[VGCureOptions]) -> list[Job]:
+def own_jobs(recipe: Recipe[VGCureOptions]) -> list[GraphJob]:
     """The jobs of all the user's graphs, interleaved."""
-    placed: list[tuple[Fraction, Job]] = []
+    placed: list[tuple[Fraction, GraphJob]] = []
     for structure, source in recipe.options.inputs.items():
         jobs = list(_jobs(recipe, source, structure))
         placed += [(Fraction(job.number, len(jobs)), job) for job in jobs]

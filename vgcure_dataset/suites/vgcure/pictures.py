@@ -16,7 +16,7 @@ from ...graphs.names import NAMINGS
 from ...graphs.real import REAL
 from ...graphs.synthetic import SYNTHETIC
 from .options import VGCureOptions
-from .own_graphs import Job, own_jobs
+from .own_graphs import GraphJob, own_jobs
 from .questions import questions
 
 PAPER_GRAPHS = dict.fromkeys(SYNTHETIC, 400) | {
@@ -30,18 +30,18 @@ MOST_CANDIDATES = 20
 GOLDEN = (5**0.5 - 1) / 2
 
 
-def plan(recipe: Recipe[VGCureOptions]) -> list[Job]:
+def plan(recipe: Recipe[VGCureOptions]) -> list[GraphJob]:
     """Structures and directions interleaved, so that the first rows of a config are a fair sample."""
     if recipe.options.inputs and recipe.for_training:
         raise VGCureError("A test build of your graphs would show the same ones; leave out --from, or --split train.")
     if recipe.options.inputs:
         return own_jobs(recipe)
     counts = {name: recipe.graphs or PAPER_GRAPHS[name] for name in recipe.options.structures}
-    jobs = [Job(name, directed, n) for name in counts for n in range(counts[name]) for directed in (True, False)]
+    jobs = [GraphJob(name, directed, n) for name in counts for n in range(counts[name]) for directed in (True, False)]
     return sorted(jobs, key=lambda job: Fraction(job.number, counts[job.structure]))
 
 
-def _candidates(recipe: Recipe[VGCureOptions], job: Job, rng: Random) -> Iterator[Graph]:
+def _candidates(recipe: Recipe[VGCureOptions], job: GraphJob, rng: Random) -> Iterator[Graph]:
     # Golden-ratio steps spread the sizes of real graphs evenly, so that means hold for any seed or count.
     quantile = (seeded(recipe.stream, job.structure, job.directed).random() + job.number * GOLDEN) % 1
     nodes = recipe.options.nodes
@@ -55,7 +55,7 @@ def _candidates(recipe: Recipe[VGCureOptions], job: Job, rng: Random) -> Iterato
         yield shapes.name(shape, job.directed, rng, recipe.for_training)
 
 
-def make(recipe: Recipe[VGCureOptions], job: Job) -> list[Item]:
+def make(recipe: Recipe[VGCureOptions], job: GraphJob) -> list[Item]:
     """The first candidate that the default look can draw, in the recipe's look."""
     key = (recipe.stream, "vgcure", job.structure, job.directed, job.number)
     options = recipe.options

@@ -63,7 +63,7 @@ def _contradicted(code: str, entries: Mapping[str, Any]) -> bool:
     return asked <= claimed and set(claimed - asked) <= set(_NAME.findall(entries["qa"]["answer"]))
 
 
-class Record:
+class ReleasedSample:
     """One line of a file: a picture, and the samples of some tasks. Raises ``ValueError`` if it is not that."""
 
     def __init__(self, value: Any) -> None:

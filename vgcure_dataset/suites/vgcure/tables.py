@@ -8,7 +8,7 @@ import yaml
 
 from ...core import Task
 from ...core.release import OURS
-from ...core.views import Breakdown, Headline, Part, Published, Scores, TaskTable
+from ...core.views import Breakdown, Headline, Published, Scores, TaskTable
 from .options import STRUCTURES
 from .released_scorer import CHANGED_METRICS, RELEASED
 
@@ -72,5 +72,4 @@ TABLES = (
     TaskTable("VGCure questions (as Table 3)", is_question, published=partial(_published, 3), note=_LIST_F1),
     TaskTable("VGCure claims (as Table 4)", is_claim, published=partial(_published, 4)),
 )
-PARTS = (Part("VGCure questions", is_question), Part("VGCure claims", is_claim))
 FIGURES = (Breakdown("qa", "Questions", is_question, STRUCTURES), Breakdown("fc", "Claims", is_claim, STRUCTURES))

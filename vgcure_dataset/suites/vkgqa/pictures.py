@@ -10,6 +10,7 @@ from ...core import Item, Options, Question, Recipe
 from ...core.geometry import Geometry
 from ...core.graph import Edge, Graph
 from ...core.lists import read_list
+from ...core.recipe import Flag
 from ...core.support.seeds import seeded
 from ...core.wording import Wording
 from ...graphs import knowledge
@@ -26,7 +27,7 @@ MOST_EVIDENCE = 9  # facts that one MetaQA question may need
 
 @dataclass(frozen=True)
 class VKGQAOptions(Options):
-    reverb: bool = False  # whether half of the general pictures come from ReVerb45K
+    reverb: bool = Flag("Add ReVerb45K to vkgqa; its licence is unconfirmed.", bool, "--reverb").default(False)
 
 
 def plan(recipe: Recipe[VKGQAOptions]) -> list[tuple[str, int]]:
