@@ -46,7 +46,6 @@ nav:
       - reference/suite-interface.md
       - reference/formats.md
       - reference/performance.md
-      - reference/glossary.md
   - Contributing:
       - developing.md
       - adding-a-rule.md
