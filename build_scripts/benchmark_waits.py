@@ -1,10 +1,10 @@
-"""Time the commands that users wait for, in this checkout and in an earlier revision, by turns on one machine.
+"""Time the commands that users wait for.
 
-    python build_scripts/benchmark_waits.py                    # every wait, against the last release
-    python build_scripts/benchmark_waits.py score report --against main
+    python build_scripts/benchmark_waits.py                 # every wait
+    python build_scripts/benchmark_waits.py score report
 
-Times are CPU seconds of the whole command, start-up and workers included. The earlier revision builds the dataset,
-since only older folders open in both. That dataset and the simulated runs are kept in --work for the next time.
+Times are CPU seconds of the whole command, start-up and workers included. The dataset and the simulated runs are kept
+in --work for the next time.
 """
 
 import argparse
@@ -29,7 +29,6 @@ from vgcure_dataset.core.support.seeds import seeded
 from vgcure_dataset.dataset.store.dataset import Dataset
 
 ROOT = Path(__file__).parent.parent
-LAST_RELEASE = "cf161db"
 REQUESTS = 32
 GRAPHVIZ_STRIDE = 11  # it would take half an hour to draw every graph
 
@@ -54,15 +53,14 @@ class Cost(NamedTuple):
 
 class Wait(NamedTuple):
     name: str
-    before: Cost
-    now: Cost
+    cost: Cost
 
 
-def cost_of(code: Path, module: str, arguments: Sequence[object], **variables: object) -> Cost:
-    """Run ``python -m module``, with our packages taken from the folder ``code``."""
+def cost_of(module: str, arguments: Sequence[object], **variables: object) -> Cost:
+    """Run ``python -m module``."""
     command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
-    environment = os.environ | {"PYTHONPATH": str(code)} | {name: str(value) for name, value in variables.items()}
-    print(f"{code.name}: {' '.join(command[3:])[:150]}", file=sys.stderr, flush=True)
+    environment = os.environ | {name: str(value) for name, value in variables.items()}
+    print(" ".join(command[3:])[:150], file=sys.stderr, flush=True)
     with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
@@ -74,26 +72,15 @@ def cost_of(code: Path, module: str, arguments: Sequence[object], **variables: o
 
 @dataclass(frozen=True)
 class Bench:
-    """The two revisions, and what they are timed on."""
+    """What the commands are timed on."""
 
     work: Path
-    revision: str
-
-    @property
-    def earlier(self) -> Path:
-        """The earlier revision, installed beside this one so that it has its own entry points."""
-        target = self.work / self.revision
-        if not target.is_dir():
-            source = f"git+{ROOT.resolve().as_uri()}@{self.revision}"
-            pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
-            subprocess.run([*pip, "--target", str(target), source], check=True)
-        return target
 
     def dataset(self, *suites: str) -> Path:
         folder = self.work / "vgcure"
         for suite in suites:
             if not (folder / "README.md").is_file() or suite not in Dataset.open(folder).suites:
-                cost_of(self.earlier, "vgcure_dataset", ["build", suite, "--out", folder])
+                cost_of("vgcure_dataset", ["build", suite, "--out", folder])
         return folder
 
     def simulated_run(self, name: str, accuracy: float, configs: Sequence[str]) -> Path:
@@ -113,20 +100,13 @@ class Bench:
                         print(json.dumps({"id": row_id, "response": reply}), file=file)
         return path
 
-    def both(self, name: str, arguments: Sequence[object]) -> Wait:
-        return Wait(name, *(cost_of(code, "vgcure_dataset", arguments) for code in (self.earlier, ROOT)))
+
+def timed(name: str, *arguments: object) -> Wait:
+    return Wait(name, cost_of("vgcure_dataset", arguments))
 
 
 def _configs(*suites: str) -> list[str]:
     return [config for config, task in registry.tasks().items() if task.suite in suites]
-
-
-def _built_by_both(suite: str, folders: dict[Path, Path], *options: object) -> list[Cost]:
-    """What each revision takes to build into its folder. The two builds must be the same."""
-    costs = [cost_of(code, "vgcure_dataset", ["build", suite, *options, "--out", out]) for code, out in folders.items()]
-    if len({Dataset.open(folder).suites[suite].fingerprint for folder in folders.values()}) > 1:
-        sys.exit(f"The two revisions build different rows or pictures of {suite}.")
-    return costs
 
 
 def _graphviz_drawing(dataset: Dataset) -> Cost:
@@ -144,30 +124,27 @@ def _graphviz_drawing(dataset: Dataset) -> Cost:
 
 
 def build(bench: Bench) -> Iterator[Wait]:
-    """The earlier revision's build stays, as the dataset of the other waits."""
-    with tempfile.TemporaryDirectory() as scratch:
-        before, now = _built_by_both("vgcure", {bench.earlier: bench.dataset(), ROOT: Path(scratch)})
-    yield Wait("build", before, now)
-    yield Wait("build, against Graphviz", _graphviz_drawing(Dataset.open(bench.dataset())), now)
+    """The build stays, as the dataset of the other waits."""
+    yield timed("build", "build", "--out", bench.dataset())
+    yield Wait("Graphviz, only drawing the same graphs", _graphviz_drawing(Dataset.open(bench.dataset())))
 
 
 def ladder(bench: Bench) -> Iterator[Wait]:
     with tempfile.TemporaryDirectory() as scratch:
-        folders = {bench.earlier: Path(scratch, "before"), ROOT: Path(scratch, "now")}
-        yield Wait("build ladder, 5 pictures a rung", *_built_by_both("ladder", folders, "--graphs", 5))
+        yield timed("build ladder, 5 pictures a rung", "build", "ladder", "--graphs", 5, "--out", scratch)
 
 
 def report(bench: Bench) -> Iterator[Wait]:
     dataset, configs = bench.dataset("vgcure", "ladder", "twins"), ["mini", *_configs("ladder", "twins")]
     runs = [bench.simulated_run(f"model-{percent}", percent / 100, configs) for percent in (30, 50, 70, 90)]
-    yield bench.both("report, four runs", ["report", *runs, "--dataset", dataset, "--out", bench.work / "report.html"])
+    yield timed("report, four runs", "report", *runs, "--dataset", dataset, "--out", bench.work / "report.html")
 
 
 def score(bench: Bench) -> Iterator[Wait]:
     dataset = bench.dataset("vgcure")
     runs = [bench.simulated_run(f"full-{percent}", percent / 100, _configs("vgcure")) for percent in range(50, 100, 5)]
-    yield bench.both("score, one full run", ["score", runs[4], "--dataset", dataset])
-    yield bench.both("score, ten full runs", ["score", *runs, "--dataset", dataset])
+    yield timed("score, one full run", "score", runs[4], "--dataset", dataset)
+    yield timed("score, ten full runs", "score", *runs, "--dataset", dataset)
 
 
 def harness(bench: Bench) -> Iterator[Wait]:
@@ -181,9 +158,9 @@ def harness(bench: Bench) -> Iterator[Wait]:
     (bare / "bare.yaml").write_text(_BARE_TASK.format(rows=json.dumps(str(bare / "rows.json"))))
     (bare / "bare.py").write_text("def no_picture(row):\n    return []\n")
 
-    def warm(code: Path, arguments: Sequence[object]) -> Cost:
+    def warm(arguments: Sequence[object]) -> Cost:
         arguments = [*arguments, "--log_samples", "--output_path", bench.work / "logs"]
-        return [cost_of(code, "lmms_eval", arguments, VGCURE_DATASET=dataset) for _ in range(2)][-1]
+        return [cost_of("lmms_eval", arguments, VGCURE_DATASET=dataset) for _ in range(2)][-1]
 
     with api(lambda request: completion("1")) as address:
         ours = ["--tasks", "ladder_neighbors", "--limit", REQUESTS, "--model", "vgcure_api"]
@@ -191,7 +168,7 @@ def harness(bench: Bench) -> Iterator[Wait]:
         stock = ["--tasks", "bare", "--include_path", bare, "--model", "openai"]
         stock += ["--model_args", f"model_version=m,base_url={address},api_key=none"]
         for name, arguments in ((f"lmms-eval, {REQUESTS} requests", ours), ("lmms-eval, start-up alone", stock)):
-            yield Wait(name, warm(bench.earlier, arguments), warm(ROOT, arguments))
+            yield Wait(name, warm(arguments))
 
 
 WAITS: dict[str, Callable[[Bench], Iterator[Wait]]] = {
@@ -202,20 +179,14 @@ WAITS: dict[str, Callable[[Bench], Iterator[Wait]]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("waits", nargs="*", metavar="WAIT", help=f"any of {', '.join(WAITS)} (default: all)")
-    parser.add_argument("--against", default=LAST_RELEASE, help="a git revision (default: %(default)s)")
     parser.add_argument("--work", type=Path, default=ROOT / "build" / "benchmark")
     arguments = parser.parse_args()
     if unknown := set(arguments.waits) - set(WAITS):
         parser.error(f"unknown wait {unknown.pop()!r}; choose from {', '.join(WAITS)}")
-    bench = Bench(arguments.work.resolve(), arguments.against)
+    bench = Bench(arguments.work.resolve())
     bench.work.mkdir(parents=True, exist_ok=True)
-    rows = [
-        [name, before.cpu_seconds, now.cpu_seconds, before.cpu_seconds / now.cpu_seconds, before.peak_mb, now.peak_mb]
-        for wait in arguments.waits or WAITS
-        for name, before, now in WAITS[wait](bench)
-    ]
-    headings = ["Wait", "CPU s before", "Now", "Times as fast", "Peak MB before", "Now"]
-    print(tabulate(rows, headings, floatfmt=("", ".1f", ".1f", ".2f", ".0f", ".0f")))
+    rows = [[name, *cost] for wait in arguments.waits or WAITS for name, cost in WAITS[wait](bench)]
+    print(tabulate(rows, ["Wait", "CPU seconds", "Peak MB"], floatfmt=("", ".1f", ".0f")))
 
 
 if __name__ == "__main__":

@@ -26,6 +26,8 @@ class _Finder:
             def execute_then_register(module: "Any") -> None:
                 execute(module)
                 try:
+                    from lmms_eval_tasks.patches import patch_task_index
+
                     patch_task_index(module.TaskManager)
                 except Exception as error:  # other people's tasks must still run
                     print(f"VGCure's tasks could not be registered ({error!r}); use --include_path.", file=sys.stderr)

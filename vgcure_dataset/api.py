@@ -146,8 +146,9 @@ def results(
         0  yes-sayer  DC_fc  macro_f1   0.33  8
         1  yes-sayer  DC_fc  accuracy   0.50  8
     """
-    from .analysis.results_api import Results
-    from .analysis.runs.gather import Source, source_of
+    from .analysis.results.scored_run import score_runs
+    from .analysis.results_api import Results, without_collection
+    from .analysis.runs.gather import Source, read_runs, source_of
 
     sources: list[Source]
     if isinstance(runs, Mapping):
@@ -157,4 +158,6 @@ def results(
     if not sources:
         raise VGCureError("There are no runs; give a path, or each run's name with its replies by id.")
     datasets = [dataset] if isinstance(dataset, str | Path) else dataset or []
-    return Results.read(sources, datasets, names or [], protocol, skip_contradicted, reply_column, rank_by)
+    with without_collection():
+        unscored = read_runs(sources, datasets, names or [], reply_column)
+        return Results(score_runs(unscored, protocol, skip_contradicted), rank_by)

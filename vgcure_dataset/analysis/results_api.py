@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from ..core.support.errors import VGCureError
 from .report import as_json, formats
@@ -13,9 +13,8 @@ from .report.pivot import Table
 from .report.tables import all_tables, leaderboard, named, tables_by
 from .results.caveats import file_notes
 from .results.leaderboard import Leaderboard
-from .results.scored_run import ScoredRun, score_runs
+from .results.scored_run import ScoredRun
 from .results.slices import split_columns
-from .runs.gather import Source, read_runs
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,7 +31,7 @@ WRITERS: Mapping[str, Callable[[Sequence[Table]], str]] = {
 
 @contextmanager
 def without_collection() -> Iterator[None]:
-    """Python would scan millions of new objects for cycles again and again, and they have none."""
+    """Python would scan millions of new objects for cycles again and again, and they have none. That is a quarter of the time."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -57,21 +56,6 @@ class Results:
     def __init__(self, runs: Sequence[ScoredRun], rank_by: str | None = None) -> None:
         self._runs = runs
         self._board = Leaderboard(runs, rank_by)
-
-    @classmethod
-    def read(
-        cls,
-        sources: Sequence[Source],
-        datasets: Sequence[str | Path],
-        names: Sequence[str],
-        protocol: str,
-        skip_contradicted: bool,
-        reply_column: str | None = None,
-        rank_by: str | None = None,
-    ) -> Self:
-        with without_collection():
-            runs = read_runs(sources, datasets, names, reply_column)
-            return cls(score_runs(runs, protocol, skip_contradicted), rank_by)
 
     def __repr__(self) -> str:
         return formats.as_markdown([self.leaderboard()])

@@ -70,7 +70,8 @@ def decoded(data: bytes, path: Path, encoding: str | None = None, remedy: str = 
     from bs4 import UnicodeDammit  # slow to import
 
     try:
-        encoding = encoding or UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).original_encoding
+        if data and not encoding:
+            encoding = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).original_encoding
         text = data.decode(encoding or "utf-8")
     except LookupError as error:
         raise VGCureError(f"Unknown --encoding {encoding!r}; give a name such as utf-8, cp1251 or gbk.") from error
