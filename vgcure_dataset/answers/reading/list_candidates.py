@@ -48,7 +48,7 @@ class Source(Enum):
 Named = tuple[list[str], Source]  # the names in one clause, and how it gives them
 
 
-class Candidate(NamedTuple):
+class ListCandidate(NamedTuple):
     """Names that one clause puts forward, which may be the answer or only a step towards it."""
 
     names: list[str]
@@ -145,17 +145,17 @@ class CandidateFinder:
         found = self._in_clause(item)
         return found[0] if found else []
 
-    def _in_bullets(self, head: str, items: list[str]) -> Candidate | None:
+    def _in_bullets(self, head: str, items: list[str]) -> ListCandidate | None:
         names = [name for item in items if _is_asserted(item) for name in self._in_item(item)]
         is_plain = all(re.match(rf"{NAME}|\[", item, re.I) and not re.search(ARROW, item) for item in items)
         source = Source.STATED if is_plain else Source.WORKING
-        return Candidate(names, source, head, bool(CONCLUDING.search(head))) if names or "[]" in items else None
+        return ListCandidate(names, source, head, bool(CONCLUDING.search(head))) if names or "[]" in items else None
 
-    def _in_sentence(self, sentence: str) -> Iterator[Candidate]:
+    def _in_sentence(self, sentence: str) -> Iterator[ListCandidate]:
         for clause in filter(_is_asserted, _CLAUSE_END.split(sentence[:_LONGEST_CLAUSE])):
             *working, conclusion = CONCLUDING.split(clause)
             if found := self._in_clause(f"so {conclusion.strip(', ')}" if working else clause):
-                yield Candidate(*found, clause, bool(CONCLUDING.search(sentence)))
+                yield ListCandidate(*found, clause, bool(CONCLUDING.search(sentence)))
 
     def mentioned(self, text: str) -> set[str]:
         """Every new name that the text speaks of without denying it, whether or not its grammar is understood."""
@@ -163,7 +163,7 @@ class CandidateFinder:
         clauses = (clause for part in parts for clause in _CLAUSE_END.split(part))
         return {name for clause in filter(_is_asserted, clauses) for name in self._new_names(_arrow_heads(clause))}
 
-    def candidates(self, text: str) -> Iterator[Candidate]:
+    def candidates(self, text: str) -> Iterator[ListCandidate]:
         for head, items in statements(text):
             if any(map(_STEP_WITH_A_LABEL.match, items)) and _is_asserted(head):
                 for item in items:

@@ -6,7 +6,7 @@ from functools import cached_property
 from ...core.lists import read_list
 from .json_fields import Field
 from .list_candidates import ARROW, LISTS, RUN, CandidateFinder, Source
-from .list_selection import Selection
+from .list_selection import ListSelection
 from .prose import CONCLUDING, CUT, HYPOTHETICAL, cue, main_sentences, sentences, without_asides
 from .reader import Reader, Rules, Undecided
 from .vocabulary import TOKEN, Vocabulary, node_names, relation_names
@@ -95,7 +95,7 @@ class ListReader(Reader[list[str]]):
         return list(dict.fromkeys(self.vocabulary.items(first.replace(" and ", ","))))
 
     def stated_names(self, text: str) -> list[str] | None:
-        """The candidates that ``Selection`` selects, unless the reply goes on to hedge or deny them.
+        """The candidates that ``ListSelection`` selects, unless the reply goes on to hedge or deny them.
 
         >>> read("nodes", "I followed each line. The neighbors are E1 and E7.")
         ['E1', 'E7']
@@ -103,7 +103,7 @@ class ListReader(Reader[list[str]]):
         candidates = list(self.finder.candidates(text))[-MOST_CANDIDATES:]
         if not candidates:
             return None
-        selected = Selection(text, candidates, self.finder, self.question, self.other_names).selected()
+        selected = ListSelection(text, candidates, self.finder, self.question, self.other_names).selected()
         if not selected or len(selected) == MOST_CANDIDATES:
             return None
         from_there = text[max(0, text.rfind(selected[-1].clause)) :]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from .list_candidates import ARROW, LISTS, Candidate, CandidateFinder, Source
+from .list_candidates import ARROW, LISTS, CandidateFinder, ListCandidate, Source
 from .prose import sentences
 from .vocabulary import TOKEN, Vocabulary
 
-Selected = list[Candidate] | None  # None leaves the choice to the next rule, and [] says that there is no answer
+Selected = list[ListCandidate] | None  # None leaves the choice to the next rule, and [] says that there is no answer
 
 _WORDED_AS_THE_ANSWER = re.compile(
     rf"(?:^\W*|, )(?:the|these|its|\w+'s)\b(?P<qualifiers>[^:,]{{0,120}}?)\b(?:is|are)\b|^\W*{LISTS}\W*$", re.I
@@ -22,12 +22,12 @@ _NEUTRAL_WORD = re.compile(  # one that leaves "the nodes" meaning those asked f
 )
 
 
-def _all_agree(candidates: Sequence[Candidate]) -> bool:
+def _all_agree(candidates: Sequence[ListCandidate]) -> bool:
     return len({frozenset(candidate.names) for candidate in candidates}) == 1
 
 
 @dataclass
-class Selection:
+class ListSelection:
     """The rules that select among one reply's candidates.
 
     ``other_names`` are the names of the kind that is not asked for: relations, if nodes are. Those in the question are
@@ -35,7 +35,7 @@ class Selection:
     """
 
     text: str
-    candidates: list[Candidate]
+    candidates: list[ListCandidate]
     finder: CandidateFinder
     question: str
     other_names: Vocabulary
@@ -44,12 +44,12 @@ class Selection:
         self.vocabulary, self.asked, self.last = self.finder.vocabulary, self.finder.asked, self.candidates[-1]
         self.conditions = self.other_names.found_in(self.question)
 
-    def selected(self) -> list[Candidate]:
+    def selected(self) -> list[ListCandidate]:
         """The candidates that make up the answer; none if it is not plain which they are."""
         return next((selected for rule in self.rules if (selected := rule(self)) is not None), [])
 
     @cached_property
-    def endpoints(self) -> list[Candidate]:
+    def endpoints(self) -> list[ListCandidate]:
         """The candidates that the reply does not go on from. Only a question with conditions takes a second step."""
         return [
             candidate
@@ -58,11 +58,11 @@ class Selection:
         ]
 
     @cached_property
-    def stated(self) -> list[Candidate]:
+    def stated(self) -> list[ListCandidate]:
         """The endpoints that are given as a list or in a sentence, and not only in the working."""
         return [candidate for candidate in self.endpoints if candidate.source != Source.WORKING]
 
-    def _is_a_step_to(self, candidate: Candidate, later: Sequence[Candidate]) -> bool:
+    def _is_a_step_to(self, candidate: ListCandidate, later: Sequence[ListCandidate]) -> bool:
         names = f"[{''.join(map(self.vocabulary.token, candidate.names[:50]))}\0]"
         going_on = rf"\b(?:of|from|to|for) (?:node )?{names}|^\W*{names} (?:points|has|is joined|connects|→|-)"
         return any(re.search(going_on, other.clause) for other in later if other.names != candidate.names)
@@ -70,18 +70,18 @@ class Selection:
     def _conditions_in(self, text: str) -> set[str]:
         return self.conditions & self.other_names.found_in(self.vocabulary.decode(text))
 
-    def _is_about_one_condition(self, candidate: Candidate) -> bool:
+    def _is_about_one_condition(self, candidate: ListCandidate) -> bool:
         """Whether a clause takes up one of the question's two conditions, and leaves the other."""
         if len(self.conditions) < 2 or self.vocabulary.of_relations:
             return False
         named = self.asked & set(self.vocabulary.names(candidate.clause))
         return 0 < len(named) < len(self.asked) or 0 < len(self._conditions_in(candidate.clause)) < len(self.conditions)
 
-    def _restates_the_question(self, candidate: Candidate) -> bool:
+    def _restates_the_question(self, candidate: ListCandidate) -> bool:
         has_every_name = self.asked <= set(self.vocabulary.names(candidate.clause))
         return has_every_name and self._conditions_in(candidate.clause) == self.conditions
 
-    def _is_worded_as_the_answer(self, candidate: Candidate) -> bool:
+    def _is_worded_as_the_answer(self, candidate: ListCandidate) -> bool:
         match = _WORDED_AS_THE_ANSWER.search(candidate.clause) or _LABELLED.match(candidate.clause)
         if not match or self._is_about_one_condition(candidate):
             return False

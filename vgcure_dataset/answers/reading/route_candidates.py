@@ -66,7 +66,7 @@ def walks_in(text: str, vocabulary: Vocabulary, invented: bool = False) -> list[
     return found
 
 
-class Candidate(NamedTuple):
+class RouteCandidate(NamedTuple):
     """The walks that one statement puts forward, and the sentence that has or introduces them."""
 
     walks: list[Walk]
@@ -113,7 +113,7 @@ class RouteFinder(NamedTuple):
         has_other_names = set(self.vocabulary.names(statement.sentence)) - self.asked - set(walk)
         return is_a_route and touches_the_question and not (statement.items or has_other_names)
 
-    def candidates(self, text: str) -> Iterator[Candidate]:
+    def candidates(self, text: str) -> Iterator[RouteCandidate]:
         """In working, only a walk between the question's nodes counts. The rest are edges and false starts.
 
         What is announced as the answer counts even if it leads somewhere else.
@@ -126,7 +126,7 @@ class RouteFinder(NamedTuple):
             walks = [walk for part in parts for walk in walks_in(part, self.vocabulary)]
             is_nested = any(re.search(r"\[ ?\[", part) for part in parts)
             is_alone = len(walks) == 1 and self._is_all_of(statement, walks[0])
-            if not ((is_nested or is_alone) and Candidate(walks, sentence).is_announced):
+            if not ((is_nested or is_alone) and RouteCandidate(walks, sentence).is_announced):
                 walks = list(filter(self._answers_the_question, walks))
             if walks:
-                yield Candidate(distinct(walks), sentence)
+                yield RouteCandidate(distinct(walks), sentence)

@@ -11,7 +11,7 @@ from ...core.lists import read_paths, write_paths
 from .json_fields import Field
 from .prose import ADDING, CONCLUDING, CUT, HYPOTHETICAL, NEGATED, cue, main_sentences
 from .reader import LONGEST, OWN_LINE, Reader, Undecided, agreed
-from .route_candidates import REJECTING, TRYING, Candidate, RouteFinder, Walk, distinct, walks_in
+from .route_candidates import REJECTING, TRYING, RouteCandidate, RouteFinder, Walk, distinct, walks_in
 from .vocabulary import QUOTE_BY_A_NAME, TOKEN
 
 RouteAnswer = list[Walk] | Literal["yes"]  # ``[]`` is No, and ``"yes"`` a Yes that lists nothing
@@ -53,7 +53,7 @@ class RouteReader(Reader[RouteAnswer]):
         super().__init__(row)
         self.closed, self.shortest = closed, shortest
 
-    def _candidates(self, text: str) -> list[Candidate]:
+    def _candidates(self, text: str) -> list[RouteCandidate]:
         return list(RouteFinder(self.vocabulary, self.asked, self.closed).candidates(text))
 
     def exact(self, reply: str) -> RouteAnswer | None:

@@ -7,14 +7,14 @@ from ...core import Grade, Row
 from ...core.lists import read_list
 from ...core.row import drawn
 from ..reading.route_reader import RouteAnswer, RouteReader
-from .paths import Routes
+from .paths import RouteType
 
 
 def _closed(ring: list[str]) -> list[str]:
     return ring if ring[0] == ring[-1] else [*ring, ring[0]]
 
 
-class Cycle(Routes):
+class Cycle(RouteType):
     """Any cycle that follows the arrows through the gold answer's first node, from any starting point."""
 
     name = "cycle"

@@ -25,7 +25,7 @@ def _is_directed(row: Row) -> bool:
 LABEL_ACCURACY = mean_part("label_acc", "Label Acc", "label")
 
 
-class Routes(ReadByRules[RouteAnswer]):
+class RouteType(ReadByRules[RouteAnswer]):
     """What answers share that are No (``[]``), a bare ``"yes"``, or lists of nodes to walk along."""
 
     def describe(self, parsed: RouteAnswer) -> object:
@@ -46,7 +46,7 @@ class Routes(ReadByRules[RouteAnswer]):
         return reasons.INCOMPLETE if parsed == "yes" or all(path in gold for path in parsed) else reasons.OTHER
 
 
-class Paths(Routes):
+class Paths(RouteType):
     """No, or Yes and every path. Each whole path earns credit."""
 
     name = "paths"

@@ -7,10 +7,10 @@ from ...core.lists import read_list
 from ...core.row import drawn, is_directed
 from ...core.stored import facts_of
 from ..reading.route_reader import RouteAnswer, RouteReader
-from .paths import Routes
+from .paths import RouteType
 
 
-class ShortestPath(Routes):
+class ShortestPath(RouteType):
     """Any path that has the gold one's ends and length. A reply that lists several is right if they all are."""
 
     name = "shortest_path"

@@ -77,7 +77,7 @@ class ChunkWriter:
         return self.chunk
 
 
-class Selection(NamedTuple):
+class SubsetRows(NamedTuple):
     """The rows that a subset copies."""
 
     configs: Sequence[str]
@@ -93,7 +93,7 @@ class ConfigFile(NamedTuple):
     split: str
     chunk_files: Sequence[Path]
     tallies: Tallies
-    selection: Selection | None = None  # if the config is a subset
+    selection: SubsetRows | None = None  # if the config is a subset
 
 
 def _question_columns(pictures: pa.Table, rows: Sequence[Placed]) -> dict[str, Any]:
@@ -113,7 +113,7 @@ def _question_columns(pictures: pa.Table, rows: Sequence[Placed]) -> dict[str, A
     return columns
 
 
-def _selected(selection: Selection, graph_ids: Sequence[str], rows: Sequence[Placed]) -> list[Placed]:
+def _selected(selection: SubsetRows, graph_ids: Sequence[str], rows: Sequence[Placed]) -> list[Placed]:
     """A subset's rows, picture by picture."""
     kept: list[Placed] = []
     for (place, _), asked in groupby(rows, lambda row: (row[0], row[1].config)):

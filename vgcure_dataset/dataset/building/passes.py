@@ -17,7 +17,7 @@ from ...core.support.workers import Workers
 from ...graphs.drawing.paint import paint
 from ..store.manifest import SuiteRecord
 from ..store.schema import GRAPHS
-from .chunks import FILE_CHUNKS, Chunk, ChunkWriter, ConfigFile, Selection, write_config
+from .chunks import FILE_CHUNKS, Chunk, ChunkWriter, ConfigFile, SubsetRows, write_config
 
 Job = TypeVar("Job")
 K = TypeVar("K")
@@ -118,7 +118,7 @@ class Passes:
         for subset in suite.subsets:
             if graphs := {chunk.path: chunk.subsets[subset.name] for chunk in chunks if subset.name in chunk.subsets}:
                 configs = [task.config for task in suite.picked(subset.picks)]
-                selection = Selection(configs, set().union(*graphs.values()), subset.questions)
+                selection = SubsetRows(configs, set().union(*graphs.values()), subset.questions)
                 work.append(ConfigFile(staging, subset.name, split, list(graphs), tallies, selection))
         written = collected(f"Writing {suite.title}", self.workers.map(write_config, work), [1] * len(work), self.show)
         for chunk in chunks:

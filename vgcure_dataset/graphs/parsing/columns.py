@@ -26,7 +26,7 @@ class Columns(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class RawTable:
     """The start of a table's data, and the headings over it."""
 
     path: Path
@@ -139,7 +139,7 @@ def _refuse_other_tables(rows: Sequence[Cells], path: Path) -> None:
             )
 
 
-def _without_known_headings(rows: Sequence[Cells], hints: Hints, path: Path) -> Table:
+def _without_known_headings(rows: Sequence[Cells], hints: Hints, path: Path) -> RawTable:
     widths = [len(cells) for cells in rows if not is_remark(cells)] or [1]
     width = max(set(widths), key=lambda width: (width > 1, widths.count(width), width))
     if width < 2:
@@ -153,14 +153,14 @@ def _without_known_headings(rows: Sequence[Cells], hints: Hints, path: Path) -> 
         )
     is_over_an_index = not rows[first][0] and all(row[0] for row in rows[first + 1 :])  # as pandas and R write it
     if hints.header or (hints.header is None and is_over_an_index):
-        return Table(path, rows[first], rows[first + 1 :], width, first + 1)
+        return RawTable(path, rows[first], rows[first + 1 :], width, first + 1)
     data = rows[first:]
     if hints.header is None and len(data) > 1 and {cell for row in data[1:] for cell in row}.isdisjoint(data[0]):
         raise _header_or_edge(data[0], path)
-    return Table(path, None, data, width, first)
+    return RawTable(path, None, data, width, first)
 
 
-def table_of(rows: Sequence[Cells], hints: Hints, path: Path) -> Table:
+def table_of(rows: Sequence[Cells], hints: Hints, path: Path) -> RawTable:
     if not rows:
         raise VGCureError(f"{path} is empty; {_ONE_EDGE_A_ROW}.")
     if len(rows) > 1 and all(row[:1] == [str(i)] and len(row) == len(rows[0]) + 1 for i, row in enumerate(rows[1:], 1)):
@@ -170,7 +170,7 @@ def table_of(rows: Sequence[Cells], hints: Hints, path: Path) -> Table:
     places = range(min(HEADER_ROWS, len(rows)) if hints.header is not False else 0)
     place = next((place for place in places if _is_header(rows, place, hints, path)), None)
     if place is not None:
-        table = Table(path, rows[place], rows[place + 1 :], len(rows[place]), place + 1)
+        table = RawTable(path, rows[place], rows[place + 1 :], len(rows[place]), place + 1)
     elif hints.named and hints.named.headings:
         raise VGCureError(
             f"{path} has no row with the headings {', '.join(filter(None, hints.named))}; "
@@ -183,7 +183,7 @@ def table_of(rows: Sequence[Cells], hints: Hints, path: Path) -> Table:
     return table
 
 
-def _as_named(table: Table, named: Named) -> Columns:
+def _as_named(table: RawTable, named: Named) -> Columns:
     def place(name: str) -> int:
         found = int(name) - 1 if name.isdigit() else _place_of(name, table.heading or [])
         if found is None or not 0 <= found < table.width:
@@ -193,7 +193,7 @@ def _as_named(table: Table, named: Named) -> Columns:
     return Columns(place(named.source), place(named.relation) if named.relation else None, place(named.target))
 
 
-def _only_ends(table: Table, found: Sequence[Ends]) -> Ends:
+def _only_ends(table: RawTable, found: Sequence[Ends]) -> Ends:
     def is_a_period(ends: Ends) -> bool:
         values = [*table.values(ends.source), *table.values(ends.target)]
         return bool(ends.family and ends.family.may_be_a_period) and not headings.has_words(values)
@@ -205,7 +205,7 @@ def _only_ends(table: Table, found: Sequence[Ends]) -> Ends:
     return fitting[0]
 
 
-def _by_headings(table: Table, found: Sequence[Ends]) -> Columns:
+def _by_headings(table: RawTable, found: Sequence[Ends]) -> Columns:
     source, target, family = _only_ends(table, found)
     others = [column for column in range(table.width) if column not in (source, target, table.direction_column)]
     filled = {table.name(column): column for column in others if table.values(column)}
@@ -223,7 +223,7 @@ def _by_headings(table: Table, found: Sequence[Ends]) -> Columns:
     return Columns(source, relation, target)
 
 
-def _by_shared_names(table: Table) -> Columns:
+def _by_shared_names(table: RawTable) -> Columns:
     """Without headings, the two columns of nodes are those that share names."""
     if table.width == 2:
         return Columns(0, None, 1)
@@ -244,7 +244,7 @@ def _by_shared_names(table: Table) -> Columns:
     raise table.unclear("which columns are nodes")
 
 
-def columns_of(table: Table, hints: Hints) -> Columns:
+def columns_of(table: RawTable, hints: Hints) -> Columns:
     if hints.named:
         return _as_named(table, hints.named)
     heading = table.heading or []

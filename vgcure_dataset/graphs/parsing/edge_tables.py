@@ -11,7 +11,7 @@ from pathlib import Path
 from ...core.support.errors import VGCureError
 from ...core.support.tabular import read_rows
 from ..edge_list import MOST_EDGES, EdgeList, RawEdge
-from .columns import Cells, Columns, Table, columns_of, is_a_rule, is_remark, looks_like_a_header, table_of
+from .columns import Cells, Columns, RawTable, columns_of, is_a_rule, is_remark, looks_like_a_header, table_of
 from .headings import has_words
 from .hints import Hints
 
@@ -35,7 +35,7 @@ def _is_directed(word: str) -> bool:
 class _Edges:
     """The edges in a table's rows. It counts the rows that are not edges."""
 
-    def __init__(self, table: Table, columns: Columns, hints: Hints) -> None:
+    def __init__(self, table: RawTable, columns: Columns, hints: Hints) -> None:
         self.table, self.columns, self.hints = table, columns, hints
         self.skipped = Counter({"rows above the data": table.start - bool(table.heading)})
         self.type_at = table.direction_column

@@ -14,7 +14,7 @@ from ...graphs.drawing import photos
 from ..vgcure import forms, questions
 from ..vgcure.tasks import QUERIES
 from . import checks
-from .folder import LONGEST_SIDE, Pair, PictureOptions
+from .folder import LONGEST_SIDE, PicturedGraph, PictureOptions
 
 ABOUT_STRUCTURE = ("NNu", "EN", "DQ", "NQ", "CN", "CP")  # not DC, as the prompt says whether there are arrows
 ABOUT_RELATIONS = ("NN", "CR", "RA", "SRN", "NR")
@@ -58,7 +58,7 @@ def _form(wording: Wording, config: str, directed: bool) -> questions.Form:
     return questions.Form(task.config, text, frame(task, {"directed": directed}, wording))
 
 
-def make(recipe: Recipe[PictureOptions], pair: Pair) -> list[Item]:
+def make(recipe: Recipe[PictureOptions], pair: PicturedGraph) -> list[Item]:
     codes = (*ABOUT_STRUCTURE, *ABOUT_RELATIONS) if pair.has_relations else ABOUT_STRUCTURE
     names, seed = {node: node for node in pair.graph.nodes}, seeded(recipe.seed, "pictures", pair.name).getrandbits(64)
     asked = list(questions.questions(pair.graph, names, recipe.wording, seed, codes, _form))

@@ -25,7 +25,7 @@ LONGEST_SIDE = 2048  # pixels, to which a larger picture is shrunk
 _NOTES = re.compile(r"(?i)(?:readme|licen[cs]e)\.txt")  # edge lists may have this suffix too
 
 
-class Pair(NamedTuple):
+class PicturedGraph(NamedTuple):
     """A picture and its graph."""
 
     name: str  # fit for the ``graph_id`` column
@@ -112,7 +112,7 @@ def _whole_graph(source: EdgeList, file: Path) -> Graph:
     return Graph(source.directed, tuple(names), tuple((names[a], r, names[b]) for a, b, r in sorted(places)))
 
 
-def _pair(name: str, picture: Path, file: Path, hints: Hints) -> Pair:
+def _pair(name: str, picture: Path, file: Path, hints: Hints) -> PicturedGraph:
     source = read_graph(file, hints)
     graph = _whole_graph(source, file)
     has_relations = all(graph.relations) and not source.parallel
@@ -123,11 +123,11 @@ def _pair(name: str, picture: Path, file: Path, hints: Hints) -> Pair:
         remarks[f"shrunk to {LONGEST_SIDE:,} pixels a side; check with `vgcure show` that it is legible"] = picture.name
     data = picture.read_bytes()
     both = digest(hashlib.sha256(data).hexdigest(), graph.to_json())
-    return Pair(name, picture.resolve(), len(data), both, graph, has_relations, remarks)
+    return PicturedGraph(name, picture.resolve(), len(data), both, graph, has_relations, remarks)
 
 
-def _pairs(files: Iterable[Path], hints: Hints) -> list[Pair]:
-    found: dict[str, Pair] = {}
+def _pairs(files: Iterable[Path], hints: Hints) -> list[PicturedGraph]:
+    found: dict[str, PicturedGraph] = {}
     for stem, (picture, file) in _paired(files).items():
         name = re.sub(r"\W+", "_", stem)[:40]
         while name in found:
@@ -156,7 +156,7 @@ class PictureOptions(Hints):
         return _listing(Path(self.pictures).expanduser())
 
     @cached_property
-    def pairs(self) -> Sequence[Pair]:
+    def pairs(self) -> Sequence[PicturedGraph]:
         if pairs := _pairs(filter(_is_picture_or_graph, self.files), replace(self, keep_names=True)):
             return pairs
         raise VGCureError(
@@ -172,7 +172,7 @@ class PictureOptions(Hints):
         return 2 * sum(pair.picture_bytes for pair in self.pairs) / len(self.pairs) / 1e6
 
 
-def plan(recipe: Recipe[PictureOptions]) -> Sequence[Pair]:
+def plan(recipe: Recipe[PictureOptions]) -> Sequence[PicturedGraph]:
     """The pairs in the order of their file names. Says what was done with the files, in a line for each way."""
     pairs = recipe.options.pairs[: recipe.graphs]
     files = defaultdict(list)

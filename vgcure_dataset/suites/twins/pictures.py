@@ -31,7 +31,7 @@ class PairJob(NamedTuple):
     true_of_the_edited: bool
 
 
-class Pair(NamedTuple):
+class TwinPair(NamedTuple):
     graphs: tuple[Graph, Graph]  # before and after
     pictures: Pictures
     claim: Slots
@@ -48,7 +48,7 @@ def plan(recipe: Recipe[Options]) -> list[PairJob]:
     return [_job(edit, number) for number in range(recipe.graphs or PAIRS) for edit in EDITS]
 
 
-def _pairs(job: PairJob, graph: Graph, rng: Random) -> Iterator[Pair]:
+def _pairs(job: PairJob, graph: Graph, rng: Random) -> Iterator[TwinPair]:
     edit, geometry = EDITS[job.edit], arrange(graph, rng)
     if geometry is None:
         return
@@ -62,10 +62,10 @@ def _pairs(job: PairJob, graph: Graph, rng: Random) -> Iterator[Pair]:
     for change, other, claims in islice(turning, MOST_CHANGES):
         pictures = edit.drawn(graph, geometry, change)
         if pictures and not any(map(faults, pictures)):
-            yield Pair((graph, other), pictures, rng.choice(claims))
+            yield TwinPair((graph, other), pictures, rng.choice(claims))
 
 
-def _items(recipe: Recipe[Options], job: PairJob, structure: str, pair: Pair) -> Iterator[Item]:
+def _items(recipe: Recipe[Options], job: PairJob, structure: str, pair: TwinPair) -> Iterator[Item]:
     claim = form(recipe.wording, f"{job.task}_fc", job.directed)
     graph_id = f"{job.edit}-{structure}-{'d' if job.directed else 'u'}-{job.number:04}"
     for is_edited, graph, geometry in zip((False, True), pair.graphs, pair.pictures, strict=True):

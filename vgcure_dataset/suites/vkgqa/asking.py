@@ -22,7 +22,7 @@ _SIDES = {"left": (0, -1), "right": (0, 1), "top": (1, -1), "bottom": (1, 1)}
 _CORNERS = {"upper left": (-1, -1), "upper right": (1, -1), "lower left": (-1, 1), "lower right": (1, 1)}
 
 
-class Ask(NamedTuple):
+class FormAsk(NamedTuple):
     """A question before it is worded, in one of its task's several forms."""
 
     kind: str  # the form's key in the wording file
@@ -50,7 +50,7 @@ def as_answer(names: Iterable[str]) -> str:
     return write_list(sorted(names), quoted=True)
 
 
-def _one_of(rng: Random, *kinds: list[Ask]) -> Ask | None:
+def _one_of(rng: Random, *kinds: list[FormAsk]) -> FormAsk | None:
     """A kind of question first, then a question of that kind."""
     possible = [asks for asks in kinds if asks]
     return rng.choice(rng.choice(possible)) if possible else None
@@ -60,12 +60,12 @@ def _verdict(yes: bool) -> str:
     return "Yes" if yes else "No"
 
 
-def colour(view: View, yes: bool, rng: Random) -> Ask | None:
-    of_node = [Ask("node", {"a": rng.choice(view.coloured(c))}, as_answer([c])) for c in view.colours]
-    return _one_of(rng, of_node, [Ask("all", {}, as_answer(view.colours))])
+def colour(view: View, yes: bool, rng: Random) -> FormAsk | None:
+    of_node = [FormAsk("node", {"a": rng.choice(view.coloured(c))}, as_answer([c])) for c in view.colours]
+    return _one_of(rng, of_node, [FormAsk("all", {}, as_answer(view.colours))])
 
 
-def existence(view: View, yes: bool, rng: Random) -> Ask | None:
+def existence(view: View, yes: bool, rng: Random) -> FormAsk | None:
     graph = view.graph
     drawn = [normal(node) for node in graph.nodes]
     # An absent name is a neighbour in the source that is not part of any drawn name, nor has one in it.
@@ -78,16 +78,16 @@ def existence(view: View, yes: bool, rng: Random) -> Ask | None:
     ]
     return _one_of(
         rng,
-        [Ask("node", {"a": name}, _verdict(yes)) for name in (graph.nodes if yes else absent)],
-        [Ask("edge", {"a": a, "b": b}, _verdict(yes)) for a, b in pairs],
+        [FormAsk("node", {"a": name}, _verdict(yes)) for name in (graph.nodes if yes else absent)],
+        [FormAsk("edge", {"a": a, "b": b}, _verdict(yes)) for a, b in pairs],
     )
 
 
-def counting(view: View, yes: bool, rng: Random) -> Ask | None:
-    return Ask("nodes", {}, str(len(view.graph.nodes))) if yes else Ask("edges", {}, str(len(view.graph.edges)))
+def counting(view: View, yes: bool, rng: Random) -> FormAsk | None:
+    return FormAsk("nodes", {}, str(len(view.graph.nodes))) if yes else FormAsk("edges", {}, str(len(view.graph.edges)))
 
 
-def spatial(view: View, yes: bool, rng: Random) -> Ask | None:
+def spatial(view: View, yes: bool, rng: Random) -> FormAsk | None:
     """Asked only where centres and outlines agree, by a clear margin."""
     boxes = {name: node.box for name, node in view.geometry.nodes.items()}
 
@@ -102,7 +102,7 @@ def spatial(view: View, yes: bool, rng: Random) -> Ask | None:
     for side, (axis, sign) in _SIDES.items():
         node = max(boxes, key=lambda name: sign * middle(name, axis))
         if all(lead(node, other, axis, sign) >= CLEARLY for other in boxes if other != node):
-            extremes.append(Ask("extreme", {"side": side}, as_answer([node])))
+            extremes.append(FormAsk("extreme", {"side": side}, as_answer([node])))
     corners = []
     for corner, signs in _CORNERS.items():
         for a, node in permutations(boxes, 2):
@@ -111,11 +111,11 @@ def spatial(view: View, yes: bool, rng: Random) -> Ask | None:
             inside = all(lead(node, a, axis, signs[axis]) >= 3 * CLEARLY for axis in (0, 1))
             rivals_outside = all(any(lead(a, o, axis, signs[axis]) >= CLEARLY for axis in (0, 1)) for o in rivals)
             if rivals and inside and rivals_outside:
-                corners.append(Ask("corner", {"a": a, "colour": shade, "corner": corner}, as_answer([node])))
+                corners.append(FormAsk("corner", {"a": a, "colour": shade, "corner": corner}, as_answer([node])))
     return _one_of(rng, extremes, corners)
 
 
-def text(view: View, yes: bool, rng: Random) -> Ask | None:
+def text(view: View, yes: bool, rng: Random) -> FormAsk | None:
     nodes = view.graph.nodes
     prefixes = []
     for prefix in sorted({node[:2] for node in nodes if node[:2].isalpha() and node[:2].isascii()}):
@@ -124,29 +124,32 @@ def text(view: View, yes: bool, rng: Random) -> Ask | None:
         folded = {node for node in nodes if normal(node)[:2] == prefix.lower()}
         any_case = {node for node in nodes if node[:2].lower() == prefix.lower()}
         if len(typed) <= 5 and typed == folded and any_case <= typed:
-            prefixes.append(Ask("prefix", {"prefix": prefix}, as_answer(typed)))
+            prefixes.append(FormAsk("prefix", {"prefix": prefix}, as_answer(typed)))
     by_colour = [
-        Ask("colour", {"colour": c}, as_answer(view.coloured(c))) for c in view.colours if len(view.coloured(c)) <= 5
+        FormAsk("colour", {"colour": c}, as_answer(view.coloured(c)))
+        for c in view.colours
+        if len(view.coloured(c)) <= 5
     ]
     return _one_of(rng, prefixes, by_colour)
 
 
-def degree(view: View, yes: bool, rng: Random) -> Ask | None:
+def degree(view: View, yes: bool, rng: Random) -> FormAsk | None:
     degrees = {node: view.graph.degree(node) for node in view.graph.nodes}
     wanted = rng.choice(sorted(set(degrees.values())))
     if rng.random() < 0.25:
-        return Ask("maximum", {}, str(max(degrees.values())))
-    return Ask("node", {"a": rng.choice([node for node in degrees if degrees[node] == wanted])}, str(wanted))
+        return FormAsk("maximum", {}, str(max(degrees.values())))
+    return FormAsk("node", {"a": rng.choice([node for node in degrees if degrees[node] == wanted])}, str(wanted))
 
 
-def direction(view: View, yes: bool, rng: Random) -> Ask | None:
+def direction(view: View, yes: bool, rng: Random) -> FormAsk | None:
     one_way = [(a, r, b) for a, r, b in view.graph.edges if a not in view.graph.out(b)]
     return _one_of(
-        rng, [Ask("edge", {"a": a if yes else b, "r": r, "b": b if yes else a}, _verdict(yes)) for a, r, b in one_way]
+        rng,
+        [FormAsk("edge", {"a": a if yes else b, "r": r, "b": b if yes else a}, _verdict(yes)) for a, r, b in one_way],
     )
 
 
-def cycle(view: View, yes: bool, rng: Random) -> Ask | None:
+def cycle(view: View, yes: bool, rng: Random) -> FormAsk | None:
     """The node has arrows both in and out, so that No is not plain at a glance."""
     graph = view.graph
     rings = {
@@ -157,11 +160,11 @@ def cycle(view: View, yes: bool, rng: Random) -> Ask | None:
     longer = [node for node, ring in rings.items() if len(ring) > 2]
     chosen = (longer or [node for node in rings if rings[node]]) if yes else [node for node in rings if not rings[node]]
     return _one_of(
-        rng, [Ask("node", {"a": node}, write_list(rings[node], quoted=True) if yes else "No") for node in chosen]
+        rng, [FormAsk("node", {"a": node}, write_list(rings[node], quoted=True) if yes else "No") for node in chosen]
     )
 
 
-def connectivity(view: View, yes: bool, rng: Random) -> Ask | None:
+def connectivity(view: View, yes: bool, rng: Random) -> FormAsk | None:
     graph = view.graph
     reach = {b: distances_to(graph, b) for b in graph.nodes}
     pairs = [
@@ -169,31 +172,32 @@ def connectivity(view: View, yes: bool, rng: Random) -> Ask | None:
         for a, b in permutations(graph.nodes, 2)
         if graph.out(a) and graph.into(b) and b not in graph.around(a) and (a in reach[b]) == yes
     ]
-    return _one_of(rng, [Ask("pair", {"a": a, "b": b}, _verdict(yes)) for a, b in pairs])
+    return _one_of(rng, [FormAsk("pair", {"a": a, "b": b}, _verdict(yes)) for a, b in pairs])
 
 
-def triples(view: View, yes: bool, rng: Random) -> Ask | None:
+def triples(view: View, yes: bool, rng: Random) -> FormAsk | None:
     facts = {node: [edge for edge in view.graph.edges if node in edge[::2]] for node in view.graph.nodes}
     return _one_of(
-        rng, [Ask("node", {"a": a}, json.dumps(f, ensure_ascii=False)) for a, f in facts.items() if 2 <= len(f) <= 4]
+        rng,
+        [FormAsk("node", {"a": a}, json.dumps(f, ensure_ascii=False)) for a, f in facts.items() if 2 <= len(f) <= 4],
     )
 
 
-def superlative(graph: Graph, rng: Random) -> Ask | None:
+def superlative(graph: Graph, rng: Random) -> FormAsk | None:
     asks = []
     for relation in graph.relations:
         for kind, end in (("subject", 0), ("object", 2)):
             ranked = Counter(edge[end] for edge in graph.edges if edge[1] == relation).most_common(2)
             if len(ranked) == 2 and ranked[0][1] > ranked[1][1]:
-                asks.append(Ask(kind, {"r": relation}, as_answer([ranked[0][0]])))
+                asks.append(FormAsk(kind, {"r": relation}, as_answer([ranked[0][0]])))
     return _one_of(rng, asks)
 
 
-def conditional(graph: Graph, rng: Random) -> Ask | None:
+def conditional(graph: Graph, rng: Random) -> FormAsk | None:
     """Two conditions, each of which rules out some film that the other allows."""
     films = {(r, b): graph.into(b, r) for _, r, b in graph.edges}
     both = [
-        Ask("both", {"r1": one[0], "a": one[1], "r2": two[0], "b": two[1]}, as_answer(shared))
+        FormAsk("both", {"r1": one[0], "a": one[1], "r2": two[0], "b": two[1]}, as_answer(shared))
         for one, two in combinations(films, 2)
         if (shared := films[one] & films[two]) and shared < films[one] and shared < films[two]
     ]
@@ -209,12 +213,12 @@ def conditional(graph: Graph, rng: Random) -> Ask | None:
                 for when, sign in (("before", -1), ("after", 1)):
                     chosen = [film for film in years if sign * (years[film] - year) > 0]
                     slots = {"r1": relation, "a": value, "when": when, "year": str(year)}
-                    by_year.append(Ask("year", slots, as_answer(chosen)))
+                    by_year.append(FormAsk("year", slots, as_answer(chosen)))
     return _one_of(rng, both, by_year)
 
 
 # Asked of every picture of a general knowledge graph. ``yes`` is the answer wanted, where one can be chosen.
-SURVEY: dict[str, Callable[[View, bool, Random], Ask | None]] = {
+SURVEY: dict[str, Callable[[View, bool, Random], FormAsk | None]] = {
     ask.__name__: ask
     for ask in (colour, existence, counting, spatial, text, degree, direction, cycle, connectivity, triples)
 }

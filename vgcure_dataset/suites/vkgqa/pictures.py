@@ -40,7 +40,7 @@ def _question(wording: Wording, task: str, text: str, answer: str, variant: str)
     )
 
 
-def _worded(wording: Wording, task: str, ask: asking.Ask) -> Iterator[Question]:
+def _worded(wording: Wording, task: str, ask: asking.FormAsk) -> Iterator[Question]:
     key = f"vkgqa.forms.{task}.{ask.kind}"
     forms = {variant: f"{key}.{variant}" for variant in ("terms", "plain")} if task in PAIRED else {ask.kind: key}
     slots = {}
