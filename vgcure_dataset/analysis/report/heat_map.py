@@ -25,8 +25,10 @@ class HeatLine(NamedTuple):
 
 
 def _square(one: Measurement, baselines: Sequence[Measurement]) -> Square:
-    floor = max((baseline.value for baseline in baselines), default=0)
-    return Square(one, max(0, one.value - floor) / (1 - floor) if floor < 1 else 0, beats_guessing(one, baselines))
+    highest = max((baseline.value for baseline in baselines), default=0)
+    return Square(
+        one, max(0, one.value - highest) / (1 - highest) if highest < 1 else 0, beats_guessing(one, baselines)
+    )
 
 
 def heat_map(runs: Sequence[ScoredRun]) -> Iterator[tuple[str, list[HeatLine]]]:

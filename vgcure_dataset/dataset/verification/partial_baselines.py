@@ -1,4 +1,4 @@
-"""What readers that see only part of the picture can score, for the suites that have any."""
+"""What baselines that see only part of the picture can score, for the suites that have any."""
 
 from collections.abc import Iterator, Mapping
 
@@ -38,10 +38,10 @@ def check_of(measured: Mapping[str, list[Floor]]) -> Check:
     check = Check("floors", "accuracy of readers that see only part of the picture")
     for config, floors in measured.items():
         check.problems += [f"{config}: {problem}" for floor in floors for problem in floor.problems]
-        for reader, accuracy, pairs, _ in (floor for floor in floors if floor.accuracy is not None):
+        for name, accuracy, pairs, _ in (floor for floor in floors if floor.accuracy is not None):
             of_pairs = {} if pairs is None else {"pair_accuracy": pairs}
-            check.figures.setdefault(config, {})[reader] = {"accuracy": accuracy, **of_pairs}
+            check.figures.setdefault(config, {})[name] = {"accuracy": accuracy, **of_pairs}
             check.notes.append(
-                f"{config:22}{accuracy:>6.1%}  {reader}" + (f" ({pairs:.1%} of pairs)" if of_pairs else "")
+                f"{config:22}{accuracy:>6.1%}  {name}" + (f" ({pairs:.1%} of pairs)" if of_pairs else "")
             )
     return check

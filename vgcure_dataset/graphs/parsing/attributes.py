@@ -12,7 +12,7 @@ from ..edge_list import EdgeList, RawEdge
 from . import headings
 from .hints import Hints
 
-# Readers of drawings give each edge its arrowheads under this key, as a pair: at its source, and at its target.
+# Parsers of drawings give each edge its arrowheads under this key, as a pair: at its source, and at its target.
 HEADS = "vgcure:heads"
 LEFT_OUT = "vgcure:left out"  # and the graph a list of what they did not read
 BLANK = "vgcure:blank"  # and a list of the nodes that show no text

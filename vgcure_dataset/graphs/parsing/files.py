@@ -1,4 +1,4 @@
-"""Which reader a file goes to."""
+"""Which parser a file goes to."""
 
 import re
 from collections.abc import Callable, Iterable

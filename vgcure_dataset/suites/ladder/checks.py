@@ -1,4 +1,4 @@
-"""Second solvers for the ladder, and its pictures as the reader of pixels sees them."""
+"""Second solvers for the ladder, and its pictures as the tracer sees them."""
 
 import json
 from collections import Counter
@@ -47,7 +47,7 @@ def edges(stored: Stored) -> str | None:
 
 
 def misreadings(png: bytes, boxes: Mapping[str, Sequence[int]], triples: Iterable[Sequence[str]]) -> list[str]:
-    """How what the reader sees differs from a graph. The boxes only name the nodes that it has found."""
+    """How what the tracer sees differs from a graph. The boxes only name the nodes that it has found."""
     from .reader import read  # it needs SciPy, and scoring does not
 
     seen = read(png)

@@ -1,4 +1,4 @@
-"""Drawing each rung's pictures, until the reader of pixels gets one exactly."""
+"""Drawing each rung's pictures, until the tracer gets one exactly."""
 
 from dataclasses import replace
 from random import Random

@@ -1,4 +1,4 @@
-"""A reader of pixels. From a PNG alone it finds the nodes, and follows each line from both of its ends.
+"""A tracer of lines. From a PNG alone it finds the nodes, and follows each line from both of its ends.
 
 It knows only what the prompt tells a model: nodes are circles with a name inside, and lines are smooth. It shares no
 code with the painter. Points are complex numbers, x + yi.

@@ -40,7 +40,7 @@ def _nearest(geometry: Geometry, is_right: Callable[[Box, Box], bool]) -> dict[N
 
 
 def _guesses(stored: Stored) -> dict[Node, list[Node]]:
-    """By another rule than chose the questions, as that one fails by design, and would give too low a floor."""
+    """By another rule than chose the questions, as that one fails by design, and would give too low a baseline."""
     return _nearest(Geometry.from_json(stored.row["geometry"] or ""), _is_wholly_right)
 
 

@@ -1,4 +1,4 @@
-"""What half-sighted readers get on twins. The one that lacks the edited part must get no pair."""
+"""What the partial baselines get on twins. The one that lacks the edited part must get no pair."""
 
 import io
 from collections import defaultdict
@@ -13,10 +13,14 @@ from ...core.check import Floor
 from ...core.geometry import Geometry
 from ...graphs.drawing import planar
 from ...graphs.drawing.curves import crossings
-from ..vgcure import partial_baselines as readers
+from ..vgcure import partial_baselines
 from .checks import as_vgcure, pair_fault
 
-BLIND_TO = {"lines": readers.NO_LINES, "arrows": readers.NO_ARROWHEADS, "labels": readers.NO_LABELS}
+BLIND_TO = {
+    "lines": partial_baselines.NO_LINES,
+    "arrows": partial_baselines.NO_ARROWHEADS,
+    "labels": partial_baselines.NO_LABELS,
+}
 LOOKS = "knows ink, edge lengths and crossings"
 
 
@@ -35,7 +39,7 @@ def _pairs_right(rows: Sequence[Stored], right: Right) -> float:
 
 
 def _by_looks(rows: Sequence[Stored]) -> Iterator[Floor]:
-    if right := readers.trained_on(_looks, rows):
+    if right := partial_baselines.trained_on(_looks, rows):
         accuracy, limit = share_right(right), chance_limit(len(right) // 2)
         problems = (
             [f"a reader that {LOOKS} gets {accuracy:.1%}, over the limit {limit:.1%}"] if accuracy > limit else []
@@ -51,8 +55,8 @@ def floors(task: Task, rows: Sequence[Stored]) -> Iterator[Floor]:
     unsound = [f"{graph_id}: {fault}" for graph_id, pair in pairs.items() if (fault := pair_fault(pair))]
     if unsound:
         yield Floor("compares the two pictures", None, None, unsound)
-    for name, reader in readers.READERS.items():
-        if right := reader(rows):
+    for name, baseline in partial_baselines.BASELINES.items():
+        if right := baseline(rows):
             share = _pairs_right(rows, right)
             sees_the_edit = name == BLIND_TO[task.code] and share > 0
             problems = [f"a reader that {name} gets {share:.1%} of the pairs"] if sees_the_edit else []

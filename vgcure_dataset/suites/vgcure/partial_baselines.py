@@ -1,4 +1,4 @@
-"""What a reader gets on the claims if it sees only part of each picture."""
+"""What a baseline gets on the claims if it sees only part of each picture."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -90,7 +90,7 @@ def _without_arrowheads(rows: Sequence[Stored]) -> Right:
 
 
 # Each says, for the rows that it applies to, whether it gets them right.
-READERS: dict[str, Callable[[Sequence[Stored]], Right]] = {
+BASELINES: dict[str, Callable[[Sequence[Stored]], Right]] = {
     CANVAS: lambda rows: trained_on(_canvas, rows),
     NO_LINES: lambda rows: trained_on(_places, rows) if rows[0].row["task"] != "NNu" else {},
     NO_LABELS: _without_labels,
@@ -99,6 +99,6 @@ READERS: dict[str, Callable[[Sequence[Stored]], Right]] = {
 
 
 def floors(task: Task, rows: Sequence[Stored]) -> Iterator[Floor]:
-    for name, reader in READERS.items() if task.code != "DC" else ():
-        if right := reader(rows):
+    for name, baseline in BASELINES.items() if task.code != "DC" else ():
+        if right := baseline(rows):
             yield Floor(name, share_right(right))
