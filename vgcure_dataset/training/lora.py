@@ -83,9 +83,11 @@ def train(
         options = settings.processor_options
         trainer.add_callback(Validation(source.validation, network, processor, options, out, validation_steps))
 
+    is_main = trainer.is_world_process_zero()
+
     def note(**facts: Any) -> None:
         record.update(facts)
-        if trainer.is_world_process_zero():
+        if is_main:
             save_record(out, record)
 
     checkpoint = _last_checkpoint(out)
@@ -101,11 +103,9 @@ def train(
             before = trainer.state.log_history[0]["eval_loss"]  # a checkpoint keeps the history
             note(held_out_loss_before=before, held_out_loss_after=trainer.evaluate()["eval_loss"])
         note(steps=trainer.state.global_step, resumed_from=checkpoint and Path(checkpoint).name)
-    if merge and trainer.is_world_process_zero():
-        trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False).merge_and_unload().save_pretrained(
-            out / "merged"
-        )
+    if merge and is_main:
+        tuned = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
+        tuned.merge_and_unload().save_pretrained(out / "merged")
         processor.save_pretrained(out / "merged")
-    is_main = trainer.is_world_process_zero()
     trainer.accelerator.end_training()
     return record if is_main else None

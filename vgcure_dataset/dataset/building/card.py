@@ -38,12 +38,10 @@ def _literal(text: object) -> str:
     return re.sub(r"[^\w ,.:;/-]|_(?!\w)|(?<!\w)_", lambda match: f"&#{ord(match[0])};", str(text))
 
 
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
-    )
-    environment.filters["literal"] = _literal
-    return environment
+_JINJA = jinja2.Environment(
+    undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
+)
+_JINJA.filters["literal"] = _literal
 
 
 def _example(manifest: Manifest, change: Change) -> str:
@@ -62,7 +60,7 @@ def _sections(manifest: Manifest) -> Mapping[str, list[str]]:
     for name, record in manifest.items():
         suite = registry.suites().get(suite_of(name))
         if suite and suite.card:
-            template = _environment().from_string(suite.card.read_text(encoding="utf-8"))
+            template = _JINJA.from_string(suite.card.read_text(encoding="utf-8"))
             for block in found.keys() & template.blocks.keys():
                 text = "".join(template.blocks[block](template.new_context({"record": record}))).strip()
                 if text and text not in found[block]:
@@ -95,21 +93,17 @@ def render_card(manifest: Manifest, change: Change) -> str:
         "configs": configs_entry(manifest),
         "vgcure": manifest_entry(manifest),
     }
-    body = (
-        _environment()
-        .from_string(_template())
-        .render(
-            suites=manifest,
-            titles=titles,
-            first_config=next(config for config in (*registry.subsets(), *files) if config in files),
-            tasks=registry.tasks(),
-            first_task=_first_task(files),
-            files=files,
-            has_training_split=any(map(is_added_split, manifest)),
-            sections=_sections(manifest),
-            columns={name: meaning for name, (_, meaning) in COLUMNS.items()},
-            example=_example(manifest, change),
-            sources=list({entry.source: entry for entry in sources.registry() if entry.source in used}.values()),
-        )
+    body = _JINJA.from_string(_template()).render(
+        suites=manifest,
+        titles=titles,
+        first_config=next(config for config in (*registry.subsets(), *files) if config in files),
+        tasks=registry.tasks(),
+        first_task=_first_task(files),
+        files=files,
+        has_training_split=any(map(is_added_split, manifest)),
+        sections=_sections(manifest),
+        columns={name: meaning for name, (_, meaning) in COLUMNS.items()},
+        example=_example(manifest, change),
+        sources=list({entry.source: entry for entry in sources.registry() if entry.source in used}.values()),
     )
     return card_text(header, body)

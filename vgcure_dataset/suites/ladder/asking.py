@@ -5,7 +5,7 @@ from random import Random
 
 from ...core import Ask
 from ...core.graph import Graph, Node
-from ...core.lists import write_list
+from ...core.lists import write_list, write_lists
 from .rungs import BY_NODES
 
 NEIGHBOR_QUESTIONS = 4
@@ -51,4 +51,4 @@ def path(graph: Graph, rng: Random) -> Iterator[Ask]:
 
 
 def edges(graph: Graph, rng: Random) -> Iterator[Ask]:
-    yield Ask(f"[{', '.join(write_list([a, b]) for a, _, b in graph.edges)}]", variant=_rung(graph))
+    yield Ask(write_lists([(a, b) for a, _, b in graph.edges]), variant=_rung(graph))

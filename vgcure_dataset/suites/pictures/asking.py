@@ -37,7 +37,7 @@ TRANSCRIPTION = Task(
 _BORROWED = {
     task.config: replace(task, config=f"pictures_{task.config}", protocols={})
     for code in (*ABOUT_STRUCTURE, *ABOUT_RELATIONS)
-    for task in QUERIES[code].tasks.values()
+    for task in QUERIES[code].tasks
 }
 TASKS = [TRANSCRIPTION, *_BORROWED.values()]
 

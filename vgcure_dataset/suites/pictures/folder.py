@@ -30,7 +30,6 @@ class PicturedGraph(NamedTuple):
 
     name: str  # fit for the ``graph_id`` column
     picture: Path
-    picture_bytes: int
     digest: str  # of both
     graph: Graph
     has_relations: bool  # whether every edge has a label, and no label was dropped with a parallel edge
@@ -74,13 +73,6 @@ def _picture_and_graph(stem: str, files: Sequence[Path]) -> tuple[Path, Path]:
     return pictures[0], graphs[0]
 
 
-def _paired(files: Iterable[Path]) -> dict[str, tuple[Path, Path]]:
-    by_stem = defaultdict(list)
-    for path in files:
-        by_stem[_stem(path)].append(path)
-    return {stem: _picture_and_graph(stem, own) for stem, own in by_stem.items()}
-
-
 def _shown_names(source: EdgeList, file: Path) -> list[str]:
     """The names as a picture shows them. Raises if a reply could not say which node it means."""
     remedy = "give each node a name of its own, in the picture too"
@@ -121,14 +113,17 @@ def _pair(name: str, picture: Path, file: Path, hints: Hints) -> PicturedGraph:
         remarks["no questions about relations, as some edges have no label or are parallel"] = file.name
     if max(photos.opened(picture).size) > LONGEST_SIDE:  # and a broken one stops the build before it writes
         remarks[f"shrunk to {LONGEST_SIDE:,} pixels a side; check with `vgcure show` that it is legible"] = picture.name
-    data = picture.read_bytes()
-    both = digest(hashlib.sha256(data).hexdigest(), graph.to_json())
-    return PicturedGraph(name, picture.resolve(), len(data), both, graph, has_relations, remarks)
+    both = digest(hashlib.sha256(picture.read_bytes()).hexdigest(), graph.to_json())
+    return PicturedGraph(name, picture.resolve(), both, graph, has_relations, remarks)
 
 
 def _pairs(files: Iterable[Path], hints: Hints) -> list[PicturedGraph]:
+    by_stem = defaultdict(list)
+    for path in files:
+        by_stem[_stem(path)].append(path)
+    paired = {stem: _picture_and_graph(stem, own) for stem, own in by_stem.items()}
     found: dict[str, PicturedGraph] = {}
-    for stem, (picture, file) in _paired(files).items():
+    for stem, (picture, file) in paired.items():
         name = re.sub(r"\W+", "_", stem)[:40]
         while name in found:
             name += f"_{len(found) + 1}"
@@ -169,7 +164,7 @@ class PictureOptions(Hints):
     @property
     def growth(self) -> float:
         """A picture's mean megabytes, doubled as one that is encoded again may grow."""
-        return 2 * sum(pair.picture_bytes for pair in self.pairs) / len(self.pairs) / 1e6
+        return 2 * sum(pair.picture.stat().st_size for pair in self.pairs) / len(self.pairs) / 1e6
 
 
 def plan(recipe: Recipe[PictureOptions]) -> Sequence[PicturedGraph]:

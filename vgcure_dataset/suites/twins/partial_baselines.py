@@ -13,14 +13,10 @@ from ...core.check import Floor
 from ...core.geometry import Geometry
 from ...graphs.drawing import planar
 from ...graphs.drawing.curves import crossings
-from ..vgcure import partial_baselines
+from ..vgcure.partial_baselines import BASELINES, NO_ARROWHEADS, NO_LABELS, NO_LINES, trained_on
 from .checks import as_vgcure, pair_fault
 
-BLIND_TO = {
-    "lines": partial_baselines.NO_LINES,
-    "arrows": partial_baselines.NO_ARROWHEADS,
-    "labels": partial_baselines.NO_LABELS,
-}
+BLIND_TO = {"lines": NO_LINES, "arrows": NO_ARROWHEADS, "labels": NO_LABELS}
 LOOKS = "knows ink, edge lengths and crossings"
 
 
@@ -39,7 +35,7 @@ def _pairs_right(rows: Sequence[Stored], right: Right) -> float:
 
 
 def _by_looks(rows: Sequence[Stored]) -> Iterator[Floor]:
-    if right := partial_baselines.trained_on(_looks, rows):
+    if right := trained_on(_looks, rows):
         accuracy, limit = share_right(right), chance_limit(len(right) // 2)
         problems = (
             [f"a reader that {LOOKS} gets {accuracy:.1%}, over the limit {limit:.1%}"] if accuracy > limit else []
@@ -55,7 +51,7 @@ def floors(task: Task, rows: Sequence[Stored]) -> Iterator[Floor]:
     unsound = [f"{graph_id}: {fault}" for graph_id, pair in pairs.items() if (fault := pair_fault(pair))]
     if unsound:
         yield Floor("compares the two pictures", None, None, unsound)
-    for name, baseline in partial_baselines.BASELINES.items():
+    for name, baseline in BASELINES.items():
         if right := baseline(rows):
             share = _pairs_right(rows, right)
             sees_the_edit = name == BLIND_TO[task.code] and share > 0

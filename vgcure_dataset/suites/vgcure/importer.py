@@ -17,9 +17,7 @@ from .forms import opening
 from .options import STRUCTURES
 from .release_format import ReleasedSample, Sample, is_record
 from .release_prompts import PLACES, Openings, read_openings
-from .tasks import TASKS
-
-_ANSWER_TYPES = {task.config: task.answer.name for task in TASKS}
+from .tasks import BY_CONFIG
 
 
 def _read_records(folder: Path) -> list[ReleasedSample]:
@@ -89,7 +87,7 @@ def _predictions(value: Mapping[str, object]) -> list[Prediction] | None:
             "id": row_id(sample.config, record.graph_id, record.image, sample.key),
             "question": sample.question,
             "answer": sample.answer,
-            "answer_type": _ANSWER_TYPES[sample.config],
+            "answer_type": BY_CONFIG[sample.config].answer.name,
             "variant": "",
             "contradicted": sample.contradicted,
             **picture,

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from ...answers import Count, Paths, Relations
-from ...core import Question, Task
+from ...core import Question
 from ...core.graph import Graph
 from ...core.lists import write_list, write_paths
 from ...core.support.seeds import seeded
@@ -14,10 +14,9 @@ from ...core.wording import Frame, Wording
 from .asking import Slots
 from .counts import false_count
 from .forms import form_key, frame
-from .tasks import QUERIES, TASKS, Query
+from .tasks import BY_CONFIG, QUERIES, Query
 
 NODE_SLOTS = ("a", "b", "x", "y")
-_BY_CONFIG: dict[str, Task] = {task.config: task for task in TASKS}
 
 
 class Form(NamedTuple):
@@ -33,7 +32,7 @@ class Form(NamedTuple):
 
 
 def form(wording: Wording, config: str, directed: bool) -> Form:
-    task = _BY_CONFIG[config]
+    task = BY_CONFIG[config]
     text = wording[form_key(wording, task.code, task.format, directed)]
     return Form(config, text, frame(task, {"directed": directed}, wording))
 

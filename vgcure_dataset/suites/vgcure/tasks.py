@@ -35,10 +35,9 @@ class Query:
         return all(slots[name] in gold for name in self.members)
 
     @property
-    def tasks(self) -> dict[str, Task]:
-        """Its tasks, by format."""
-        return {
-            form: Task(
+    def tasks(self) -> list[Task]:
+        return [
+            Task(
                 self.code,
                 answer,
                 checks.fault,
@@ -52,7 +51,7 @@ class Query:
             )
             for form, answer in (("qa", self.answer), ("fc", Truth()))
             if answer
-        }
+        ]
 
 
 SEE, THINK = "understanding", "reasoning"
@@ -74,4 +73,5 @@ QUERIES = {
         Query("CP", "Connective path", THINK, Paths(), solvers.paths, asking.connective_path, ("path",)),
     )
 }
-TASKS = [task for query in QUERIES.values() for task in query.tasks.values()]
+TASKS = [task for query in QUERIES.values() for task in query.tasks]
+BY_CONFIG = {task.config: task for task in TASKS}

@@ -143,10 +143,8 @@ def degree(view: View, yes: bool, rng: Random) -> FormAsk | None:
 
 def direction(view: View, yes: bool, rng: Random) -> FormAsk | None:
     one_way = [(a, r, b) for a, r, b in view.graph.edges if a not in view.graph.out(b)]
-    return _one_of(
-        rng,
-        [FormAsk("edge", {"a": a if yes else b, "r": r, "b": b if yes else a}, _verdict(yes)) for a, r, b in one_way],
-    )
+    claimed = one_way if yes else [edge[::-1] for edge in one_way]
+    return _one_of(rng, [FormAsk("edge", {"a": a, "r": r, "b": b}, _verdict(yes)) for a, r, b in claimed])
 
 
 def cycle(view: View, yes: bool, rng: Random) -> FormAsk | None:

@@ -18,6 +18,7 @@ from ...graphs.drawing.arrange import arrange
 from ...graphs.drawing.scene import Look
 from ...graphs.drawing.styles import COLOURS, KNOWLEDGE
 from ...graphs.knowledge import FilmQuestion
+from ..vgcure.solvers import distances_to
 from . import asking, more_forms, subgraphs
 from .tasks import PAIRED, TASKS, frame
 
@@ -53,7 +54,7 @@ def _worded(wording: Wording, task: str, ask: asking.FormAsk) -> Iterator[Questi
 
 def _drawn(graph: Graph, rng: Random) -> Geometry | None:
     """Colour says how many hops a node is from the centre, and nothing else."""
-    hops = subgraphs.hops(graph)
+    hops = distances_to(replace(graph, directed=False), graph.nodes[0])
     palette = rng.sample(list(COLOURS), len(COLOURS))
     if max(hops.values()) >= len(palette):
         return None

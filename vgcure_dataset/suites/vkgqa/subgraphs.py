@@ -99,14 +99,6 @@ def sample(source: KnowledgeGraph, centre: Node, keep: Collection[Edge], rng: Ra
     return Graph(True, tuple(nodes), tuple(sorted(facts))) if len(facts) <= DENSEST * len(nodes) else None
 
 
-def hops(graph: Graph) -> dict[Node, int]:
-    """Each node's distance from the first, directions ignored."""
-    distance = {graph.nodes[0]: 0}
-    for node in graph.components()[0]:
-        distance |= {other: distance[node] + 1 for other in graph.around(node) if other not in distance}
-    return distance
-
-
 def cycle_through(graph: Graph, start: Node, shortest: int = 2, longest: int = 99) -> list[Edge]:
     """The facts of a short directed cycle through ``start``; empty if breadth-first search meets none."""
     routes: dict[Node, list[Edge]] = {start: []}
