@@ -18,6 +18,7 @@ from ...graphs.drawing.arrange import arrange
 from ...graphs.drawing.scene import Look
 from ...graphs.drawing.styles import COLOURS, KNOWLEDGE
 from ...graphs.knowledge import FilmQuestion
+from ..vgcure.solvers import distances_to
 from . import asking, more_forms, subgraphs
 from .tasks import PAIRED, TASKS, frame
 
@@ -40,7 +41,7 @@ def _question(wording: Wording, task: str, text: str, answer: str, variant: str)
     )
 
 
-def _worded(wording: Wording, task: str, ask: asking.Ask) -> Iterator[Question]:
+def _worded(wording: Wording, task: str, ask: asking.FormAsk) -> Iterator[Question]:
     key = f"vkgqa.forms.{task}.{ask.kind}"
     forms = {variant: f"{key}.{variant}" for variant in ("terms", "plain")} if task in PAIRED else {ask.kind: key}
     slots = {}
@@ -53,7 +54,7 @@ def _worded(wording: Wording, task: str, ask: asking.Ask) -> Iterator[Question]:
 
 def _drawn(graph: Graph, rng: Random) -> Geometry | None:
     """Colour says how many hops a node is from the centre, and nothing else."""
-    hops = subgraphs.hops(graph)
+    hops = distances_to(replace(graph, directed=False), graph.nodes[0])
     palette = rng.sample(list(COLOURS), len(COLOURS))
     if max(hops.values()) >= len(palette):
         return None
