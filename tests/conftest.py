@@ -13,9 +13,8 @@ import vgcure_dataset
 
 TESTS = Path(__file__).parent
 # They load harnesses or models.
-SLOW_FOLDERS = [
-    TESTS / name for name in ("lmms_eval_tasks", "evaluation/inspect_tasks", "evaluation/local", "training")
-]
+SLOW_PARTS = ("lmms_eval_tasks", "evaluation/inspect_tasks", "evaluation/local", "training")
+SLOW_FOLDERS = [TESTS / name for name in SLOW_PARTS]
 SLOW_FIXTURES = {"manager", "ladder", "twins"}  # lmms-eval, and the builds that take longest
 
 settings.register_profile(

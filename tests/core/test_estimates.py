@@ -1,6 +1,5 @@
 """Intervals and p-values, against scipy's where a textbook case has one, and by simulation."""
 
-import doctest
 import runpy
 
 import numpy as np
@@ -9,7 +8,6 @@ from helpers import ROOT, python
 from scipy import stats
 
 from vgcure_dataset import ACCURACY, Metric
-from vgcure_dataset.core import estimate, intervals
 from vgcure_dataset.core.estimate import graph_keys, jackknife, mean_of
 from vgcure_dataset.core.metric import mean_error
 from vgcure_dataset.suites.ladder.tasks import LEVEL
@@ -27,12 +25,6 @@ def level(rungs):
     """From each rung's scores, one a picture."""
     terms = [np.kron(np.eye(8)[rung], (score, 1)) for rung, scores in enumerate(rungs) for score in scores]
     return jackknife(LEVEL, np.array(terms), np.arange(len(terms)))
-
-
-@pytest.mark.parametrize("module", [estimate, intervals])
-def test_the_examples_run(module):
-    result = doctest.testmod(module)
-    assert result.attempted and not result.failed
 
 
 @pytest.mark.parametrize(("right", "graphs"), [(0, 2), (1, 2), (0, 30), (1, 30), (12, 30), (30, 30), (249, 250)])

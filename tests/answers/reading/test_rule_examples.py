@@ -1,4 +1,4 @@
-"""The examples in the readers' docstrings."""
+"""What the readers' examples must show. tests/test_doctests.py checks their output."""
 
 import doctest
 import importlib
@@ -15,12 +15,6 @@ from vgcure_dataset import answers
 MODULES = [
     importlib.import_module(found.name) for found in pkgutil.walk_packages(answers.__path__, f"{answers.__name__}.")
 ]
-EXAMPLES = {
-    examples.name.removeprefix(f"{answers.__name__}."): examples
-    for module in MODULES
-    for examples in doctest.DocTestFinder().find(module, extraglobs={"read": read})
-    if examples.examples
-}
 RULES = {
     rule.__qualname__: rule
     for module in MODULES
@@ -29,11 +23,6 @@ RULES = {
     if name.endswith("rules") and isinstance(rules, tuple)
     for rule in rules
 }
-
-
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_an_example_gives_what_it_shows(name):
-    assert not doctest.DocTestRunner().run(EXAMPLES[name]).failed
 
 
 @pytest.mark.parametrize("name", RULES)
