@@ -40,7 +40,7 @@ main()
 KILLED_AT_THE_FOURTH_PICTURE = """
 import os, signal
 from quick_lmms_eval import main
-from vgcure_dataset.local.generation import Generator
+from vgcure_dataset.evaluation.local.generation import Generator
 real, calls = Generator.shared, []
 def shared(*arguments):
     calls.append(1)

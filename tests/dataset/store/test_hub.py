@@ -19,7 +19,7 @@ print(json.dumps([list(rows["id"]), first["id"], first["image"].format]))
 """
 IDS_AT = """
 import json, sys, huggingface_hub, vgcure_dataset
-from vgcure_dataset.store.dataset import Dataset
+from vgcure_dataset.dataset.store.dataset import Dataset
 if not huggingface_hub.is_offline_mode():
     huggingface_hub.snapshot_download("me/graphs", repo_type="dataset")
 opened = [Dataset.open(address) for address in sys.argv[1:]]
