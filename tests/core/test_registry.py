@@ -9,7 +9,7 @@ import traceback
 from pathlib import Path
 
 import pytest
-from helpers import DATA, ROOT, cli, contents, plant, python, refusal, succeeds
+from helpers import ROOT, cli, contents, plant, python, refusal, succeeds
 
 import vgcure_dataset
 from vgcure_dataset.core import registry
@@ -17,6 +17,7 @@ from vgcure_dataset.core.support.errors import SuiteError
 from vgcure_dataset.dataset.store.dataset import Dataset
 
 EXAMPLE = ROOT / "docs" / "examples" / "triangles"
+IMPORT_SUBSET = "from vgcure_dataset import Subset\n"
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +75,7 @@ def test_the_example_gets_every_command(site):
     [
         ("import networkx as nx", "import a_missing_library", "No module named 'a_missing_library'"),
         ('Task("count",', 'Task("count", config="NQ_qa",', "NQ_qa is used twice"),
-        ('name="triangles",', 'name="triangles", mini=2,', "mini is used twice"),
+        ("SUITE = Suite(", f'{IMPORT_SUBSET}SUITE = Suite(subsets=[Subset("mini", 2)],', "mini is used twice"),
     ],
 )
 def test_a_suite_that_cannot_be_used_is_named_once_and_stops_no_other(site, old, new, words):
@@ -113,14 +114,6 @@ def install(tmp_path_factory, monkeypatch):
 
     yield with_source
     forget_the_suites()
-
-
-def test_the_example_of_the_first_release_gives_the_same_rows_with_its_own_imports(install):
-    for out, source in (("then", (DATA / "triangles_1.0.0.py.txt").read_text()), ("now", SOURCE)):
-        install(source)
-        succeeds(*BUILD, "--out", out)
-        assert "2 worked out again, 0 wrong" in succeeds("verify", out, "--jobs", 1)
-    assert contents("then") == contents("now")
 
 
 def with_option(name, default):

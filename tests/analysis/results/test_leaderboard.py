@@ -35,7 +35,8 @@ def rows(small):
 def test_mini_is_a_hundredth_of_each_structure_and_direction():
     suite = registry.suites()["vgcure"]
     kinds = [(job.structure, job.directed) for job in suite.plan(Recipe(suite.options(), registry.wording()))]
-    assert {kind: 100 * count for kind, count in Counter(kinds[: suite.mini]).items()} == Counter(kinds)
+    (mini,) = [subset for subset in suite.subsets if subset.name == "mini"]
+    assert {kind: 100 * count for kind, count in Counter(kinds[: mini.jobs]).items()} == Counter(kinds)
 
 
 def test_mini_has_every_row_of_the_first_graphs_and_is_the_default_config(larger):

@@ -134,7 +134,9 @@ def test_a_large_graph_is_sampled_for_all_22_tasks():
 
 def test_graphs_from_a_generator_numpy_numbers_and_brackets_in_a_path():
     paths = (nx.path_graph(size) for size in (4, 5))
-    folder = vgcure_dataset.build(paths, "run [1]", graphs=np.int64(1), seed=np.int32(1), jobs=1, progress=False)
+    folder = vgcure_dataset.build(
+        from_graphs=paths, out="run [1]", graphs=np.int64(1), seed=np.int32(1), jobs=1, progress=False
+    )
     assert sorted(vgcure_dataset.load("NNu_qa", folder, split="test")["answer"]) == ["4", "5"]
 
 
