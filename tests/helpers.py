@@ -141,6 +141,13 @@ def pixel_digest(rows):
     return digest([hashlib.sha256(picture.convert("RGB").tobytes()).hexdigest() for picture in pictures])
 
 
+def assert_frozen(rows, graphs, texts, pixels):
+    """The rows are those of the release, by the digests of their graphs, their texts and their pictures."""
+    assert digest(list(dict.fromkeys(row["graph"] for row in rows))) == graphs
+    assert text_digest(rows) == texts
+    assert pixel_digest(rows) == pixels, "are the libraries those of constraints.txt?"
+
+
 def contents(folder):
     files = (path for path in Path(folder).rglob("*") if path.is_file() and path.name != ".vgcure.lock")
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}

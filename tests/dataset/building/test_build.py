@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from helpers import (
+    assert_frozen,
     build,
     contents,
     outside_data,
@@ -40,10 +41,15 @@ def test_bytes_do_not_depend_on_jobs_or_hash_seed():
 
 
 @pytest.mark.parametrize(
-    ("suite", "pinned"), [("vgcure", "e6ee9dbbd26769a0"), ("mcdgraph", "8f0cebc384cc826a"), ("vna", "c8edad2fb998829c")]
+    ("suite", "graphs", "texts", "pixels"),
+    [
+        ("vgcure", "5f21963c43d34c5e", "e6ee9dbbd26769a0", "ee6e5bc8c076ac6d"),
+        ("mcdgraph", "ad0f60647653e3da", "8f0cebc384cc826a", "50534c566b437fad"),
+        ("vna", "e4fd47c708f037d0", "c8edad2fb998829c", "3e32c580c942a1e0"),
+    ],
 )
-def test_a_released_recipe_keeps_its_ids_prompts_and_answers(small, suite, pinned):
-    assert text_digest(suite_rows(small, suite)) == pinned
+def test_a_released_recipe_keeps_its_graphs_rows_and_pictures(small, suite, graphs, texts, pixels):
+    assert_frozen(suite_rows(small, suite), graphs, texts, pixels)
 
 
 @pytest.mark.parametrize(
@@ -83,9 +89,10 @@ def test_building_one_suite_keeps_the_others(scratch_copy):
 
 
 @pytest.mark.slow
-def test_real_structures_build_and_verify():
+def test_real_structures_build_as_released_and_verify():
     dataset = build(structures="real", graphs=3, sources=outside_data("VGCURE_SOURCES"))
     assert list(dataset.suites["vgcure"].statistics) == ["dblp", "dbpedia", "openflights", "pubchem", "social"]
+    assert_frozen(suite_rows("vgcure", "vgcure"), "1d5371cf39e3e2f0", "41e7f1ca6a4e7620", "a2dc2f7945ee05c9")
     assert "OpenFlights".lower() in Path("vgcure/README.md").read_text().lower()
     succeeds("verify", "--jobs", 1)
 

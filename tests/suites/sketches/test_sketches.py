@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from api_stand_in import api, completion, row_finder
-from helpers import outside_data, question_rows, refusal, succeeds, text_digest, write_lines
+from helpers import assert_frozen, outside_data, question_rows, refusal, succeeds, write_lines
 from PIL import Image
 
 import vgcure_dataset
@@ -87,7 +87,7 @@ def test_the_whole_suite_and_its_floor():
     rows = question_rows(vgcure_dataset.build("sketches", sources=outside_data("VGCURE_SOURCES"), progress=False))
     whole = [row for row in rows if row["task"] == "edges"]
     assert (len(rows), len(whole), sum(row["num_edges"] for row in whole)) == (360, 90, 1275)
-    assert text_digest(rows) == "166d1e1f9f9c28dd"
+    assert_frozen(rows, "7736e2a8d625bda4", "166d1e1f9f9c28dd", "77c8926d2b3c0363")
     assert all(vgcure_dataset.score(row, row["answer"]).value == 1 for row in rows)
     assert "90 checked, 0 with a fault" in succeeds("verify")
     assert "Schäfer" in Path("vgcure/README.md").read_text(encoding="utf-8")

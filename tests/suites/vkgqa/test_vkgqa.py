@@ -5,7 +5,7 @@ from collections import Counter
 from random import Random
 
 import pytest
-from helpers import build, outside_data, question_rows, succeeds, value_counts
+from helpers import assert_frozen, build, outside_data, question_rows, succeeds, value_counts
 
 import vgcure_dataset
 from vgcure_dataset import Stored, results, score
@@ -97,6 +97,10 @@ def test_every_form_is_asked_and_verifies(folder, rows):
     succeeds("verify", folder, "--jobs", 1)
 
 
+def test_made_up_sources_give_the_released_graphs_rows_and_pictures(rows):
+    assert_frozen(rows, "74c14e348dc3a12d", "20eebed169f35c5d", "86746806b5055286")
+
+
 def test_no_reasoning_answer_is_the_nodes_of_one_colour(rows):
     reasoning = [row for row in rows if row["category"] == "reasoning"]
     assert len(reasoning) >= 48
@@ -140,11 +144,12 @@ def test_only_the_changed_tasks_have_a_higher_version_and_they_make_one_run(fold
 
 
 @pytest.mark.slow
-def test_the_real_sources_build_and_verify():
+def test_the_real_sources_build_as_released_and_verify():
     sources = outside_data("VGCURE_SOURCES")
     dataset = build(suites="vkgqa", graphs=4, reverb=True, sources=sources)
     rows = question_rows("vgcure")
     assert len(dataset.files) == 14
+    assert_frozen(rows, "43a53b853bd40f30", "9efc16a2de5616d9", "7bbb46d8114057d4")
     assert {row["structure"] for row in rows} == {"dbpedia50", "reverb45k", "metaqa"}
     assert 30_000 < len(knowledge.metaqa(sources.resolve()).graph.edges) < 40_000
     assert len(set(value_counts("vgcure", "vkgqa_connectivity", "answer", "variant").values())) == 1
