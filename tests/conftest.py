@@ -1,3 +1,5 @@
+import contextlib
+import gc
 import os
 import shutil
 import sys
@@ -5,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import warm
 from api_stand_in import completion, row_finder
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
@@ -36,6 +39,10 @@ def pytest_configure(config):
     # Without cached bytecode, each start of lmms-eval would compile torch and transformers again.
     for name in ("VGCURE_DATASET", "VGCURE_INPUT", "VGCURE_PROMPT", "OPENAI_API_KEY", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
+    if not os.environ.get("PYTEST_XDIST_WORKER"):  # the workers share one
+        running = contextlib.ExitStack()
+        running.enter_context(warm.serving(cache))
+        config.add_cleanup(running.close)
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -43,6 +50,12 @@ def pytest_ignore_collect(collection_path, config):
     if config.option.markexpr == "not slow" and collection_path in SLOW_FOLDERS:
         return True
     return None
+
+
+def pytest_collection_finish():
+    """Or the collector would walk all of torch again and again, as builds make millions of short-lived tuples."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 def pytest_itemcollected(item):

@@ -17,6 +17,7 @@ from unittest import mock
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import warm
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -69,10 +70,16 @@ def python(*arguments, **variables):
     return subprocess.run([sys.executable, *map(str, arguments)], env=environment, capture_output=True, text=True)
 
 
+def warm_python(*arguments, **variables):
+    """For a process that would import torch. It starts in a fraction of the time."""
+    return python(warm.__file__, *arguments, **variables)
+
+
 def two_ranks(*arguments):
     """Run Python in two CPU processes under torchrun, on the loopback interface."""
     meeting = ("--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1")
-    return python("-m", "torch.distributed.run", "--nproc_per_node", 2, *meeting, *arguments, ACCELERATE_USE_CPU=1)
+    launcher = ("-m", "torch.distributed.run", "--nproc_per_node", 2, *meeting)
+    return warm_python(*launcher, warm.__file__, *arguments, ACCELERATE_USE_CPU=1)
 
 
 def build(out="vgcure", suites="vgcure", **options):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+import warm
 from helpers import ROOT
 from typer.main import get_command
 
@@ -24,6 +25,12 @@ PIP = """pip() {
     python -m pip install --no-deps --no-build-isolation --no-index --target installed "${@: -1}"
     export PYTHONPATH="$PWD/${@: -1}:$PWD/installed:$PYTHONPATH"
 }"""
+# The commands start warm and work in one process, which spares each its imports and its workers' imports.
+QUICKLY = f"""export LOKY_MAX_CPU_COUNT=1
+warm() {{ python {shlex.quote(warm.__file__)} "$(type -P "$1")" "${{@:2}}"; }}
+vgcure() {{ warm vgcure "$@"; }}
+lmms-eval() {{ warm lmms-eval "$@"; }}"""
+AS_A_USER_WOULD = "own-data"  # fresh processes on every core, to whose workers it sends a user's graphs and pictures
 END_OF_BLOCK = "=== the next block ==="
 
 
@@ -62,7 +69,7 @@ def cache(tmp_path_factory):
 @pytest.mark.parametrize("guide", GUIDES, ids=lambda page: page.stem)
 def test_a_guide_runs_and_prints_what_it_shows(guide, cache):
     Path("docs").symlink_to(DOCS)
-    steps, shown = [PIP], []
+    steps, shown = [PIP, "" if guide.stem == AS_A_USER_WOULD else QUICKLY], []
     for block, following in zip(blocks(guide), [*blocks(guide)[1:], None], strict=True):
         if block.is_run:
             steps += [block.code if block.language == "sh" else f"python - <<'END'\n{block.code}END"]

@@ -9,6 +9,7 @@ import traceback
 from pathlib import Path
 
 import pytest
+import warm
 from helpers import ROOT, cli, contents, plant, python, refusal, succeeds
 
 import vgcure_dataset
@@ -55,7 +56,7 @@ def test_the_example_gets_every_command(site):
 
     reply = "reply=I see 7 nodes and 2 triangles."
     command = ("--model", "vgcure_baseline", "--model_args", reply, "--tasks", "triangles_all", "--log_samples")
-    done = python_with(site, "-m", "lmms_eval", *command, "--output_path", "run")
+    done = python_with(site, warm.__file__, "-m", "lmms_eval", *command, "--output_path", "run")
     results = json.loads(next(Path("run").rglob("*_results.json"), None).read_text())["results"]
     scores = json.loads(vgcure(site, "score", "run", "--json").stdout)
     assert 0 < results["triangles_all"]["primary,none"] == scores["groups"]["triangles_all"]["primary"] < 1, done.stdout

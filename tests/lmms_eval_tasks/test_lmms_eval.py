@@ -17,6 +17,7 @@ from helpers import (
     saved_results,
     succeeds,
     two_ranks,
+    warm_python,
 )
 from lmms_eval import utils as harness_utils
 from tiny_models import saved
@@ -61,6 +62,7 @@ def encoded(monkeypatch):
 
 
 def test_the_oracle_is_perfect_and_rescoring_agrees(small):
+    """By the installed command in a fresh Python, which alone shows that it finds our tasks and backends unaided."""
     command = ("--model", "vgcure_baseline", "--tasks", "vgcure_all,vna_all", "--log_samples", "--output_path", "run")
     done = python(Path(sys.executable).with_name("lmms-eval"), *command, VGCURE_DATASET=small)
     results = saved_results("run")
@@ -100,7 +102,7 @@ def test_the_quick_parser_reads_the_harnesss_task_files_as_its_own_does(monkeypa
 
 def test_tasks_are_listed_without_a_dataset_and_running_them_says_what_to_do(manager):
     assert {"vgcure_nr_fc", "vgcure_understanding", "vkgqa_all"} <= set(manager.all_tasks)
-    done = python("-m", "quick_lmms_eval", "--model", "vgcure_baseline", "--tasks", "vgcure_qa")
+    done = warm_python("-m", "quick_lmms_eval", "--model", "vgcure_baseline", "--tasks", "vgcure_qa")
     assert done.returncode == 1
     assert "run `vgcure build`" in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stdout + done.stderr
@@ -137,7 +139,8 @@ def test_a_killed_run_resumes_and_nothing_else_hits_its_journal(evaluate, encode
         return replies(evaluate("vgcure_hf", f"{model},journal=saved", MODEL_TASKS, gen_kwargs=BRIEFLY)), len(encoded)
 
     command = ("--model", "vgcure_hf", "--model_args", f"{model},journal=saved", "--tasks", MODEL_TASKS)
-    assert python("-c", KILLED_AT_THE_FOURTH_PICTURE, *command, "--gen_kwargs", BRIEFLY).returncode == -signal.SIGKILL
+    killed = warm_python("-c", KILLED_AT_THE_FOURTH_PICTURE, *command, "--gen_kwargs", BRIEFLY)
+    assert killed.returncode == -signal.SIGKILL
     with next(Path("saved").glob("*/*.jsonl")).open("a") as journal:
         journal.write('{"cut off')
     assert pictures_encoded() == (whole, 7)
