@@ -52,10 +52,11 @@ def pytest_ignore_collect(collection_path, config):
     return None
 
 
-def pytest_collection_finish():
-    """Or the collector would walk all of torch again and again, as builds make millions of short-lived tuples."""
+def pytest_runtest_setup():
+    """Hide what lives on from the collector, which lmms-eval calls in each run, and which would walk all of torch."""
+    gc.collect()
     gc.freeze()
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000)  # as in a build's workers
 
 
 def pytest_itemcollected(item):
