@@ -1,3 +1,5 @@
+import contextlib
+import gc
 import os
 import shutil
 import sys
@@ -5,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import warm
 from api_stand_in import completion, row_finder
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
@@ -13,9 +16,8 @@ import vgcure_dataset
 
 TESTS = Path(__file__).parent
 # They load harnesses or models.
-SLOW_FOLDERS = [
-    TESTS / name for name in ("lmms_eval_tasks", "evaluation/inspect_tasks", "evaluation/local", "training")
-]
+SLOW_PARTS = ("lmms_eval_tasks", "evaluation/inspect_tasks", "evaluation/local", "training")
+SLOW_FOLDERS = [TESTS / name for name in SLOW_PARTS]
 SLOW_FIXTURES = {"manager", "ladder", "twins"}  # lmms-eval, and the builds that take longest
 
 settings.register_profile(
@@ -37,6 +39,10 @@ def pytest_configure(config):
     # Without cached bytecode, each start of lmms-eval would compile torch and transformers again.
     for name in ("VGCURE_DATASET", "VGCURE_INPUT", "VGCURE_PROMPT", "OPENAI_API_KEY", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
+    if not os.environ.get("PYTEST_XDIST_WORKER"):  # the workers share one
+        running = contextlib.ExitStack()
+        running.enter_context(warm.serving(cache))
+        config.add_cleanup(running.close)
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -44,6 +50,13 @@ def pytest_ignore_collect(collection_path, config):
     if config.option.markexpr == "not slow" and collection_path in SLOW_FOLDERS:
         return True
     return None
+
+
+def pytest_runtest_setup():
+    """Hide what lives on from the collector, which lmms-eval calls in each run, and which would walk all of torch."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(100_000)  # as in a build's workers
 
 
 def pytest_itemcollected(item):
