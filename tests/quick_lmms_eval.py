@@ -3,7 +3,7 @@
 from lmms_eval import __main__ as command
 from lmms_eval.tasks import TaskManager
 
-from lmms_eval_tasks.registration import task_folders
+from lmms_eval_tasks.task_files import task_folders
 
 
 def manager(*arguments, **options):

@@ -10,7 +10,7 @@ import pytest
 from helpers import ROOT, python
 
 import vgcure_dataset
-from lmms_eval_tasks.registration import TASK_FOLDER
+from lmms_eval_tasks.task_files import TASK_FOLDER
 from vgcure_dataset.core import registry
 
 

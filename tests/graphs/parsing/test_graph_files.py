@@ -225,7 +225,7 @@ def test_what_could_be_another_graph_is_refused(name, content, words):
 def test_the_account_says_what_was_read_and_left_out():
     content = "Notes\n" + rows("from;to;label;weight", "{a};{b};{r};1") * 2 + "# Café\n"
     assert read("a.csv", content.encode("cp1252"), directed=False).account() == (
-        "encoding: cp1252 (a guess; if names come out wrong, give --encoding); source: column from; "
+        "encoding: windows-1252 (a guess; if names come out wrong, give --encoding); source: column from; "
         "relation: column label; target: column to; undirected; left out: column weight, rows above the data (1), "
         "repeated headers (1), comments (1), parallel edges (3)"
     )

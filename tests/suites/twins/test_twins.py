@@ -24,7 +24,7 @@ def twins(tmp_path_factory):
 
 
 def problems(config, rows):
-    found = partial_baselines(registry.tasks()[config], [Stored(row, registry.wording()) for row in rows])
+    found = partial_baselines.floors(registry.tasks()[config], [Stored(row, registry.wording()) for row in rows])
     return "\n".join(problem for floor in found for problem in floor.problems)
 
 

@@ -28,7 +28,7 @@ _ENVIRONMENT = {
 def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and exit if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    logging.getLogger(__package__).setLevel(logging.ERROR)  # the parent has given the same warnings
+    logging.getLogger("vgcure_dataset").setLevel(logging.ERROR)  # the parent has given the same warnings
     gc.set_threshold(100_000)  # the work makes millions of short-lived tuples, and few cycles
 
     def watch() -> None:
