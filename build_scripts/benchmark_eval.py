@@ -18,11 +18,10 @@ import torch
 from PIL import Image
 
 import vgcure_dataset
-from lmms_eval_tasks.models import loading
-from lmms_eval_tasks.models.hf import DEFAULT_BATCH
 from vgcure_dataset.core.support.progress import progress
 from vgcure_dataset.dataset.store.dataset import Dataset
 from vgcure_dataset.evaluation.local.generation import Generator, Prompt
+from vgcure_dataset.evaluation.local.model import DEFAULT_BATCH, LocalModel
 
 TESTS = Path(__file__).parent.parent / "tests"
 SHORT, LONG = 32, 512  # new tokens
@@ -42,8 +41,9 @@ def questions_by_picture(graphs: int) -> list[tuple[Image.Image, list[str]]]:
 
 def short_replies(arguments: argparse.Namespace) -> Figures:
     """The shared-prefix path beside one ``generate`` call a question."""
-    options = {"do_image_splitting": False} if arguments.no_tiling else {}
-    model, processor = loading.load(arguments.model, None, arguments.dtype, torch.device(arguments.device), options)
+    options: dict[str, Any] = {"do_image_splitting": False} if arguments.no_tiling else {}
+    loaded = LocalModel(arguments.model, dtype=arguments.dtype, device=arguments.device, **options).generator
+    model, processor = loaded.model, loaded.processor
     generator, work = Generator(model, processor, DEFAULT_BATCH, options), questions_by_picture(arguments.graphs)
     clock = time.process_time if arguments.cpu_time else time.perf_counter
     start_up = time.process_time()  # imports and weights

@@ -1,6 +1,6 @@
 """What our tasks do differently from lmms-eval's own task classes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -39,7 +39,7 @@ class Counts(TokenCounts):
 
 
 class OurTask(ConfigurableTask):
-    _has_users_budget = False
+    _users_settings: frozenset[str] = frozenset()
 
     def download(self, dataset_kwargs: Any = None) -> None:
         """The files that the card names. lmms-eval's own loading would resolve a Hub id again, or fail offline."""
@@ -55,12 +55,15 @@ class OurTask(ConfigurableTask):
     def set_config(self, key: str, value: Any, update: bool = False) -> None:
         if key == "num_fewshot" and value:
             raise SystemExit("Error: these tasks are zero-shot; leave out --num_fewshot, or try VGCURE_PROMPT=reason.")
-        self._has_users_budget |= key == "generation_kwargs" and "max_new_tokens" in value
+        if key == "generation_kwargs":
+            self._users_settings |= frozenset(value)
         super().set_config(key, value, update)
 
-    def default_to_budget(self, tokens: int | None) -> None:
-        if not self._has_users_budget:
-            self.config.generation_kwargs["max_new_tokens"] = tokens
+    def leave_settings_to(self, usual_settings: Callable[[Mapping[str, Any]], Mapping[str, Any]]) -> None:
+        """Let a backend replace those generation settings that the user did not give."""
+        settings = self.config.generation_kwargs
+        ours = {name: settings.pop(name) for name in list(settings) if name not in (*self._users_settings, "until")}
+        settings.update(usual_settings(ours))
 
     def override_metric(self, metric_name: str) -> None:
         """--predict_only would leave out of the log what `vgcure score` needs. Scoring costs nothing, so it stays."""

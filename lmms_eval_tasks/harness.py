@@ -6,7 +6,6 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from importlib.metadata import version
 from types import MappingProxyType
 from typing import Any
@@ -19,7 +18,9 @@ from vgcure_dataset.analysis.results.caveats import loss_warnings
 from vgcure_dataset.analysis.runs.lmms_logs import HARNESS
 from vgcure_dataset.core.reply import Usage
 from vgcure_dataset.core.support.errors import VGCureError, first_line
+from vgcure_dataset.evaluation.addresses import without_secrets
 from vgcure_dataset.evaluation.protocol import LOG_KEY
+from vgcure_dataset.evaluation.saved_replies import now
 
 from .adapter import OurTask
 
@@ -29,13 +30,24 @@ class OurBackend:
 
     Attributes:
         system_instruction: The run's. Left to lmms-eval, it would be run into the start of each question.
-        budget: The new tokens that our tasks allow it unless the user says otherwise, if not their usual number.
+        output_path: The run's folder, if it has one.
         identity: What tells its model from another that was given the same arguments.
+        weights_may_change: Whether even that may stand for another model tomorrow.
+        notes: What to say under the table.
     """
 
     system_instruction: str | None = None
-    budget: int | None = None
+    output_path: str | None = None
     identity: Mapping[str, object] = MappingProxyType({})
+    weights_may_change = False
+    notes: Sequence[str] = ()
+
+    def usual_settings(self, ours: Mapping[str, Any]) -> Mapping[str, Any]:
+        """What it takes in place of those of our tasks' generation settings that the user left as they are."""
+        return ours
+
+    def end_command(self, has_succeeded: bool) -> None:
+        """Called when every reply has been scored, or the run has failed."""
 
     def as_sent(self, settings: Mapping[str, Any], usages: Sequence[Usage]) -> dict[str, Any]:
         """A task's generation settings as the model got them, given the usages of its replies."""
@@ -66,10 +78,11 @@ def _with_our_record(results: Any, lm: Any, tasks: Sequence[OurTask]) -> Any:
     if results:
         warnings = [f"Warning: {line}" for line in loss_warnings([entry[1:] for entry in losses], HARNESS)]
         results[LOG_KEY] = {
-            "warnings": warnings,
+            "warnings": [*warnings, *(lm.notes if isinstance(lm, OurBackend) else ())],
+            "asks_afresh": isinstance(lm, OurBackend) and lm.weights_may_change,
             "model": dict(lm.identity) if isinstance(lm, OurBackend) else {},
             "harness_version": version("lmms-eval"),  # its own entry names the commit of whatever folder it is run in
-            "date": datetime.now(UTC).isoformat(timespec="seconds"),  # its own is Singapore's time, and does not say so
+            "date": now(),  # its own is Singapore's time, and does not say so
         }
         for name in (task.config.task for task in tasks if isinstance(lm, OurBackend)):
             config, usages = results["configs"][name], [usage for task, _, usage in losses if task == name]
@@ -85,11 +98,30 @@ def evaluate(usual: Callable[..., Any], lm: Any, task_dict: Any, **options: Any)
             logger.warning("This backend drops --system_instruction on our tasks; vgcure_hf and vgcure_api send it.")
         return _with_our_record(usual(lm=lm, task_dict=task_dict, **options), lm, tasks)
     lm.system_instruction = options.pop("system_instruction", None)
-    for task in tasks if lm.budget else ():
-        task.default_to_budget(lm.budget)
+    lm.output_path = getattr(options.get("cli_args"), "output_path", None)
+    for task in tasks:
+        task.leave_settings_to(lm.usual_settings)
     if (arguments := options.get("cli_args")) and isinstance(arguments.model_args, str):  # it prints them
-        arguments.model_args = re.sub(r"(?<=api_key=)[^,]*", "[REDACTED]", arguments.model_args)
+        arguments.model_args = without_keys(arguments.model_args)
     # The journal stands in for --use_cache, which keeps no finish reasons and keeps failures for ever. That also never
     # calls a rank that has nothing left to ask, for which the others would wait for ever.
     with failing_loudly():
-        return _with_our_record(usual(lm=lm, task_dict=task_dict, **options | {"response_cache": None}), lm, tasks)
+        try:
+            results = _with_our_record(
+                usual(lm=lm, task_dict=task_dict, **options | {"response_cache": None}), lm, tasks
+            )
+        except BaseException:
+            lm.end_command(has_succeeded=False)
+            raise
+        lm.end_command(has_succeeded=True)
+    return results
+
+
+def without_keys(arguments: str) -> str:
+    """Some --model_args, or a text that quotes them, with no key, and no secret in an address.
+
+    >>> without_keys("base_url=http://me:password@host/v1?key=secret,api_key=secret,model=m")
+    'base_url=http://host/v1,api_key=[REDACTED],model=m'
+    """
+    shown = re.sub(r'https?://[^,"]+', lambda address: without_secrets(address[0]), arguments)
+    return re.sub(r'(?<=api_key=)[^,"]*', "[REDACTED]", shown)

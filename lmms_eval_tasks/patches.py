@@ -4,8 +4,10 @@
 lmms-eval only inside its functions.
 """
 
+import json
 from collections.abc import Callable, Sequence
 from functools import cache, partial, update_wrapper
+from inspect import signature
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -73,7 +75,8 @@ def _as_our_task(initialise: Original, task: Any, *arguments: Any, **options: An
     """A task file's ``class:`` key would break the chat backends, so each of our tasks takes on ours as it is made."""
     from .adapter import with_our_task
 
-    metadata = (options.get("config") or {}).get("metadata")
+    config = signature(initialise).bind(task, *arguments, **options).arguments.get("config")
+    metadata = (config or {}).get("metadata")
     if isinstance(metadata, dict) and CONFIG_KEY in metadata:
         task.__class__ = with_our_task(task.__class__)
     initialise(task, *arguments, **options)
@@ -89,6 +92,14 @@ def _save_every_sample(save: Original, tracker: Any, task_name: str, samples: Se
             raise SystemExit(f"Error: {log} could not be written whole; check the path and the free space.")
 
 
+def _save_no_secret(save: Original, tracker: Any, results: dict[str, Any], **options: Any) -> None:
+    """The results file has --model_args as they were typed, with any password in an address."""
+    from .harness import without_keys
+
+    config = json.loads(without_keys(json.dumps(results["config"], default=str)))
+    save(tracker, results=results | {"config": config}, **options)
+
+
 @cache
 def patch_runs() -> None:
     """Applied when one of our tasks or backends is first used."""
@@ -101,3 +112,4 @@ def patch_runs() -> None:
     _wrap(ConfigurableTask, "__init__", _as_our_task)
     _wrap(evaluator, "evaluate", evaluate)  # it tells a backend nothing of the run, and hides a backend's errors
     _wrap(EvaluationTracker, "save_results_samples", _save_every_sample)
+    _wrap(EvaluationTracker, "save_results_aggregated", _save_no_secret)

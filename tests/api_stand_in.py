@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import functools
 import io
 import json
 import re
@@ -95,15 +96,15 @@ def pixels(png):
     return Image.open(io.BytesIO(png)).convert("RGB").tobytes()
 
 
+@functools.cache
 def row_finder(folder):
     """A function that gives the row which a request asks."""
-    by_prompt = {}
-    for row in question_rows(folder):
-        by_prompt.setdefault(row["prompt"], []).append(row)
+    rows = {(row["prompt"], row["image"]["bytes"]): row for row in question_rows(folder)}
 
     def find(request):
-        sent = pixels(pngs_of(request)[0])
-        return next(row for row in by_prompt[text_of(request)] if pixels(row["image"]["bytes"]) == sent)
+        prompt, (png,) = text_of(request), pngs_of(request)
+        alike = (row for (text, stored), row in rows.items() if text == prompt and pixels(stored) == pixels(png))
+        return rows.get((prompt, png)) or next(alike)  # a stock backend encodes the picture again
 
     return find
 

@@ -34,10 +34,20 @@ def pytest_configure(config):
         HF_DATASETS_CACHE=cache, HF_UPDATE_DOWNLOAD_COUNTS="0", OMP_NUM_THREADS="1", HF_HUB_DISABLE_TELEMETRY="1"
     )
     os.environ["XDG_DATA_HOME"] = cache  # for Inspect's buffers and traces
+    os.environ.setdefault("HF_HOME", os.path.expanduser("~/.cache/huggingface"))  # so that models are downloaded once
+    os.environ["XDG_CACHE_HOME"] = cache
     # With the checkout's root, as the package that is installed may be another checkout's.
     os.environ["PYTHONPATH"] = os.pathsep.join([str(TESTS), str(TESTS.parent)])
     # Without cached bytecode, each start of lmms-eval would compile torch and transformers again.
-    for name in ("VGCURE_DATASET", "VGCURE_INPUT", "VGCURE_PROMPT", "OPENAI_API_KEY", "PYTHONDONTWRITEBYTECODE"):
+    for name in (
+        "VGCURE_DATASET",
+        "VGCURE_INPUT",
+        "VGCURE_PROMPT",
+        "OPENAI_API_KEY",
+        "OPENAI_BASE_URL",
+        "VGCURE_API_KEY",
+        "PYTHONDONTWRITEBYTECODE",
+    ):
         os.environ.pop(name, None)
     if not os.environ.get("PYTEST_XDIST_WORKER"):  # the workers share one
         running = contextlib.ExitStack()

@@ -165,7 +165,7 @@ def serving(handler):
     """The address of a server on the loopback interface."""
     handler.log_message = lambda *arguments: None
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:

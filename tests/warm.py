@@ -92,7 +92,8 @@ def attend(caller):
             os.kill(child, signal.SIGKILL)
 
     threading.Thread(target=follow_the_caller, daemon=True).start()
-    caller.sendall(b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+    with contextlib.suppress(BrokenPipeError):  # the caller was killed
+        caller.sendall(b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
     os._exit(0)
 
 

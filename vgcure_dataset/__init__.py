@@ -3,7 +3,7 @@
 from . import answers, core
 from .answers import *  # noqa: F403
 from .answers.scoring import score
-from .api import build, load, results
+from .api import build, evaluate, load, results
 from .core import *  # noqa: F403
 from .core.geometry import Geometry
 from .core.graph import Graph, is_for_training
@@ -16,7 +16,7 @@ from .graphs.drawing.styles import STYLES
 from .rewards import reward, strict_reward
 from .training.packing import PackingCollator
 
-__all__ = ["VGCureError", "__version__", "build", "load", "results", "score"]
+__all__ = ["VGCureError", "__version__", "build", "evaluate", "load", "results", "score"]
 
 # For a trainer:
 __all__ += ["PackingCollator", "reward", "strict_reward"]

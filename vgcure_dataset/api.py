@@ -8,15 +8,18 @@ from dataclasses import replace
 from numbers import Integral
 from operator import index
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, TypeAlias
 
-from .core import Options, Recipe, registry
+from .core import Condition, Options, Recipe, registry
 from .core.support.errors import VGCureError
 
 if TYPE_CHECKING:
     import datasets
+    from transformers import PreTrainedModel, ProcessorMixin
 
     from .analysis.results_api import Results
+    from .evaluation.in_process import Function
 
 Runs: TypeAlias = "str | Path | Iterable[str | Path] | Mapping[str, str | Path | Mapping[str, object]]"
 Loaded: TypeAlias = "datasets.Dataset | datasets.DatasetDict | datasets.IterableDataset | datasets.IterableDatasetDict"
@@ -106,6 +109,94 @@ def load(config: str, dataset: str | Path | None = None, **options: object) -> L
     from .dataset.store.dataset import Dataset
 
     return Dataset.open(dataset).load(config, **options)
+
+
+def evaluate(
+    model: "str | Path | Function | PreTrainedModel | tuple[PreTrainedModel, ProcessorMixin]",
+    tasks: str | Iterable[str] = "vgcure_quick",
+    *,
+    dataset: str | Path | None = None,
+    out: str | Path | None = None,
+    processor: "ProcessorMixin | None" = None,
+    base_url: str | None = None,
+    input: str | None = None,
+    prompt: str | None = None,
+    zoom: int = 0,
+    max_tokens: int | None = None,
+    budget: int | None = None,
+    limit: int | None = None,
+    option: Mapping[str, object] | None = None,
+    dry_run: bool = False,
+    verbose: bool = False,
+    **options: object,
+) -> "Results":
+    """Run a model and score it, as ``vgcure eval`` does.
+
+    Args:
+        model: What ``vgcure eval`` takes; a function of an RGB picture (or None) and a prompt, which returns the
+            reply; or a transformers model that is already loaded.
+        tasks: The tasks and groups to run, in a list or joined by commas.
+        dataset: A folder or a Hub id. The default is ``VGCURE_DATASET``, else ``./vgcure``, else the default rows.
+        out: The folder for the log and the report. The default is ``runs/NAME`` for a model that is given by its name.
+            Of a function or a loaded model, nothing is saved by default.
+        processor: That of a loaded model. The two may also be given as a pair.
+        base_url: An OpenAI-compatible server, up to ``/v1``.
+        input: What the model is given: ``image`` (the default), ``text``, ``both`` or ``none``.
+        prompt: ``direct`` (the default), or ``reason``.
+        zoom: How many times a model behind an API may crop the picture.
+        max_tokens: The most tokens for one reply.
+        budget: The most tokens for the whole call, for a model behind an API.
+        limit: The most rows of each task.
+        option: The model's settings by name, as ``--option`` gives them.
+        dry_run: Whether only to print what the run would cost. The results are then empty.
+        verbose: Whether to print the cost and the scores, as the command does.
+        **options: More of the model's settings, such as ``reasoning_effort="low"``.
+
+    Returns:
+        The run's scores, as ``results`` gives them.
+
+    Raises:
+        VGCureError: On bad input, or if any request failed. The replies so far are saved, and the same call goes on.
+
+    Examples:
+        >>> folder = build("vgcure", "tiny", structures="er", graphs=2, jobs=1, progress=False)
+        >>> evaluate(lambda picture, prompt: "True", "vgcure_dc_fc", dataset=folder).metrics()["DC_fc/accuracy"]
+        0.5
+    """
+    from .analysis import evaluating
+    from .analysis.results_api import Results
+    from .evaluation.harnesses import api_harness, in_process_harness, is_behind_an_api
+    from .evaluation.requests import Requests
+    from .evaluation.running import Command, default_folder
+
+    given, processor = model if isinstance(model, tuple) else (model, processor)
+    given = str(given) if isinstance(given, Path) else given
+    is_api = is_behind_an_api(given, base_url)
+    if not is_api and (zoom or budget or base_url):
+        raise VGCureError("--zoom and --budget need an API; serve the weights, as with vLLM, and give --base-url.")
+    for name, value, least in (
+        ("zoom", zoom, 0),
+        ("max_tokens", max_tokens, 1),
+        ("budget", budget, 1),
+        ("limit", limit, 1),
+    ):
+        if value is not None and value < least:
+            raise VGCureError(f"{name} is {value}; give {least} or more.")
+    settings = {**(option or {}), **options} | ({"max_tokens": max_tokens} if max_tokens else {})
+    names = [name.strip() for name in (tasks.split(",") if isinstance(tasks, str) else tasks)]
+    condition = Condition.from_environment(input, prompt, zoom)
+    requests = Requests.named(names, str(dataset) if dataset else None, condition).limited(limit)
+    if is_api:
+        harness = api_harness(str(given), base_url, requests, settings, budget)
+    else:
+        harness = in_process_harness(given, processor, requests, settings)
+    out = out or (default_folder(harness.name, zoom) if isinstance(given, str) else None)
+    with TemporaryDirectory() as scratch:
+        command = Command(harness, requests, Path(out or scratch))
+        if dry_run:
+            evaluating.plan(command, show=True)
+            return Results([])
+        return evaluating.run(command, with_report=bool(out), show=verbose)
 
 
 def results(

@@ -1,49 +1,43 @@
-"""Replies saved as they come, so that a run that is killed can go on where it stopped."""
+"""A backend's replies, saved as they come under ``saved_replies``' rules, so that a run that is killed can go on."""
 
-import json
-import os
 import uuid
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 
-import pooch
-
 from vgcure_dataset.core.reply import Reply, Usage
-from vgcure_dataset.core.support.seeds import digest
+from vgcure_dataset.evaluation.saved_replies import append_lines, damaged, now, read_lines
 
-
-def folder_for(option: str | bool, identity: object) -> Path | None:
-    """Where the replies of one model are kept, from the ``journal`` option and all that makes the model what it is."""
-    if option in (False, "off", "none"):
-        return None
-    usual = pooch.os_cache("vgcure") / "journal"
-    return (usual if option is True else Path(str(option)).expanduser()) / digest(identity, length=32)
+SUFFIX = ".journal"  # not .jsonl, or it would be taken for a run
 
 
 class Journal:
-    """One line for each lot of replies. Each process appends to its own file, and reads them all."""
+    """One line for each lot of replies. Each process appends to its own file, and reads them all.
 
-    def __init__(self, folder: Path | None, is_real: Callable[[Reply], bool]) -> None:
-        self._is_real = is_real
+    Attributes:
+        replies: Each request's latest reply. A failed one is kept for the tokens that it was billed.
+        dates: When each was saved, if that was by an earlier command.
+    """
+
+    def __init__(self, folder: Path | None) -> None:
         self.replies: dict[str, Reply] = {}
-        self._file = folder / f"{uuid.uuid4().hex}.jsonl" if folder else None
-        if folder:
-            folder.mkdir(parents=True, exist_ok=True)
-            for path in sorted(folder.glob("*.jsonl")):
-                for line in path.read_bytes().splitlines():
-                    with suppress(ValueError, TypeError):  # a kill can cut the last line short
-                        saved = {key: Reply(text, Usage(*usage)) for key, (text, usage) in json.loads(line).items()}
-                        self.replies |= self._real(saved)
+        self.dates: dict[str, str] = {}
+        self._file = folder / f"{uuid.uuid4().hex}{SUFFIX}" if folder else None
+        for path in sorted(folder.glob(f"*{SUFFIX}"), key=lambda path: path.stat().st_mtime) if folder else ():
+            try:
+                for date, saved in read_lines(path):
+                    self.replies |= {key: Reply(text, Usage(*usage)) for key, (text, usage) in saved.items()}
+                    self.dates |= dict.fromkeys(saved, date)
+            except (ValueError, TypeError, AttributeError) as error:
+                raise damaged(path, "a line is no saved reply") from error
 
-    def _real(self, replies: Mapping[str, Reply]) -> dict[str, Reply]:
-        return {key: reply for key, reply in replies.items() if self._is_real(reply)}
+    def has_answer(self, key: str) -> bool:
+        return key in self.replies and not self.replies[key].failure
 
-    def add(self, replies: Mapping[str, Reply]) -> None:
-        replies = self._real(replies)
-        self.replies.update(replies)
-        if self._file and replies:
-            with self._file.open("a", encoding="utf-8") as file:
-                file.write(json.dumps(replies) + "\n")
-                file.flush()
-                os.fsync(file.fileno())
+    def add(self, replies: Mapping[str, Reply]) -> dict[str, Reply]:
+        """Save new replies. They are given back with the tokens of their earlier failures."""
+        billed = {key: self.replies[key].usage if key in self.replies else Usage() for key in replies}
+        whole = {key: Reply(text, usage.with_tokens_of(billed[key])) for key, (text, usage) in replies.items()}
+        if self._file:
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            append_lines(self._file, [(now(), whole)])
+        return whole

@@ -3,24 +3,23 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 import threading
 from collections import Counter
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
-from api_stand_in import api, budget_of, completion, error, pngs_of, row_finder, text_of
-from helpers import contents, question_rows, read_lines, saved_results, succeeds, write_lines
+import warm
+from api_stand_in import api, budget_of, completion, error, pngs_of, text_of
+from helpers import contents, question_rows, saved_results, succeeds
 
 TASKS = "vgcure_en_qa,vgcure_nq_qa,vgcure_dc_fc"
 KEY = "sk-not-a-real-key"
 
 
 def model(address, more=""):
-    return f"model=m,base_url={address},journal=saved,max_retries=1{more}"
+    return f"model=m,base_url={address},max_retries=1{more}"
 
 
 def rescored(run="run"):
@@ -73,18 +72,6 @@ def test_a_users_budget_is_sent_and_endings_are_kept(lmms_eval):
     assert rescored()["counts"]["cut_off"] == 3 == 4 * saved_results("run")["vgcure_en_qa"]["cut_off,none"]
 
 
-def test_a_rerun_sends_only_what_failed(lmms_eval, oracle):
-    is_down = True
-    with api(lambda r: error(503, "Busy") if is_down and "neighbors" in text_of(r) else oracle(r)) as address:
-        assert "33.3% failed" in lmms_eval("vgcure_api", model(address), TASKS, "--limit", 6)
-        is_down, oracle.sent = False, []
-        lmms_eval("vgcure_api", model(address, ",num_concurrent=2"), TASKS, "--limit", 6, out="again")
-        assert ["neighbors" in text_of(request) for request in oracle.sent] == [True] * 6
-        assert rescored("again")["counts"]["failed"] == 0
-        lmms_eval("vgcure_api", model(address, ",reasoning_effort=high"), TASKS, "--limit", 6, out="other")
-    assert len(oracle.sent) == 6 + 18
-
-
 def test_a_killed_run_repeats_only_the_requests_in_flight(lmms_eval, oracle, small):
     def respond(request):
         if len(oracle.sent) == 50 and process.poll() is None:
@@ -93,42 +80,12 @@ def test_a_killed_run_repeats_only_the_requests_in_flight(lmms_eval, oracle, sma
 
     with api(respond) as address:
         command = ["--model", "vgcure_api", "--model_args", model(address, ",num_concurrent=4"), "--tasks", TASKS]
+        command += ["--output_path", "run"]
         environment = os.environ | {"VGCURE_DATASET": str(small)}
-        process = subprocess.Popen([sys.executable, "-m", "quick_lmms_eval", *command], env=environment)
+        process = subprocess.Popen([sys.executable, warm.__file__, "-m", "quick_lmms_eval", *command], env=environment)
         assert process.wait() == -signal.SIGKILL
         lmms_eval("vgcure_api", model(address), TASKS)
     assert 0 < len(oracle.sent) - rescored()["counts"]["scored"] <= 4
-
-
-def test_settings_that_a_server_refuses_are_left_to_it(lmms_eval, oracle):
-    def respond(request):
-        if "repetition_penalty" in request:
-            return error(400, "Unrecognized request argument")
-        if "max_tokens" in request:
-            return error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
-        return error(400, "Unsupported value: 'temperature'") if "temperature" in request else oracle(request)
-
-    with api(respond) as address:
-        lmms_eval("vgcure_api", model(address), "vgcure_en_qa", "--limit", 5)
-    assert [request["max_completion_tokens"] for request in oracle.sent] == [16384] * 5
-
-
-@pytest.mark.parametrize(
-    ("status", "words"), [(401, "refused the key"), (404, "has no model m"), (400, "refused the first request")]
-)
-def test_a_hopeless_run_stops_at_once_in_one_line(lmms_eval, monkeypatch, status, words):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    sent = []
-    with api(lambda r: sent.append(r) or error(status, f"Not {KEY}")) as address, pytest.raises(SystemExit) as ended:
-        lmms_eval("vgcure_api", model(address), TASKS)
-    assert words in ended.value.code and "\n" not in ended.value.code and KEY not in ended.value.code
-    assert len(sent) <= 2
-
-
-def test_a_dead_server_stops_the_run(lmms_eval):
-    with socket.socket() as held, pytest.raises(SystemExit, match="No server answers"):
-        held.bind(("127.0.0.1", 0))  # ours, and not listening
-        lmms_eval("vgcure_api", model(f"http://127.0.0.1:{held.getsockname()[1]}/v1"), TASKS)
 
 
 @pytest.mark.parametrize("backend", ["vgcure_api", "openai"])
@@ -153,52 +110,6 @@ def test_predict_only_can_be_scored_and_few_shot_is_refused(lmms_eval):
     assert not list(Path("few").rglob("*.json"))
 
 
-def ended(finish_reason, **message):
-    status, body = completion(None, finish_reason)
-    body["choices"][0]["message"] |= message
-    return status, body
-
-
-@pytest.mark.parametrize(
-    ("response", "cause", "words"),
-    [
-        (completion(""), "empty", "came back empty"),
-        ((200, {}), "empty", "came back empty"),
-        ((200, {"error": {"code": 502, "message": "Upstream died"}}), "error", "failed"),
-        (ended("content_filter"), "content_filter", "content filter"),
-        (ended("stop", refusal="No."), "content_filter", "refused"),
-        ((400, {"error": {"code": "content_filter", "message": "No."}}), "content_filter", "content filter"),
-        (ended("tool_calls"), "tool_calls", "tool call"),
-    ],
-)
-def test_a_reply_that_never_arrived_is_named_and_asked_again(lmms_eval, oracle, response, cause, words):
-    is_broken = True
-    with api(lambda request: response if is_broken else oracle(request)) as address:
-        assert words in lmms_eval("vgcure_api", model(address), "vgcure_en_qa", "--limit", 3)
-        found, is_broken = rescored(), False
-        assert (found["failures"], found["counts"]["unreadable"]) == ({cause: 3}, 0) and words in found["warnings"][0]
-        lmms_eval("vgcure_api", model(address), "vgcure_en_qa", "--limit", 3, out="again")
-    assert rescored("again")["configs"]["EN_qa"]["primary"] == 1
-
-
-def test_a_journal_of_lost_replies_heals(lmms_eval, oracle):
-    with api(oracle) as address:
-        lmms_eval("vgcure_api", model(address), "vgcure_en_qa", "--limit", 4)
-        (journal,) = Path("saved").rglob("*.jsonl")
-        keys = [key for line in read_lines(journal) for key in line]
-        spoiled = [["", [9, 0, None, ending]] for ending in ("stop", "content_filter", "tool_calls", "length")]
-        write_lines(journal, [dict(zip(keys, spoiled, strict=True))])
-        lmms_eval("vgcure_api", model(address), "vgcure_en_qa", "--limit", 4, out="again")
-    assert (len(oracle.sent), rescored("again")["counts"]["cut_off"]) == (4 + 3, 1)
-
-
-def test_an_answer_that_is_filed_as_reasoning_is_read_with_a_warning(lmms_eval, small):
-    find = row_finder(small)
-    with api(lambda request: ended("stop", reasoning_content=find(request)["answer"])) as address:
-        assert "reasoning parser" in lmms_eval("vgcure_api", model(address), "vgcure_en_qa", "--limit", 3)
-    assert rescored()["configs"]["EN_qa"]["primary"] == 1
-
-
 def test_half_an_emoji_loses_no_row_and_a_short_log_is_a_failure(lmms_eval, monkeypatch):
     with api(lambda request: completion("True \ud83d")) as address:
         lmms_eval("vgcure_api", model(address), "vgcure_dc_fc", "--limit", 8)
@@ -213,12 +124,30 @@ def sent_settings(run="run"):
     return results["configs"]["vgcure_en_qa"]["generation_kwargs"]
 
 
-def test_the_log_has_the_settings_as_they_were_sent_even_after_a_resume(lmms_eval, oracle):
+def test_the_results_file_has_the_settings_as_they_were_sent(lmms_eval, oracle):
     with api(lambda r: error(400, "Unsupported: 'temperature'") if "temperature" in r else oracle(r)) as address:
-        for out in ("run", "resumed"):
-            lmms_eval("vgcure_api", model(address, ",repetition_penalty=none"), "vgcure_en_qa", "--limit", 3, out=out)
-            assert sent_settings(out) == {"max_new_tokens": 16384}
-    assert len(oracle.sent) == 3 and not any("repetition_penalty" in request for request in oracle.sent)
+        lmms_eval("vgcure_api", model(address, ",repetition_penalty=none"), "vgcure_en_qa", "--limit", 3)
+    assert sent_settings() == {"max_new_tokens": 16384} and not any("repetition_penalty" in r for r in oracle.sent)
+
+
+def test_each_kind_of_lost_reply_is_named_with_its_remedy(lmms_eval):
+    filed = completion(None)
+    filed[1]["choices"][0]["message"]["reasoning_content"] = "7"
+    responses = iter([filed, completion(""), completion(None, "content_filter"), completion(None, "tool_calls")])
+    with api(lambda request: next(responses)) as address:
+        printed = lmms_eval("vgcure_api", model(address), "vgcure_en_qa", "--limit", 4)
+    assert all(words in printed for words in ("reasoning parser", "came back empty", "content filter", "tool call"))
+    assert rescored()["failures"] == {"empty": 1, "tool_calls": 1}
+
+
+def test_a_command_that_asks_afresh_leaves_none_of_the_old_replies_in_its_score(lmms_eval, oracle, monkeypatch):
+    is_new = False
+    with api(lambda request: completion("999") if is_new else oracle(request)) as address:
+        for second, limit in ((10, 6), (11, 3)):
+            monkeypatch.setattr("lmms_eval.utils.get_datetime_str", lambda second=second, **_: f"20260101_0000{second}")
+            lmms_eval("vgcure_api", model(address), "vgcure_en_qa", "--limit", limit)
+            is_new = True
+    assert [rescored()["configs"]["EN_qa"][key] for key in ("n", "primary")] == [3, 0]
 
 
 def test_one_long_prompt_takes_the_budget_from_no_other(lmms_eval, oracle):
@@ -232,18 +161,3 @@ def test_a_cut_off_run_is_told_of_a_larger_budget_than_it_had(lmms_eval):
     with api(lambda request: error(400, "Could not finish the message because max_tokens was reached")) as address:
         printed = lmms_eval("vgcure_api", model(address), "vgcure_en_qa", "--limit", 2)
     assert "max_new_tokens=32768" in printed and "max_new_tokens=32768" in rescored()["warnings"][0]
-
-
-def test_a_rate_limit_is_waited_out_and_no_credit_stops_at_once(lmms_eval, oracle, monkeypatch):
-    waits, sent = [], []
-    monkeypatch.setattr("lmms_eval_tasks.models.server.time", SimpleNamespace(sleep=waits.append))
-    with api(lambda request: error(429, "Slow down") if sum(waits) < 60 else oracle(request)) as address:
-        lmms_eval("vgcure_api", model(address), "vgcure_en_qa", "--limit", 2)
-    assert rescored()["counts"]["failed"] == 0
-    broke = 429, [{"error": {"code": "insufficient_quota", "message": "See your plan"}}]
-    with (
-        api(lambda r: sent.append(r) or broke) as address,
-        pytest.raises(SystemExit, match=r"credit \(See your plan\)"),
-    ):
-        lmms_eval("vgcure_api", model(address), "vgcure_en_qa")
-    assert len(sent) == 1

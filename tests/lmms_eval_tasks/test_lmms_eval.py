@@ -23,9 +23,9 @@ from lmms_eval import utils as harness_utils
 from tiny_models import saved
 
 from lmms_eval_tasks import registration
-from lmms_eval_tasks.models import hf
 from vgcure_dataset.core import registry
 from vgcure_dataset.dataset.store.dataset import Dataset
+from vgcure_dataset.evaluation.local import model as local_model
 from vgcure_dataset.evaluation.local.generation import Generator
 
 MODEL_TASKS = "vgcure_en_qa,vgcure_nq_fc"
@@ -141,7 +141,7 @@ def test_a_killed_run_resumes_and_nothing_else_hits_its_journal(evaluate, encode
     command = ("--model", "vgcure_hf", "--model_args", f"{model},journal=saved", "--tasks", MODEL_TASKS)
     killed = warm_python("-c", KILLED_AT_THE_FOURTH_PICTURE, *command, "--gen_kwargs", BRIEFLY)
     assert killed.returncode == -signal.SIGKILL
-    with next(Path("saved").glob("*/*.jsonl")).open("a") as journal:
+    with next(Path("saved").rglob("*.journal")).open("a") as journal:
         journal.write('{"cut off')
     assert pictures_encoded() == (whole, 7)
     assert pictures_encoded() == (whole, 0)
@@ -149,7 +149,7 @@ def test_a_killed_run_resumes_and_nothing_else_hits_its_journal(evaluate, encode
     assert pictures_encoded()[1] == 10
     saved("qwen2_vl", "model", seed=1)
     assert pictures_encoded()[1] == 10
-    monkeypatch.setattr(hf, "decoding_version", lambda: ["another"])
+    monkeypatch.setattr(local_model, "DECODING_VERSION", 0)
     assert pictures_encoded()[1] == 10
 
 
@@ -164,7 +164,7 @@ def test_two_ranks_and_the_plain_path_give_the_replies_of_one_rank(evaluate, mon
     command = ("--model", "vgcure_hf", "--model_args", model, "--tasks", MODEL_TASKS, "--limit", 7, "--log_samples")
     done = two_ranks("-m", "quick_lmms_eval", *command, "--gen_kwargs", BRIEFLY, "--output_path", "run")
     assert "rank 1" in done.stdout + done.stderr
-    lines = [line for path in Path("run").glob("*/*.jsonl") for line in read_lines(path)]
+    lines = [line for path in Path("run").rglob("*.journal") for line in read_lines(path)]
     assert {line["vgcure"]["id"]: line["filtered_resps"] for line in lines} == replies(one), done.stderr
     assert len(lines) == 14
     assert {task: entry["primary,none"] for task, entry in saved_results("run").items()} == {

@@ -12,10 +12,10 @@ from safetensors.torch import load_file, save_file
 from tiny_models import saved
 from trl import SFTTrainer
 
-from lmms_eval_tasks.models import loading
 from vgcure_dataset.core.reply import Reply
 from vgcure_dataset.core.support.errors import VGCureError
 from vgcure_dataset.evaluation.local.generation import Generator
+from vgcure_dataset.evaluation.local.model import LocalModel
 from vgcure_dataset.training.cpu import PackedCpuTrainer
 from vgcure_dataset.training.presets import PRESETS
 
@@ -32,7 +32,7 @@ def record(folder="adapter"):
 
 
 def logits(model, adapter=None):
-    generator = Generator(*loading.load(model, adapter, "float32", torch.device("cpu"), {}), 1)
+    generator = LocalModel(model, adapter=adapter, device="cpu", batch_size=1).generator
     return generator.model(**generator.inputs(["Hello"], [Image.new("RGB", (90, 60), "red")])).logits
 
 

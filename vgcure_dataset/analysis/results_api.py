@@ -7,14 +7,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..core.metric import LOSSES
 from ..core.support.errors import VGCureError
 from .report import as_json, formats
 from .report.pivot import Table
 from .report.tables import all_tables, leaderboard, named, tables_by
 from .results.caveats import file_notes
 from .results.leaderboard import Leaderboard
+from .results.measuring import all_scores, row_counts
 from .results.scored_run import ScoredRun
 from .results.slices import split_columns
+from .results.tidy import PRIMARY
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +34,7 @@ WRITERS: Mapping[str, Callable[[Sequence[Table]], str]] = {
 
 @contextmanager
 def without_collection() -> Iterator[None]:
-    """Python would scan millions of new objects for cycles again and again, and they have none. That is a quarter of the time."""
+    """Python would spend a quarter of the time scanning millions of new objects for cycles, and they have none."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -58,7 +61,27 @@ class Results:
         self._board = Leaderboard(runs, rank_by)
 
     def __repr__(self) -> str:
-        return formats.as_markdown([self.leaderboard()])
+        return formats.as_markdown([self.leaderboard()]) if self._runs else "No runs."
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        return formats.as_html(self.leaderboard()) if self._runs else repr(self)
+
+    def metrics(self) -> dict[str, float]:
+        """The scores under flat names, for a logger: ``ladder_level``, ``vgcure_all``, ``NR_fc/macro_f1`` and so on.
+
+        Shares are fractions. With several runs, each name starts with its run's, as in ``before/ladder_level``.
+        """
+        values: dict[str, float] = {}
+        for run in self._runs:
+            named = {one.task.lower().replace(" ", "_"): one.value for one in self._board.scores(run)}
+            for one in all_scores([run]):
+                named[one.task if one.metric == PRIMARY else f"{one.task}/{one.metric}"] = one.value
+            counts = row_counts(run)
+            named |= {loss.name: counts[loss.name] / counts["scored"] for loss in LOSSES}
+            prefix = f"{run.name}/" if len(self._runs) > 1 else ""
+            values |= {prefix + name: float(value) for name, value in named.items()}
+        return values
 
     @cached_property
     def rows(self) -> "pd.DataFrame":

@@ -25,7 +25,8 @@ def cost(remaining: Sequence[Request], total: int, most_output: int, zoom: int) 
     else:
         yield f"Requests:       {count:,}{saved}"
         yield f"Input tokens:   about {round(read, -2):,.0f}"
-    yield f"Output tokens:  at most {count * turns * most_output:,} ({most_output:,} a request)"
+    if most_output:
+        yield f"Output tokens:  at most {count * turns * most_output:,} ({most_output:,} a request)"
 
 
 def outcome(run: ScoredRun) -> Iterator[str]:
@@ -44,7 +45,7 @@ def outcome(run: ScoredRun) -> Iterator[str]:
     counts = measuring.row_counts(run)
     if lost := [f"{counts[loss.name]:,} {loss.label.lower()}" for loss in LOSSES if counts[loss.name]]:
         yield f"Lost replies: {', '.join(lost)}, of {counts['scored']:,}."
-    yield from (f"Warning: {warning}" for warning in caveats.run_warnings(run, "vgcure eval"))
+    yield from (f"Warning: {warning}" for warning in caveats.run_warnings(run, "vgcure"))
     yield from board.row_notes()
     if tokens := measuring.token_counts(run):
         yield f"Tokens used: {', '.join(f'{count:,} {kind}' for kind, count in tokens.items())}."

@@ -1,10 +1,11 @@
 """One reply against one row."""
 
+from dataclasses import replace
 from functools import cache
 
 from ..core import registry
 from ..core.answer import AnyAnswerType
-from ..core.reply import FAILURES, Reply
+from ..core.reply import REFUSED, Reply
 from ..core.row import Row, config_of
 from ..core.score import Score
 from ..core.support.errors import VGCureError
@@ -64,4 +65,6 @@ def score(row: Row, reply: str | None, cut_off: bool = False) -> Score:
 
 def score_reply(row: Row, reply: Reply) -> Score:
     """As ``score``, for a reply whose ending is known."""
-    return score(row, None if reply.usage.finish_reason in FAILURES else reply.text, reply.usage.cut_off)
+    if reply.usage.finish_reason == REFUSED:
+        return replace(answer_type_of(row).score(None, row), refused=True)
+    return score(row, None if reply.failure else reply.text, reply.usage.cut_off)

@@ -19,7 +19,8 @@ PROMPTS = ("direct", "reason")
 def _setting(variable: str, choices: tuple[str, ...], given: str | None) -> str:
     value = given or os.environ.get(variable) or choices[0]
     if value.strip().lower() not in choices:
-        raise VGCureError(f"{variable} is {value!r}; set it to one of {', '.join(choices)}.")
+        named = f"--{variable.removeprefix('VGCURE_').lower()}" if given else variable
+        raise VGCureError(f"{named} is {value!r}; set it to one of {', '.join(choices)}.")
     return value.strip().lower()
 
 

@@ -98,10 +98,11 @@ def accuracy_where(name: str, label: str, counts: Callable[[Score, Row], object]
     return Metric(name, label, lambda score, row: (score.value, 1) if counts(score, row) else (0, 0))
 
 
-def _share(status: str, label: str) -> Metric:
+def _share(status: str) -> Metric:
+    label = status.replace("_", " ").capitalize()
     return Metric(status, label, lambda score, row: (float(score.status == status), 1), higher_is_better=False)
 
 
 ACCURACY = mean_score("accuracy", "Acc")
 # The replies that were lost, by how. Every task reports these beside its own metrics.
-LOSSES = (_share("unreadable", "Unreadable"), _share("failed", "Failed"), _share("cut_off", "Cut off"))
+LOSSES = tuple(_share(status) for status in ("unreadable", "failed", "cut_off", "refused"))

@@ -7,6 +7,7 @@ from .row import Drawn
 from .stored import facts_of
 
 FAILED = "the request failed"
+REFUSED = "refused to answer"
 CUT_OFF = "cut off before an answer"
 NO_ANSWER = "no answer in the reply"
 REVERSED = "direction reversed"

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple, Self
 FINISHED = "stop"
 OUT_OF_TOKENS = "length"
 MISFILED = "reasoning_only"  # the server gave the whole of a finished reply as reasoning
+REFUSED = "content_filter"  # the model, or its vendor's filter, would not answer, and that is its answer
 
 # Those for a reply that never arrived, whatever text came with it.
 ERROR = "error"
 EMPTY = "empty"
-REFUSED = "content_filter"
 TOOL_CALL = "tool_calls"
 TOO_LONG = "context_length"
-FAILURES = (ERROR, EMPTY, REFUSED, TOOL_CALL, TOO_LONG)
+FAILURES = (ERROR, EMPTY, TOOL_CALL, TOO_LONG)
 
 FAILED_TEXT = "[LMMS_EVAL_REQUEST_FAILED"  # what lmms-eval logs in place of a reply
 _FAILED_TEXTS = (FAILED_TEXT, "[LMMS_EVAL_BUDGET_EXCEEDED")
@@ -39,6 +39,11 @@ class Usage(NamedTuple):
     def cut_off(self) -> bool:
         return self.finish_reason == OUT_OF_TOKENS
 
+    def with_tokens_of(self, other: "Usage") -> Self:
+        """This usage, with the tokens that were also billed for another try."""
+        pairs = {name: (getattr(self, name), getattr(other, name)) for name in self._fields if name.endswith("_tokens")}
+        return self._replace(**{name: (ours or 0) + theirs for name, (ours, theirs) in pairs.items() if theirs})
+
     def known(self) -> dict[str, object]:
         return {name: value for name, value in self._asdict().items() if value is not None}
 
@@ -56,6 +61,6 @@ class Reply(NamedTuple):
     @property
     def failure(self) -> str | None:
         """Why the reply never arrived; None if it did."""
-        if self.usage.finish_reason in FAILURES:
-            return self.usage.finish_reason
+        if self.usage.finish_reason in (*FAILURES, REFUSED):
+            return None if self.usage.finish_reason == REFUSED else self.usage.finish_reason
         return ERROR if (text := self.text) is None or text.lstrip().startswith(_FAILED_TEXTS) else None

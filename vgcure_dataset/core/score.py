@@ -20,6 +20,7 @@ class Score:
         parts: Measures besides ``value``, for the answer type's metrics.
         cut_off: Whether the reply ran out of tokens. It still scores if it had already given a whole answer.
         rule: The name of the rule that read the answer, such as ``declaration``; None if there was none.
+        refused: Whether the model, or a filter before it, would not answer.
     """
 
     value: float
@@ -29,11 +30,12 @@ class Score:
     parts: Mapping[str, float] = field(default_factory=dict)
     cut_off: bool = False
     rule: str | None = None
+    refused: bool = False
 
     @property
     def status(self) -> str:
-        """``failed``, ``cut_off``, ``unreadable`` or ``answered``."""
-        if self.failed or self.cut_off:
-            return "failed" if self.failed else "cut_off"
+        """``failed``, ``refused``, ``cut_off``, ``unreadable`` or ``answered``."""
+        if self.failed or self.refused or self.cut_off:
+            return "failed" if self.failed else "refused" if self.refused else "cut_off"
         # A count that is missing from a reply with two parts is imputed as 0, so it is reported too.
         return "unreadable" if self.parsed is None or self.parts.get("partial") else "answered"

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
-from urllib.parse import urlsplit
 
 from ..answers.reading.reasoning import as_thought, closes_unopened_thought
 from ..answers.scoring import score
@@ -29,9 +28,8 @@ if TYPE_CHECKING:
 TASK_VERSION = 2  # raised when the scores of every task stop being comparable with earlier ones
 
 BUDGET = 1024  # new tokens, as in the VGCure paper
-LARGEST_BUDGET = 2048  # that a long gold answer may bring
 ROOM_TO_REASON = 3072  # more, when the prompt asks for reasoning
-API_BUDGET = 16_384  # for a model behind an API, which may reason at length whatever it is asked
+API_BUDGET = 16_384  # for a model that may reason at length whatever it is asked
 
 LOG_KEY = "vgcure"  # under which a harness logs each row's record
 QUIZ_KEY = "vgcure_quiz"  # under which a quiz saves a record that has only the origin, as a row holds its answer
@@ -78,9 +76,9 @@ def check_askable(dataset: "Dataset", asked: EvalTask, condition: Condition) -> 
     """Raise ``VGCureError`` if a dataset has no rows of a task, or if they cannot be asked under a condition."""
     dataset.require(asked.task.config, asked.subset)
     if not condition.can_ask(asked.task):
-        raise VGCureError(f"{asked.task.eval_task} asks about the picture itself; leave it out, or unset VGCURE_INPUT.")
+        raise VGCureError(f"{asked.task.eval_task} asks about the picture itself; leave it out, or use another input.")
     if condition.shows_text and dataset.record(asked.task.config).imported:
-        raise VGCureError("The authors' release has no edge lists to write out; use VGCURE_INPUT=image or none.")
+        raise VGCureError("The authors' release has no edge lists to write out; use the input image or none.")
 
 
 def left_out(dataset: "Dataset", members: Sequence[EvalTask], condition: Condition) -> dict[str, VGCureError]:
@@ -112,9 +110,10 @@ def prompt(condition: Condition, wording: Wording, row: Row) -> str:
 
 def budget(dataset: "Dataset", asked: EvalTask, condition: Condition) -> int:
     """The usual number of new tokens, raised if a gold answer might not fit. A byte is at most about a token."""
-    longest = max(len(row["answer"].encode()) for row in dataset.rows(asked.source, ["answer"]))
+    rows = dataset.rows(asked.source, ["id", "answer"])
+    longest = max(len(row["answer"].encode()) for row in rows if config_of(row["id"]) == asked.task.config)
     is_imported = dataset.record(asked.task.config).imported  # the authors' rows keep the authors' budget
-    tokens = BUDGET if is_imported else min(LARGEST_BUDGET, max(BUDGET, longest + 16))
+    tokens = BUDGET if is_imported else max(BUDGET, longest + 16)
     return tokens + (ROOM_TO_REASON if condition.asks_for_reasoning else 0)
 
 
@@ -187,12 +186,6 @@ class Origin(NamedTuple):
 
 _ORIGIN_KEYS = [{"questions_id": "basis", "appearance": "look"}.get(name, name) for name in Origin._fields]
 _logged_cells = itemgetter(*LOGGED_COLUMNS)
-
-
-def without_secrets(address: str) -> str:
-    """A server's address as it may be shown or logged: with no password or query."""
-    url = urlsplit(address)
-    return url._replace(netloc=url.netloc.rpartition("@")[2], query="").geturl()
 
 
 def log_record(

@@ -96,8 +96,12 @@ class Requests:
         in_subsets = (m for m in self.members if m.subset)
         return {m.task.config: len(self.dataset.subset_ids(m.subset)[m.task.config]) for m in in_subsets} | whole
 
+    def budgets(self) -> dict[str, int]:
+        """The usual limit on a reply's tokens, by config."""
+        return {member.task.config: protocol.budget(self.dataset, member, self.condition) for member in self.members}
+
     def budget(self) -> int:
-        return max(protocol.budget(self.dataset, member, self.condition) for member in self.members)
+        return max(self.budgets().values())
 
     def _of(self, member: EvalTask, pictures: dict[bytes, bytes]) -> Iterator[Request]:
         config = member.task.config

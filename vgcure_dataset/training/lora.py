@@ -10,7 +10,7 @@ from typing import Any
 
 from ..core.support.errors import VGCureError, first_line
 from ..dataset.store.dataset import Dataset
-from ..evaluation.local.loading import load_model, load_processor
+from ..evaluation.local.loading import load_model, load_processor, without_cudnn_attention
 from .examples import TrainingSet, training_split
 from .presets import PRESETS, Settings
 from .record import earlier_record, save_record
@@ -97,7 +97,8 @@ def train(
     if "steps" in record:  # finished earlier; only the merge may be left to do
         trainer.model.load_adapter(str(out), "default", strict_adapter_check="error")
     else:
-        trainer.train(resume_from_checkpoint=checkpoint)
+        with without_cudnn_attention():
+            trainer.train(resume_from_checkpoint=checkpoint)
         trainer.save_model()
         if held_out:
             before = trainer.state.log_history[0]["eval_loss"]  # a checkpoint keeps the history

@@ -11,5 +11,6 @@ aggregate_metric_list:
   - {metric: unreadable, aggregation: mean, weight_by_size: true}
   - {metric: failed, aggregation: mean, weight_by_size: true}
   - {metric: cut_off, aggregation: mean, weight_by_size: true}
+  - {metric: refused, aggregation: mean, weight_by_size: true}
 metadata:
   version: 2

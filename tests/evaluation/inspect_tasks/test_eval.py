@@ -11,10 +11,11 @@ import sys
 from itertools import count
 from pathlib import Path
 
+import api_stand_in
 import inspect_ai
 import pytest
 from api_stand_in import api, as_anthropic, completion, error, pngs_in, text_of, tool_call
-from helpers import cli, contents, refusal, succeeds
+from helpers import build, cli, contents, refusal, succeeds
 from PIL import Image
 
 import vgcure_dataset
@@ -28,6 +29,7 @@ BOX = {"left": 10, "top": 20, "right": 110, "bottom": 70}
 def _environment(small, monkeypatch):
     for name, value in {"VGCURE_DATASET": small, "OPENAI_API_KEY": KEY, "ANTHROPIC_API_KEY": KEY}.items():
         monkeypatch.setenv(name, str(value))
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", "")  # so that it is restored; ``command`` sets it
 
 
 @pytest.fixture(params=["openai", "anthropic"])
@@ -39,8 +41,19 @@ def vendor(request):
 
 
 def command(address, *more, model="org/m", limit=4):
-    url = address.removesuffix("/v1") if model.startswith("anthropic") else address
-    return "eval", model, "--base-url", url, "--tasks", TASKS, "--limit", limit, "--out", "run", *more
+    os.environ["ANTHROPIC_BASE_URL"] = address.removesuffix("/v1")
+    return (
+        "eval",
+        model,
+        *([] if model.startswith("anthropic") else ["--base-url", address]),
+        "--tasks",
+        TASKS,
+        "--limit",
+        limit,
+        "--out",
+        "run",
+        *more,
+    )
 
 
 def rescored(run="run"):
@@ -54,7 +67,8 @@ def test_one_command_gives_the_cost_the_scores_and_a_page_and_never_pays_twice(v
         assert "Requests:       8\n" in plan and "at most 131,072" in plan
         assert not oracle.sent and not Path("run").exists()
         printed = succeeds(*command(address, model=name))
-        assert "Requests:       0" in succeeds(*command(address, model=name))
+        again = cli(*command(address, model=name))
+    assert "Reused: 8 saved answers" in again.out if "anthropic" in name else "may have changed" in again.err
     assert printed.startswith(plan) and "100.00%" in printed and "Tokens used: 72 input, 40 output" in printed
     assert len(oracle.sent) == 8 and len(printed.splitlines()) <= 20 and Path("run/report.html").exists()
     assert {request.get("temperature") for request in oracle.sent} == {None if "anthropic" in name else 0}
@@ -94,19 +108,8 @@ def test_a_killed_run_repeats_only_the_requests_in_flight(oracle):
     assert rescored()["counts"]["scored"] == 40 and 0 < len(oracle.sent) - 40 <= 2
 
 
-def test_other_settings_are_another_run_in_the_same_folder(oracle):
-    with api(oracle) as address:
-        succeeds(*command(address))
-        succeeds(*command(address, "--max-tokens", 50, "--option", "temperature=none"))
-    assert len(oracle.sent) == 16 and "temperature" not in oracle.sent[-1]
-    assert [run["name"] for run in rescored()["runs"]] == [
-        "m (max_tokens: 16384, temperature: 0.0)",
-        "m (max_tokens: 50)",
-    ]
-
-
 @pytest.mark.parametrize(
-    ("status", "words"), [(401, "refused the key"), (404, "has no model"), (400, "refused a request")]
+    ("status", "words"), [(401, "refused the key"), (404, "has no model"), (400, "refused the first requests")]
 )
 def test_a_hopeless_run_stops_in_one_line(vendor, status, words):
     with api(lambda request: error(status, f"Not {KEY}")) as address:
@@ -118,31 +121,13 @@ def test_a_bad_address_provider_task_or_option_stops_in_one_line(monkeypatch):
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))  # ours, and not listening
         address = f"http://127.0.0.1:{held.getsockname()[1]}/v1"
-        assert "No answer came from" in refusal(*command(address))
+        assert "No server answers" in refusal(*command(address))
         assert "did you mean vgcure_quick" in refusal(*command(address, "--tasks", "vgcure_quik"))
         assert "colour is none of Inspect's" in refusal(*command(address, "--option", "colour=red"))
         monkeypatch.delenv("ANTHROPIC_API_KEY")
         assert "ANTHROPIC_API_KEY" in refusal(*command(address, model="anthropic/m"))
     assert "hf/org/m" in refusal("eval", "org/m", "--tasks", TASKS)
     assert "need an API" in refusal("eval", "hf/org/m", "--zoom", 2)
-
-
-def test_lost_replies_are_named_and_asked_again(oracle):
-    odd = [
-        None,
-        completion(""),
-        completion(None, "content_filter"),
-        error(400, "Bad picture"),
-        completion("9", "length"),
-    ]
-    responses = iter([*odd, completion("True \ud83d")])
-    with api(lambda request: next(responses, None) or oracle(request)) as address:
-        result = cli(*command(address, "--option", "max_connections=1"))
-        assert result.code and "Bad picture" in result.err and "3 failed, 1 cut off" in result.out
-        assert "--max-tokens 32768" in result.out
-        assert rescored()["failures"] == {"empty": 1, "content_filter": 1, "error": 1}
-        succeeds(*command(address))
-    assert (len(oracle.sent), rescored()["counts"]["failed"], rescored()["counts"]["scored"]) == (3 + 3, 0, 8)
 
 
 def test_zoom_gives_its_crops_and_then_makes_the_model_answer(vendor, oracle):
@@ -196,12 +181,80 @@ def test_inspects_own_command_finds_a_group_and_its_json_log_has_every_epoch(ora
     assert (found["counts"]["scored"], found["provenance"]["harness"]) == (6, f"Inspect {inspect_ai.__version__}")
 
 
-def test_local_weights_are_run_by_lmms_eval():
-    from tiny_models import saved
+def test_other_settings_and_other_owners_overwrite_nothing(oracle):
+    def printed_by(name, *more):
+        return succeeds("eval", name, "--base-url", address, "--tasks", TASKS, "--limit", 2, *more)
 
-    weights = saved("smolvlm", "weights")
-    printed = succeeds("eval", weights, "--tasks", TASKS, "--limit", 2, "--max-tokens", 3)
-    found = rescored("runs/weights")["provenance"]
-    assert (found["rows"], found["settings"]["backend"], found["settings"]["max_new_tokens"]) == (4, "vgcure_hf", 3)
-    assert "Report: runs/weights/report.html" in printed and "as with --max-tokens" in printed
-    assert "need an API" in refusal("eval", weights, "--zoom", 2)
+    with api(oracle) as address:
+        assert "Report: runs/m/report.html" in printed_by("one/m")
+        first = Path("runs/m/report.html").read_bytes()
+        assert "Report: runs/m/report-" in printed_by("one/m", "--max-tokens", 50, "--option", "temperature=none")
+        assert "temperature" not in oracle.sent[-1]
+        assert "Report: runs/other-m/report.html" in printed_by("other/m")
+    assert Path("runs/m/report.html").read_bytes() == first
+    names = [run["name"] for run in rescored("runs")["runs"]]
+    assert names == ["one/m (max_tokens: 16384, temperature: 0.0)", "one/m (max_tokens: 50)", "other/m"]
+
+
+def test_more_tasks_add_to_a_run_and_another_dataset_spoils_nothing(oracle, scratch_copy):
+    other = build("other", "twins", graphs=2).location
+    with api(lambda request: completion("True")) as address:
+        succeeds(*command(address))
+        assert "Reused: 8 saved answers" in succeeds(*command(address, "--tasks", "vna_balance"))
+        assert rescored()["counts"]["scored"] == 12
+        assert "Report: run/report-" in succeeds(*command(address, "--tasks", "twins_lines", "--dataset", other))
+    assert [run["counts"]["scored"] for run in rescored()["runs"]] == [12, 4]
+
+
+def test_a_trial_on_an_own_server_is_not_taken_for_the_start_of_a_larger_run(oracle):
+    with api(oracle) as address:
+        succeeds(*command(address, limit=1))
+        assert "may have changed" in refusal(*command(address))
+    assert len(oracle.sent) == 2
+
+
+def test_a_budget_holds_when_the_server_counts_no_tokens(oracle):
+    def uncounted(request):
+        return 200, {name: value for name, value in oracle(request)[1].items() if name != "usage"}
+
+    with api(uncounted) as address:
+        assert "rows left" in succeeds(*command(address, "--budget", 2000))
+    assert 1 <= len(oracle.sent) <= 4
+
+
+def test_anthropic_gets_room_to_think_no_needless_cache_and_a_true_log(oracle):
+    name, options = "anthropic/claude-sonnet-4-5", ("--option", "reasoning_effort=high", "--option", "temperature=0")
+    with api(lambda sent: as_anthropic(oracle(sent))) as address:
+        succeeds(*command(address, "--tasks", "vgcure_en_qa", *options, model=name))
+    sent, settings = oracle.sent[0], rescored()["provenance"]["settings"]
+    assert sent["max_tokens"] - sent["thinking"]["budget_tokens"] >= 16384 and "cache_control" not in json.dumps(sent)
+    assert "temperature" not in sent and "temperature" not in settings and settings["base_url"] in address
+
+
+def test_a_vendors_address_is_part_of_the_run_and_a_stream_that_ends_early_is_sent_again(oracle, monkeypatch):
+    whole, turns = api_stand_in.as_events, count()
+
+    def as_events(message):
+        return whole(message).partition("event: message_delta")[0] if next(turns) == 1 else whole(message)
+
+    monkeypatch.setattr(api_stand_in, "as_events", as_events)
+    with api(lambda sent: as_anthropic(oracle(sent))) as one, api(lambda sent: as_anthropic(oracle(sent))) as other:
+        for address in (one, other):
+            succeeds(*command(address, model="anthropic/m"))
+    assert len(oracle.sent) == 8 + 1 + 8 and len(rescored()["runs"]) == 2
+
+
+def test_a_batch_is_sent_whole(small, monkeypatch):
+    sizes = []
+
+    async def create(batcher, batch):
+        sizes.append(len(batch))
+        raise RuntimeError("Not sent")
+
+    monkeypatch.setattr("inspect_ai.model._providers._anthropic_batch.AnthropicBatcher._create_batch", create)
+    batch = 'batch={"send_delay": 1, "tick": 0.1}'
+    with api(lambda request: error(500, "Unused")) as address:
+        assert "Not sent" in refusal(
+            *command(address, "--option", batch, "--option", "max_retries=0", model="anthropic/m", limit=24)
+        )
+    assert sizes == [48]

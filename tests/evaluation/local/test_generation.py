@@ -7,10 +7,10 @@ import torch
 from PIL import Image
 from tiny_models import tiny
 
-from lmms_eval_tasks.models import loading
 from vgcure_dataset.dataset.store.dataset import Dataset
 from vgcure_dataset.evaluation.local import decoding
 from vgcure_dataset.evaluation.local.generation import SHARED_PREFIX_TYPES, Generator, Prompt, why_plain
+from vgcure_dataset.evaluation.local.model import LocalModel
 
 TEXTS = ["A graph. How many nodes?", "A graph. Is E1 a neighbor of E10? Say True or False.", "A graph. Why?"]
 
@@ -81,25 +81,17 @@ def test_template_options_opened_thoughts_special_marks_and_both_ends():
     assert (thinking.text, thinking.usage.cut_off) == ("<think>\nAnswer: 3. But", True)
 
 
-@pytest.mark.parametrize(("has_units", "dtype"), [(False, torch.float32), (True, torch.bfloat16)])
-def test_the_default_dtype_on_a_cpu_is_its_fastest(has_units, dtype, monkeypatch):
+def test_the_default_dtype_on_a_cpu_is_float32():
     model, processor = tiny("llava")
     for part in (model.to(torch.float16), processor):
         part.save_pretrained("model")
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_bf16": has_units})
-    assert loading.load("model", None, "auto", torch.device("cpu"), {})[0].dtype == dtype
-
-
-@pytest.mark.parametrize(("slowness", "dtype"), [(0.6, "bfloat16"), (0.95, "float32"), (1.7, "float32")])
-def test_vector_instructions_for_bfloat16_are_used_only_where_they_are_faster(slowness, dtype, monkeypatch):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
-    monkeypatch.setattr(loading, "_layer_seconds", {torch.bfloat16: slowness, torch.float32: 1}.get)
-    assert loading.fastest_dtype(torch.device("cpu")) == dtype
+    assert LocalModel("model", device="cpu").dtype == "float32"
 
 
 def test_logits_match_with_smolvlms_real_weights(pictures):
     options = {"do_image_splitting": False}
-    parts = loading.load("HuggingFaceTB/SmolVLM-256M-Instruct", None, "float32", torch.device("cpu"), options)
+    loaded = LocalModel("HuggingFaceTB/SmolVLM-256M-Instruct", device="cpu", **options).generator
+    parts = loaded.model, loaded.processor
     assert_same_logits(Generator(*parts, 40, options), pictures[:1], tolerance=2e-3)
 
 

@@ -6,7 +6,7 @@ import io
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from tabulate import tabulate
@@ -97,20 +97,27 @@ def as_csv(tables: Sequence[Table]) -> str:
     return file.getvalue()
 
 
+def _grid(table: Table, escaped: Callable[[str], str], form: str) -> str:
+    header = ["", *(escaped(f"{column.group} {column.label}") for column in table.columns)]
+    rows = [
+        [escaped(line.heading), *(f"{value_text(cell)} {interval_text(cell)}".strip() for cell in line.cells)]
+        for line in table.lines
+    ]
+    return tabulate(rows, header, form, disable_numparse=True, colalign=["left"] + ["right"] * len(table.columns))
+
+
 def as_markdown(tables: Sequence[Table]) -> str:
     def text(value: str) -> str:
         return re.sub(r"([\\`*_\[\]|~$])", r"\\\1", html.escape(" ".join(value.split()), quote=False))
 
     parts = []
     for table in tables:
-        header = ["", *(text(f"{column.group} {column.label}") for column in table.columns)]
-        rows = [
-            [text(line.heading), *(f"{value_text(cell)} {interval_text(cell)}".strip() for cell in line.cells)]
-            for line in table.lines
-        ]
-        grid = tabulate(rows, header, "pipe", disable_numparse=True, colalign=["left"] + ["right"] * len(table.columns))
-        parts += [f"### {text(table.title)}", grid, *map(text, table.remarks)]
+        parts += [f"### {text(table.title)}", _grid(table, text, "pipe"), *map(text, table.remarks)]
     return "\n\n".join(parts) + "\n"
+
+
+def as_html(table: Table) -> str:
+    return _grid(table, html.escape, "unsafehtml") + "".join(f"<p>{html.escape(note)}</p>" for note in table.remarks)
 
 
 def _latex_text(value: str) -> str:

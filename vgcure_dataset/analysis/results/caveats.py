@@ -24,13 +24,13 @@ _LOSSES = {
     UNREADABLE: ("unreadable", "read some of them in `vgcure report`"),
 }
 _BUDGET_FLAGS = {"lmms-eval": "--gen_kwargs max_new_tokens={}"}
-_BUDGET_FLAGS |= dict.fromkeys(("Inspect", "vgcure eval"), "--max-tokens {}")
+_BUDGET_FLAGS |= dict.fromkeys(("Inspect", "vgcure"), "--max-tokens {}")
 _WHOSE = {AUTHORS: "the authors' rows and prompts", OURS: "the authors' rows with our prompts"}
 
 
 def loss_of(reply: Reply, score: Score) -> str | None:
     """How a reply was lost, if it was."""
-    if reply.usage.finish_reason in (MISFILED, OUT_OF_TOKENS):
+    if reply.usage.finish_reason in (MISFILED, OUT_OF_TOKENS, REFUSED):
         return reply.usage.finish_reason
     return reply.failure if score.failed else UNREADABLE if score.status == UNREADABLE else None
 

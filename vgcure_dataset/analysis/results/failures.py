@@ -14,8 +14,8 @@ Failures = Mapping[str, Sequence[Scored]]  # the replies that scored under 1, by
 
 def reason(task: Task, row: Row, score: Score, wording: Wording) -> str:
     """The reason for a reply that scored under 1."""
-    if score.failed:
-        return reasons.FAILED
+    if score.failed or score.refused:
+        return reasons.FAILED if score.failed else reasons.REFUSED
     if score.parsed is None:
         return reasons.CUT_OFF if score.cut_off else reasons.NO_ANSWER
     general = task.answer_to(row).explain(score.parsed, score.gold, row)

@@ -131,7 +131,9 @@ class Leaderboard:
     def __init__(self, runs: Sequence[ScoredRun], rank_by: str | None = None) -> None:
         self.runs = runs
         headlines = [criterion for criterion in _headlines(runs) if criterion.estimates]
-        self.ranked_by = _named(rank_by, runs, headlines) if rank_by else _default_ranking(runs, headlines)
+        self.ranked_by = (
+            _named(rank_by, runs, headlines) if rank_by else _default_ranking(runs, headlines) if runs else None
+        )
         self.criteria = [self.ranked_by, *headlines] if self.ranked_by and not self.ranked_by.suite else headlines
 
     @cached_property

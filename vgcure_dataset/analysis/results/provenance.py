@@ -17,7 +17,7 @@ def provenance(run: ScoredRun) -> dict[str, Any]:
         "model": run.model,
         "harness": f"{run.setting.harness} {run.harness_version}".strip(),
         "date": run.date,
-        "settings": {**run.setting.options, **run.sent},
+        "settings": {name: value for name, value in {**run.setting.options, **run.sent}.items() if value is not None},
         "condition": vars(run.condition) | ({"appearance": run.appearance} if run.appearance else {}),
         "rows": run.row_count,
         "contradicted_rows_skipped": run.skipped,

@@ -1,7 +1,7 @@
 """Reading the files that a user names, and gathering them into runs that each have a name of their own."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -9,21 +9,23 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from ...core import Condition, registry
+from ...core.row import config_of
 from ...core.support.errors import VGCureError
 from ...core.support.progress import progress
 from ...core.support.seeds import digest
 from ...dataset.store.dataset import Dataset
+from ...evaluation.logs import logs_at as eval_logs_at
 from ...evaluation.protocol import Origin
-from . import bare_replies, inspect_logs, lmms_logs, predictions, quiz_replies
+from . import bare_replies, eval_logs, lmms_logs, predictions, quiz_replies
 from .matching import OUR_ID, matched_run
 from .records import Records
 from .reply_file import Pool, ReplyFile
-from .run import Run
+from .run import Run, Setting
 
 # To read a new kind of file, add its reader here. A reader gives None for a file of another kind, and a file that none
 # of them knows is taken for bare replies. If the kind is to be found inside folders, add it to ``_files_at`` as well.
 READERS: Sequence[Callable[[Records, Pool], ReplyFile | None]] = (
-    inspect_logs.read,
+    eval_logs.read,
     lmms_logs.read,
     quiz_replies.read,
     predictions.read,
@@ -54,7 +56,7 @@ def _files_at(source: Source) -> list[Path]:
     if isinstance(source, InMemory):
         return []
     others = chain(source.rglob("*.json"), source.rglob("*.jsonl")) if source.is_dir() else [source]
-    logs = [*lmms_logs.logs_at(source), *inspect_logs.logs_at(source)]
+    logs = [*lmms_logs.logs_at(source), *eval_logs_at(source)]
     return logs or sorted(f for f in others if f == source or not f.name.endswith("_results.json"))
 
 
@@ -91,6 +93,14 @@ def _builds(file: ReplyFile) -> Mapping[str, str]:
     return {**file.builds, registry.tasks()[origin.config].suite: origin.fingerprint} if origin else {}
 
 
+def _label(setting: Setting, rivals: Iterable[Setting]) -> str:
+    """A model's name, with its owner only if a rival has the same name from another, and with any adapter."""
+    path = Path(setting.model)
+    is_shared = any(Path(rival.model).name == path.name and Path(rival.model) != path for rival in rivals)
+    adapter = setting.options.get("adapter")
+    return "/".join(path.parts[-2 if is_shared else -1 :]) + (f" + {Path(str(adapter)).name}" if adapter else "")
+
+
 @dataclass
 class _RunFiles:
     """The files of one run, and the source that the first of them came from."""
@@ -114,13 +124,18 @@ class _RunFiles:
             entry.id for joined in self.files for entry in joined.entries
         )
 
-    @property
-    def model(self) -> str:
+    def add(self, file: ReplyFile) -> None:
+        if file.replaces:
+            task = config_of(file.entries[0].id)
+            self.files = [earlier for earlier in self.files if config_of(earlier.entries[0].id) != task]
+        self.files.append(file)
+
+    def model(self, rivals: Iterable[Setting]) -> str:
         """The model's name if a log gives it, and otherwise that of the file or folder."""
         if isinstance(self.source, InMemory):
             return self.source.name
-        if logged := self.files[0].setting.model:
-            return logged
+        if self.files[0].setting.model:
+            return _label(self.files[0].setting, rivals)
         if self.source.is_dir():
             return self.source.resolve().name
         return self.source.resolve().parent.name if len(self.files) > 1 else self.source.stem
@@ -146,7 +161,7 @@ def _joined(sources: Sequence[Source], pool: Pool, reply_column: str | None) -> 
                 run = _RunFiles(source)
                 candidates.append(run)
                 runs.append(run)
-            run.files.append(file)
+            run.add(file)
         runs[-1].files[0].notes += [note for file in files if not file.entries for note in file.notes]
     return runs
 
@@ -190,13 +205,14 @@ def read_runs(
         named = [nearby]
     pool = Pool()
     joined = _joined(sources, pool, reply_column)
+    settings = [one.files[0].setting for one in joined]
     runs = []
     for number, one in enumerate(joined):
         # Bare ids do not say which style they were asked in, so for them the order of the datasets does.
         first = one.files[0].entries[0]
         has_its_own = len(named) == len(joined) and not (first.row or first.origin)
         own = [named[number]] if has_its_own else named
-        runs.append(matched_run(one.model, one.files, own, pool, is_named=bool(datasets)))
+        runs.append(matched_run(one.model(settings), one.files, own, pool, is_named=bool(datasets)))
         one.files.clear()  # so that the next run can have their memory
     if names and len(names) != len(runs):
         raise VGCureError(f"There are {len(runs)} runs and {len(names)} names; give one --name for each run.")
@@ -204,3 +220,12 @@ def read_runs(
     for run, name in zip(runs, names, strict=False):
         run.name = name
     return runs
+
+
+def read_one_run(logs: Sequence[Path], dataset: Dataset) -> Run:
+    """The logs of some commands that are known to continue each other."""
+    pool = Pool()
+    files = [file for path in logs if (file := _read_file(path, path, pool, None)).entries]
+    run = matched_run(_label(files[0].setting, ()), files, [dataset], pool, is_named=False)
+    _tell_apart([run], logs[:1])
+    return run

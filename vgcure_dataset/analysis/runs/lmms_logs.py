@@ -8,7 +8,8 @@ from typing import Any
 
 from ...core import Row
 from ...core.reply import Reply, Usage
-from ...evaluation.protocol import LOG_KEY, eval_tasks, read_record, with_finish_reason, without_secrets
+from ...evaluation.addresses import without_secrets
+from ...evaluation.protocol import LOG_KEY, eval_tasks, read_record, with_finish_reason
 from .records import Record, Records
 from .reply_file import Entry, Pool, ReplyFile
 from .run import Setting
@@ -39,7 +40,7 @@ def _model_name(backend: str, arguments: Mapping[str, str]) -> str:
     model = next((arguments[key] for key in ("pretrained", "model_version", "model") if key in arguments), None)
     if model is None:
         return " ".join([backend, *(arguments[key] for key in ("mode", "reply") if key in arguments)])
-    return Path(model).name + (f" + {Path(arguments['adapter']).name}" if "adapter" in arguments else "")
+    return model
 
 
 def _setting(results: Mapping[str, Any]) -> Setting:
@@ -121,4 +122,5 @@ def read(records: Records, pool: Pool) -> ReplyFile | None:
         date=ours.get("date", day),
         harness_version=ours.get("harness_version", ""),
         sent=sent,
+        replaces=ours.get("asks_afresh", False),
     )

@@ -45,7 +45,9 @@ class ReplyFile:
         date: When its command was run, in ISO form, if it says.
         row_counts: How many rows of each config a whole run has, if it says.
         harness_version: The release of the program that wrote it.
-        sent: The generation settings that its requests had, where ``setting`` does not say them.
+        sent: The generation settings that its requests had, where ``setting`` does not say them. None for one that
+            was left out.
+        replaces: Whether it takes the place of earlier files of its task, whose model may have been another.
         notes: What a user should know about it.
     """
 
@@ -58,6 +60,7 @@ class ReplyFile:
     row_counts: Mapping[str, int] = field(default_factory=dict)
     harness_version: str = ""
     sent: Mapping[str, object] = field(default_factory=dict)
+    replaces: bool = False
     notes: list[str] = field(default_factory=list)
 
 

@@ -16,7 +16,7 @@ class Setting:
 
     Attributes:
         harness: The program that wrote the log.
-        model: The model's name, as tables show it.
+        model: The model's whole name.
         options: Everything about the model and its requests that can change a reply.
     """
 

@@ -14,11 +14,17 @@ def _register(name: str) -> None:
         from inspect_ai.model import get_model
 
         from ..requests import Requests
+        from .sending import server_of
         from .tasks import inspect_task
 
         try:
+            requests, model = (
+                Requests.named([name], dataset, Condition.from_environment(input, prompt, zoom)),
+                get_model(),
+            )
+            options = model.config.model_dump(exclude_none=True)
             return inspect_task(
-                Requests.named([name], dataset, Condition.from_environment(input, prompt, zoom)), get_model()
+                requests, requests.each, model, server_of(model, "", options.get("max_retries")), options
             )
         except VGCureError as error:
             raise SystemExit(f"Error: {error}") from None

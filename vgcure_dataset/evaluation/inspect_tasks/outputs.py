@@ -4,12 +4,24 @@ from collections.abc import Iterable
 
 from inspect_ai.model import ContentReasoning, ContentText, ModelOutput, ModelUsage
 
-from ...core.reply import TOO_LONG, Reply
+from ...core.reply import TOO_LONG, Reply, Usage
+from ..protocol import LOG_KEY
 from ..responses import reply_in
 
 
 def reply_of(output: ModelOutput, usages: Iterable[ModelUsage] = ()) -> Reply:
-    """``usages`` are those of all of a sample's requests."""
+    """``usages`` are those of all of a sample's requests. ``sending`` has noted how the last one ended."""
+    reply = _as_inspect_has_it(output, usages)
+    if not (ours := (output.metadata or {}).get(LOG_KEY)):
+        return reply
+    ending = Usage.of(ours)
+    return Reply(
+        reply.text,
+        reply.usage._replace(finish_reason=ending.finish_reason, budget=ending.budget, left_out=ending.left_out),
+    )
+
+
+def _as_inspect_has_it(output: ModelOutput, usages: Iterable[ModelUsage]) -> Reply:
     if output.error or not output.choices:
         return Reply.failed()
     if output.stop_reason == "model_length" and not output.usage:  # its text is then the server's error

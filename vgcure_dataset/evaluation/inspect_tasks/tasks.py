@@ -1,38 +1,29 @@
 """An Inspect task from some requests: their samples, the scorer and the metrics."""
 
-import ipaddress
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Mapping, Sequence
 from functools import cache
 from statistics import fmean
-from urllib.parse import urlsplit
+from typing import Any
 
 from inspect_ai import Task
 from inspect_ai.dataset import MemoryDataset, Sample
-from inspect_ai.model import ChatMessageUser, Content, ContentImage, ContentText, GenerateConfig, Model, ModelName
+from inspect_ai.model import ChatMessageUser, Content, ContentImage, ContentText, GenerateConfig, Model
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, Value, metric, scorer
-from inspect_ai.solver import TaskState, generate
+from inspect_ai.solver import Generate, Solver, TaskState, generate, solver
 
 from ...answers.scoring import score_reply
 from ...core import registry
 from ...core.metric import LOSSES
 from ...core.row import config_of, picture_url
-from ..protocol import API_BUDGET, LOG_KEY, log_record, read_record
+from ..protocol import LOG_KEY, log_record, read_record
 from ..requests import Request, Requests
+from ..server import Server, request_settings
 from .outputs import reply_of
+from .sending import ROW_KEY, as_config, following_our_rules, is_own_server
 from .zoom import answer_with_zoom
 
-SERVER_PROVIDERS = ("openai-api", "vllm", "sglang", "ollama", "llama-cpp-python", "hf")
-
-
-def is_self_hosted(model: Model) -> bool:
-    """Whether a model runs on the user's own machine or network. A vendor may need its own temperature."""
-    host = urlsplit(model.api.base_url or "").hostname or ""
-    try:
-        is_local = ipaddress.ip_address(host).is_private
-    except ValueError:
-        is_local = "." not in host or host.endswith((".local", ".internal"))
-    return is_local and ModelName(model).api in SERVER_PROVIDERS
+UNLOGGED = ("extra_headers", "timeout")  # the first may hold a key, and the second is ours to keep
 
 
 @metric(scores="unreduced")
@@ -73,8 +64,22 @@ def vgcure_scorer() -> Scorer:
     return score
 
 
-def inspect_task(requests: Requests, model: Model, answered: Collection[str] = ()) -> Task:
-    """The task of those requests whose rows are not among the ids ``answered``."""
+@solver
+def answer(crops: int) -> Solver:
+    """Ask the model, which may zoom so many times first."""
+    ask = answer_with_zoom(crops) if crops else generate()
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        state.store.set(ROW_KEY, {name: state.metadata[LOG_KEY][name] for name in ("id", "graph_id")})
+        return await ask(state, generate)
+
+    return solve
+
+
+def inspect_task(
+    requests: Requests, asked: Sequence[Request], model: Model, server: Server, options: Mapping[str, Any]
+) -> Task:
+    """The task of those of the requests that are ``asked``. ``options`` are the user's generation options."""
     url = cache(picture_url)  # a picture's rows share one copy
 
     def sample(request: Request) -> Sample:
@@ -86,12 +91,18 @@ def inspect_task(requests: Requests, model: Model, answered: Collection[str] = (
             metadata={LOG_KEY: log_record(request.origin, request.row)},
         )
 
-    zoom = requests.condition.zoom
+    logged = {name: value for name, value in options.items() if name not in UNLOGGED}
+    settings = request_settings(logged, is_own_server(model), requests.budget())
+    # Anthropic charges more for writing its cache, which only a picture that comes again would be read from.
+    pictures = [request.picture for request in asked if request.picture]
+    may_cache = requests.condition.zoom or len(set(pictures)) < len(pictures)
+    unlogged = {name: value for name, value in options.items() if name in UNLOGGED}
     return Task(
-        MemoryDataset([sample(request) for request in requests.each if request.row["id"] not in answered]),
-        solver=answer_with_zoom(zoom) if zoom else generate(),
+        MemoryDataset(list(map(sample, asked))),
+        solver=answer(requests.condition.zoom),
         scorer=vgcure_scorer(),
-        config=GenerateConfig(max_tokens=API_BUDGET, temperature=0 if is_self_hosted(model) else None),
+        model=following_our_rules(model, server, settings, unlogged),
+        config=GenerateConfig(**{"cache_prompt": None if may_cache else False} | as_config(settings.fields)),
         version=max(request.origin.task_version for request in requests.each),
-        metadata={LOG_KEY: {"rows": requests.whole_counts()}},
+        metadata={LOG_KEY: {"rows": requests.whole_counts(), "address": server.address}},
     )

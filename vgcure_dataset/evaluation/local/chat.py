@@ -53,6 +53,9 @@ class Chat:
         system = [("system", self.system, 0)] if self.system else []
         return self._rendered([*system, ("user", text, pictures)], add_generation_prompt=True)
 
+    def is_thinking(self, generated: Sequence[int]) -> bool:
+        return bool(left_open(self.opened + self.tokenizer.decode(generated)))
+
     def reply(self, input_tokens: int, generated: Sequence[int]) -> Reply:
         said = list(takewhile(lambda token: token not in self.ends, generated))
         finished = len(said) < len(generated)

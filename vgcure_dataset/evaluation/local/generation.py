@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from typing import Any
+from typing import Any, Self
 
 import torch
-from loguru import logger
-from transformers import DynamicCache, RepetitionPenaltyLogitsProcessor
+from transformers import DynamicCache, RepetitionPenaltyLogitsProcessor, StoppingCriteriaList
 
 from ...core.reply import Reply
+from ...core.support.progress import note
+from ..protocol import API_BUDGET
 from .chat import Chat
 from .decoding import Batched, Decoder, Packed, Prefix
 
@@ -39,6 +40,49 @@ class Prompt:
     max_new_tokens: int
     options: Mapping[str, Any] = field(default_factory=dict)  # for ``generate``; empty means greedy
     repetition_penalty: float | None = None  # None leaves it to the checkpoint
+    may_think_longer: bool = False  # whether ``max_new_tokens`` is only our default, and starts after any thought
+
+    @classmethod
+    def of(cls, text: str, settings: Mapping[str, Any]) -> Self:
+        """From generation settings as lmms-eval writes them."""
+        options = dict(settings)
+        limit, may_think_longer = int(options.pop("max_new_tokens", 256)), options.pop("may_think_longer", False)
+        if (options.pop("do_sample", False) and "temperature" not in options) or options.get("temperature"):
+            options["do_sample"] = True
+        else:
+            options = {name: value for name, value in options.items() if name not in ("temperature", "top_p", "top_k")}
+        if options.get("num_beams") == 1:
+            del options["num_beams"]
+        penalty = options.pop("repetition_penalty", None)
+        return cls(text, limit, options, penalty and float(penalty), may_think_longer)
+
+
+class TokenLimit:
+    """When one reply has had its tokens. A model that is still thinking at its limit may get more, up to the API's."""
+
+    def __init__(self, prompt: Prompt, chat: Chat, room: int) -> None:
+        self.tokens = self._step = prompt.max_new_tokens
+        self._chat, self._was_thinking = chat, False
+        self.most = max(self._step, min(API_BUDGET, room)) if prompt.may_think_longer else self._step
+
+    def is_reached(self, generated: Sequence[int]) -> bool:
+        if len(generated) == self.tokens < self.most:
+            is_thinking = self._chat.is_thinking(generated)
+            if (is_thinking or self._was_thinking) and not is_looping(generated):  # once more, for the answer
+                self.tokens = min(self.most, self.tokens + self._step)
+            self._was_thinking = is_thinking
+        return len(generated) >= self.tokens
+
+
+def is_looping(tokens: Sequence[int], window: int = 512, phrase: int = 16) -> bool:
+    """Whether nearly every phrase of a reply's end has been said before.
+
+    >>> is_looping([1, 2, 3] * 400), is_looping(range(1200))
+    (True, False)
+    """
+    phrases = [tuple(tokens[at : at + phrase]) for at in range(len(tokens) - phrase + 1)]
+    new = set(phrases[-window:]).difference(phrases[:-window])
+    return len(new) < len(phrases[-window:]) / 10
 
 
 def why_plain(model: Any) -> str | None:
@@ -97,7 +141,28 @@ class Generator:
         if not _out_of_memory(error) or size == 1:
             raise error
         self.batch_size = size // 2
-        logger.warning(f"Out of memory; going on with batches of {self.batch_size}.")
+        note(f"Out of memory; going on with batches of {self.batch_size}.")
+
+    def _limit(self, prompt: Prompt, input_tokens: int) -> TokenLimit:
+        context = getattr(self.model.config.get_text_config(), "max_position_embeddings", None)
+        return TokenLimit(prompt, self.chat, context - input_tokens if context else API_BUDGET)
+
+    def _generated(self, inputs: Any, prompt: Prompt, options: Mapping[str, Any]) -> list[Reply]:
+        """One ``generate`` call, on a batch of prompts with equal settings."""
+        start = 0 if self.model.config.is_encoder_decoder else inputs["input_ids"].shape[1]
+        limits = [self._limit(prompt, start) for _ in inputs["input_ids"]]
+
+        def are_reached(tokens: Any, scores: Any, **others: Any) -> Any:
+            reached = [limit.is_reached(row) for limit, row in zip(limits, tokens[:, start:].tolist(), strict=True)]
+            return torch.tensor(reached, device=tokens.device)
+
+        may_go_on = limits[0].most > prompt.max_new_tokens and options["num_beams"] == 1
+        criteria = StoppingCriteriaList([are_reached] if may_go_on else [])
+        most = limits[0].most if may_go_on else prompt.max_new_tokens
+        output = self.model.generate(**inputs, max_new_tokens=most, stopping_criteria=criteria, **options)
+        # A row that reached its limit is padded, perhaps with a token that would pass for its end.
+        generated = [row[: limit.tokens] for limit, row in zip(limits, output[:, start:].tolist(), strict=True)]
+        return list(map(self.chat.reply, inputs["attention_mask"].sum(1).tolist(), generated))
 
     @torch.inference_mode()
     def plain(self, prompts: Sequence[Prompt], pictures: Sequence[Any], together: bool = False) -> list[Reply]:
@@ -111,12 +176,9 @@ class Generator:
                 inputs = self.inputs(texts, pictures)
                 options = {"do_sample": False, "num_beams": 1, "eos_token_id": self.chat.ends, **first.options}
                 options["repetition_penalty"] = self._penalty(first)
-                output = self.model.generate(**inputs, max_new_tokens=first.max_new_tokens, **options)
+                replies += self._generated(inputs, first, options)
             except (RuntimeError, MemoryError) as error:
                 self._halve(error, len(texts))
-                continue
-            start = 0 if self.model.config.is_encoder_decoder else inputs["input_ids"].shape[1]
-            replies += map(self.chat.reply, inputs["attention_mask"].sum(1).tolist(), output[:, start:].tolist())
         return replies
 
     @torch.inference_mode()
@@ -158,6 +220,9 @@ class Generator:
         start = Packed if takes_a_packed_mask(self.model) else Batched.of
         decoder: Decoder = start(self.model, prefix, len(suffixes))
         generated: list[list[int]] = [[] for _ in suffixes]
+        limits = [
+            self._limit(prompt, len(prefix.tokens) + len(own)) for prompt, own in zip(prompts, suffixes, strict=True)
+        ]
         pending = dict(enumerate(suffixes))
         while pending:
             taken, logits = decoder.feed(pending)
@@ -170,7 +235,7 @@ class Generator:
             for question, token in zip(ready, chosen, strict=True):
                 generated[question].append(token)
                 pending[question] = [token]
-                if token in self.chat.ends or len(generated[question]) >= prompts[question].max_new_tokens:
+                if token in self.chat.ends or limits[question].is_reached(generated[question]):
                     del pending[question]
             decoder = decoder.successor(pending)
 
@@ -178,7 +243,7 @@ class Generator:
         """Greedy replies from one pass over the picture and the prompts' common start."""
         prepared = self.prefill([prompt.text for prompt in prompts], pictures)
         if prepared is None:
-            logger.warning("These prompts do not share a start that holds the picture; taking the plain path.")
+            note("These prompts do not share a start that holds the picture; taking the plain path.")
             return self.plain(prompts, pictures)
         prefix, suffixes = prepared
         replies: list[Reply] = []

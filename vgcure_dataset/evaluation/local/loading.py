@@ -1,10 +1,16 @@
-"""Loading models and processors, for training and for the lmms-eval backend alike."""
+"""Loading models and processors, for training and evaluation alike."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from ...core.support.errors import VGCureError, first_line
+from ...core.support.seeds import digest
+from ...dataset.store.writer import file_hash
 
+_WEIGHTS_AND_SETTINGS = (".safetensors", ".bin", ".json", ".jinja", ".model", ".txt", ".py")
 DTYPES = ("auto", "float32", "bfloat16", "float16")
 
 
@@ -57,3 +63,44 @@ def load_model(name: str, dtype: str, **options: Any) -> Any:
         return AutoModelForImageTextToText.from_pretrained(name, dtype=dtype, **options)
     except (OSError, ValueError) as error:
         raise _cannot_load(name, error) from error
+
+
+def with_adapter(model: Any, adapter: str, pretrained: str) -> Any:
+    from peft import PeftModel
+
+    try:
+        # Not merged: in bfloat16, adding a small update to the weights would round much of it away.
+        # Strict, or peft only warns of weights that fit no layer, and the base model is scored.
+        return PeftModel.from_pretrained(model, adapter, strict_adapter_check="error").get_base_model()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise VGCureError(
+            f"Cannot load the adapter {adapter} ({first_line(error)}); give the folder that "
+            f"`vgcure train --model {pretrained}` wrote. If it was saved under an older transformers, whose layers "
+            "had other names, merge it into its model there."
+        ) from error
+
+
+def content_id(name: str, marker: str, revision: str | None = None) -> str:
+    """A folder's content hash, or the commit of a Hub repository. Either changes when the weights do."""
+    from transformers.utils import cached_file
+
+    if Path(name).is_dir():
+        files = sorted(path for path in Path(name).iterdir() if path.is_file() and path.suffix in _WEIGHTS_AND_SETTINGS)
+        return digest([(path.name, file_hash(path)) for path in files])
+    try:
+        return f"{name}@{Path(cached_file(name, marker, revision=revision)).parent.name}"
+    except (OSError, ValueError) as error:
+        raise VGCureError(f"Cannot find {name} ({first_line(error)}); give its Hub id or its folder.") from error
+
+
+@contextmanager
+def without_cudnn_attention() -> Iterator[None]:
+    """cuDNN plans each new shape anew, and our packed batches and decoding have a new one at each step."""
+    from torch.backends import cuda
+
+    was_enabled = cuda.cudnn_sdp_enabled()
+    cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        cuda.enable_cudnn_sdp(was_enabled)

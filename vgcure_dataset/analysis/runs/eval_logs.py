@@ -1,41 +1,30 @@
-"""Inspect's logs, one for each command that was run."""
+"""The logs of ``vgcure eval`` and of Inspect, one for each command that was run."""
 
-from pathlib import Path
-
-from ...evaluation.inspect_tasks import require_inspect
+from ...evaluation.logs import is_log, read_log
 from ...evaluation.protocol import read_record
+from ...evaluation.server import as_sent
 from .records import Records
 from .reply_file import Entry, Pool, ReplyFile
 from .run import Setting
 
-HARNESS = "Inspect"
-_JSON_LOG = "????-??-??T??-??-??*_*.json"
-
-
-def logs_at(path: Path) -> list[Path]:
-    """The logs in a folder, oldest first."""
-    return sorted([*path.rglob("*.eval"), *path.rglob(_JSON_LOG)])
-
 
 def read(records: Records, pool: Pool) -> ReplyFile | None:
     path = records.path
-    if not (path.suffix == ".eval" or path.match(_JSON_LOG)):
+    if not is_log(path):
         return None
-    require_inspect(f"Reading {path}")
-    from ...evaluation.inspect_tasks.logs import read_log
-
     log = read_log(path)
     entries: dict[str, Entry] = {}
     for record, reply in log.samples:
         origin, row = read_record(record, path)
         earlier = entries[row["id"]].replies if row["id"] in entries else ()  # of other epochs
         entries[row["id"]] = Entry(row["id"], earlier + pool.one_reply(*reply), pool.shared(row), origin)
-    setting = Setting(HARNESS, Path(log.model).name, log.options)
+    sent = as_sent(log.options, (reply.usage for _, reply in log.samples if not reply.failure))
     return ReplyFile(
         list(entries.values()),
-        setting,
+        Setting(log.harness, log.model, log.options),
         path.parent,
         date=log.date,
         row_counts=log.row_counts,
         harness_version=log.version,
+        sent=dict.fromkeys(log.options.keys() - sent.keys()),
     )
