@@ -1,8 +1,13 @@
 """A subset: a fixed sample of some suites' rows, for a run that costs less than the whole."""
 
+import json
+import lzma
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from .row import Row
 from .task import Task
 from .views import TaskFilter, every_task
 
@@ -24,6 +29,23 @@ class Subset:
     picks: TaskFilter = every_task
     questions: int | None = None
     shipped: Path | None = None
+
+
+class Share(NamedTuple):
+    """One suite's rows of a subset, and the build that they are from. Its file is this as JSON, compressed."""
+
+    subset: str
+    rows: list[Row]
+    recipe: dict[str, Any]
+    fingerprint: str  # of the whole build
+    full_counts: dict[str, int]  # the rows of each config in the whole build
+    own_fingerprint: str = ""  # of these rows alone, with the pictures that the whole build has
+    sources: Sequence[str] = ()  # that the build's graphs are sampled from, for the card's credits
+    replaced: Mapping[str, int] = {}  # the graphs of each structure that the whole build passed over
+
+    @classmethod
+    def read(cls, path: Path) -> "Share":
+        return cls(**json.loads(lzma.decompress(path.read_bytes())))
 
 
 def subset_group(subset: str) -> str:

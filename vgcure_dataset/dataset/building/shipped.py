@@ -3,18 +3,16 @@
 Finding legible drawings takes minutes, and painting them from their geometry takes seconds.
 """
 
-import json
-import lzma
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from ...core import Question, Row, registry
 from ...core.geometry import Geometry
 from ...core.row import config_of
+from ...core.subset import Share
 from ...core.support.workers import Workers
 from ...graphs.drawing.paint import paint
 from ..store.folder import changing
@@ -25,21 +23,7 @@ from .chunks import ChunkWriter
 from .passes import Passes
 
 BYTES_A_ROW = 200_000
-
-
-class Share(NamedTuple):
-    """One suite's rows of a subset, and the build that they are from. Its file is this as JSON, compressed."""
-
-    subset: str
-    rows: list[Row]
-    recipe: dict[str, Any]
-    fingerprint: str  # of the whole build
-    full_counts: dict[str, int]  # the rows of each config in the whole build
-    own_fingerprint: str = ""  # of these rows alone, with the pictures that the whole build has
-
-    @classmethod
-    def read(cls, path: Path) -> "Share":
-        return cls(**json.loads(lzma.decompress(path.read_bytes())))
+FEW_PICTURES = 100  # which take less time to paint than workers take to start
 
 
 def _add(subset: str, writer: ChunkWriter, rows: Sequence[Row]) -> None:
@@ -56,15 +40,17 @@ def _add(subset: str, writer: ChunkWriter, rows: Sequence[Row]) -> None:
 def _painted(passes: Passes, share: Share) -> SuiteRecord:
     pictures = [list(rows) for _, rows in groupby(share.rows, lambda row: row["geometry"])]
     chunks = passes.fill(f"Painting {passes.suite.title}", partial(_add, share.subset), pictures)
-    record = replace(passes.write(chunks, passes.suite.split, share.recipe), full_counts=share.full_counts)
+    record = passes.write(chunks, passes.suite.split, share.recipe)
+    record = replace(record, full_counts=share.full_counts, sources=list(share.sources))
     # Other versions of the font and PNG libraries may give other bytes, and those are not the whole build's.
     return replace(record, fingerprint=share.fingerprint) if record.fingerprint == share.own_fingerprint else record
 
 
 def unpack(shares: Mapping[str, Share], out: Path) -> None:
-    """Write some suites' shares of a subset as the dataset folder ``out``."""
+    """Write some suites' shares of a subset into the dataset folder ``out``."""
     space = BYTES_A_ROW * sum(len(share.rows) for share in shares.values()) + SPARE_BYTES
-    with changing(out, space) as change, Workers() as workers:
+    pictures = {row["geometry"] for share in shares.values() for row in share.rows}
+    with changing(out, space) as change, Workers(1 if len(pictures) <= FEW_PICTURES else None) as workers:
         records = {
             suite: _painted(Passes(registry.suites()[suite], change.staging, workers), share)
             for suite, share in shares.items()

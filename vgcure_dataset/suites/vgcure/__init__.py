@@ -26,7 +26,7 @@ SUITE = Suite(
     frame=frame,
     notation=("text.description", "text.reading"),
     picture_config=True,
-    subsets=[Subset("mini", 64)],
+    subsets=[Subset("mini", 64, shipped=Path(__file__).with_name("mini.json.xz"))],
     variants=False,
     can_train=True,
     bytes_per_job=330_000,
