@@ -37,7 +37,7 @@ def first_jobs(name):
 
 
 def test_quick_has_25_pictures_of_each_rung_and_50_pairs_of_each_edit_spread_over_its_tasks():
-    assert list(Counter(rung for rung, _ in first_jobs("ladder")).values()) == [25] * 8
+    assert list(Counter(rung for rung, *_ in first_jobs("ladder")).values()) == [25] * 8
     jobs = first_jobs("twins")
     assert list(Counter(job.edit for job in jobs).values()) == [50] * 3
     for edit in {job.edit for job in jobs}:

@@ -5,7 +5,7 @@ from pathlib import Path
 from ...core import Subset, Suite
 from .checks import picture
 from .options import LadderOptions
-from .pictures import PICTURES, make, plan
+from .pictures import PICTURES, SHIPPED, make, plan
 from .rungs import RUNGS
 from .tables import FIGURES, HEADLINES, TABLES, findings, summary
 from .tasks import TASKS
@@ -13,9 +13,7 @@ from .tasks import TASKS
 HERE = Path(__file__).parent
 
 # The nodes asked about are sampled in random order, so a picture's first question is like any other.
-QUICK = Subset(
-    "quick", PICTURES * len(RUNGS), lambda task: task.code == "neighbors", questions=1, shipped=HERE / "quick.json.xz"
-)
+QUICK = Subset("quick", PICTURES * len(RUNGS), lambda task: task.code == "neighbors", questions=1, shipped=SHIPPED)
 
 SUITE = Suite(
     name="ladder",

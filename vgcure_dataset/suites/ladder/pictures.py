@@ -1,6 +1,7 @@
 """Drawing each rung's pictures, until the tracer gets one exactly."""
 
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from ...core import Item, Recipe
 from ...core.geometry import EdgeMark, Geometry
 from ...core.graph import Graph, is_for_training
+from ...core.subset import Share
 from ...core.support.errors import VGCureError
 from ...core.support.seeds import digest, seeded
 from ...graphs.drawing.curves import crossings
@@ -22,6 +24,9 @@ from .rungs import RUNGS, Rung
 PICTURES = 25  # a rung
 HIGHEST_NAME = 99
 MOST_TRIES = 200
+SHIPPED = Path(__file__).with_name("quick.json.xz")
+
+Job = tuple[Rung, int, Item | None]  # a rung, a picture's number in it, and that picture if it ships
 
 
 def _in_order(geometry: Geometry) -> Geometry:
@@ -58,19 +63,38 @@ def _drawn(rung: Rung, for_training: bool, rng: np.random.Generator) -> tuple[Gr
     return (graph, geometry) if len(askable(graph)) >= NEIGHBOR_QUESTIONS and len(graph.components()) == 1 else None
 
 
-def plan(recipe: Recipe[LadderOptions]) -> list[tuple[Rung, int]]:
+def _shipped(recipe: Recipe[LadderOptions]) -> dict[str, Item]:
+    """The pictures of the default ladder by their names, if it is that one. ``quick`` has them all."""
+    if recipe.stream != 0 or recipe.graphs or not SHIPPED.exists():
+        return {}
+    share, items = Share.read(SHIPPED), {}
+    replaced = dict(share.replaced)  # only each rung's total is kept, so its first picture takes it
+    for row in share.rows:
+        name, rung, geometry = row["graph_id"], row["structure"], Geometry.from_json(row["geometry"] or "")
+        items[name] = Item(name, rung, Graph.from_json(row["graph"] or ""), geometry, replaced=replaced.pop(rung, 0))
+    return items
+
+
+def _name(rung: Rung, index: int) -> str:
+    return f"{rung.name}-{index:04}"
+
+
+def plan(recipe: Recipe[LadderOptions]) -> list[Job]:
     """Every rung has its jobs, so that ``quick``, which is the first of them, never gains a row from ``--rungs``."""
-    return [(rung, index) for index in range(recipe.graphs or PICTURES) for rung in RUNGS]
+    shipped, indices = _shipped(recipe), range(recipe.graphs or PICTURES)
+    return [(rung, index, shipped.get(_name(rung, index))) for index in indices for rung in RUNGS]
 
 
-def make(recipe: Recipe[LadderOptions], job: tuple[Rung, int]) -> list[Item]:
-    rung, index = job
+def make(recipe: Recipe[LadderOptions], job: Job) -> list[Item]:
+    rung, index, shipped = job
     if not recipe.options.includes(rung):
         return []
+    if shipped:
+        return [shipped]
     rng = np.random.default_rng(int(digest(recipe.stream, "ladder", rung.name, index), 16))
     tries = (_drawn(rung, recipe.for_training, rng) for _ in range(MOST_TRIES))
     for replaced, (graph, geometry) in enumerate(filter(None, tries)):
         boxes = {name: node.box for name, node in geometry.nodes.items()}
         if not faults(geometry) and not misreadings(paint(geometry), boxes, graph.edges):
-            return [Item(f"{rung.name}-{index:04}", rung.name, graph, geometry, replaced=replaced)]
+            return [Item(_name(rung, index), rung.name, graph, geometry, replaced=replaced)]
     raise VGCureError(f"No picture of {rung.name} could be drawn legibly; try another --seed, and report this.")
