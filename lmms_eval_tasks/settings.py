@@ -26,7 +26,7 @@ def runnable(names: list[str]) -> list[str]:
     """A group's tasks, less those that this dataset has no rows for or this input cannot ask."""
     with one_line_errors():
         members = [protocol.eval_tasks()[name] for name in names]
-        left_out = protocol.left_out(dataset(), members, Condition.from_environment())
+        left_out = protocol.left_out(dataset(*members), members, Condition.from_environment())
     for line in protocol.left_out_notes(left_out):
         logger.warning(line)
     return [name for name in names if name not in left_out]
@@ -57,5 +57,5 @@ def __getattr__(name: str) -> object:
         raise AttributeError(name)
     with one_line_errors():
         condition = Condition.from_environment()
-        protocol.check_askable(dataset(), asked, condition)
+        protocol.check_askable(dataset(asked), asked, condition)
         return _SETTINGS[setting](asked, condition)

@@ -20,7 +20,7 @@ def quiz(
         str | None,
         Option(
             metavar="DIR",
-            help="A dataset folder or Hub id. Default: VGCURE_DATASET or ./vgcure, else the default builds.",
+            help="A dataset folder or Hub id. Default: VGCURE_DATASET, else ./vgcure, else the default rows.",
         ),
     ] = None,
     graphs: Annotated[
@@ -35,7 +35,7 @@ def quiz(
 
     if out.suffix.lower() not in (".html", ".htm"):
         raise VGCureError(f"--out is {out}; give a name that ends in .html.")
-    requests = Requests.named([name.strip() for name in tasks.split(",")], dataset, Condition(), or_nearby=True)
+    requests = Requests.named([name.strip() for name in tasks.split(",")], dataset, Condition())
     asked = sample(requests, graphs, seed)
     if len(asked) > MOST_QUESTIONS:
         raise VGCureError(

@@ -77,6 +77,7 @@ def show(
 ) -> None:
     """List a dataset's configs and groups, or make a contact sheet of chosen rows or replies."""
     from ..analysis.report.sheet import choose_rows, of_row, save_sheet
+    from ..dataset.building.cached import find_configs
     from ..dataset.store.dataset import Dataset
 
     dataset = dataset or named
@@ -85,7 +86,7 @@ def show(
     if run and row_id:
         panels = _replies(dataset, run, row_id)
     elif config or rows or row_id or out:
-        opened = Dataset.open(dataset)
+        opened = find_configs(dataset, config or [], row_id or [], "train" if train else None)
         splits = [opened, opened.training, opened.in_split("validation")]
         split = opened.training if train else next(one for one in splits if one.suites)
         panels = [of_row(row) for row in choose_rows(split, config or [], rows, row_id or [])]

@@ -127,6 +127,10 @@ def _nodes(row: Row) -> list[str]:
 
 def _match_ids(run: Run, entries: Entries, named: Sequence[Dataset], pool: Pool) -> None:
     """Bare ids are looked up in whichever dataset has the most of them."""
+    if not named:
+        from ...dataset.building.cached import find_dataset  # slow to import
+
+        named = [find_dataset(None, ids=list(filter(OUR_ID.fullmatch, entries)))]
     asked = set(map(config_of, entries))
     configs = [config for config in registry.tasks() if config in asked]
 
@@ -134,7 +138,7 @@ def _match_ids(run: Run, entries: Entries, named: Sequence[Dataset], pool: Pool)
         rows = (row for config in configs if config in dataset.files for row in pool.of_config(dataset, config))
         return {row["id"]: row for row in rows if row["id"] in entries}
 
-    matches = [(known(dataset), dataset) for dataset in named or [Dataset.open()]]
+    matches = [(known(dataset), dataset) for dataset in named]
     rows, dataset = max(matches, key=lambda pair: len(pair[0]))
     # Builds in other styles share their ids, and may call the nodes by other names.
     others = [found for found, _ in matches if found is not rows]
@@ -174,7 +178,7 @@ def _match_predictions(run: Run, entries: Entries, named: Sequence[Dataset]) -> 
 
 
 def _quiz_datasets(run: Run, found: Sequence[Origin], named: Sequence[Dataset], is_named: bool) -> Iterator[Dataset]:
-    """Where a quiz's rows may be: in the user's datasets, where they were when it was written, or in the package."""
+    """Where a quiz's rows may be: in the user's datasets, where they were when it was written, or in the cache."""
     yield from named
     if is_named:
         _refuse_other_builds(run, _by_suite(found), named)
@@ -182,11 +186,11 @@ def _quiz_datasets(run: Run, found: Sequence[Origin], named: Sequence[Dataset], 
         with suppress(VGCureError):
             if os.path.isdir(os.path.expanduser(recorded)):
                 yield Dataset.open(recorded)
-    from ...dataset.building.cached import cached_dataset, shipped_files  # slow to import
+    from ...dataset.building.cached import Wanted, cached_dataset, default_questions_id  # slow to import
 
-    for subset in dict.fromkeys(origin.subset for origin in found):
-        if suites := list(shipped_files(subset)):
-            yield cached_dataset(suites, subset)
+    wanted = {Wanted(_suite_of(origin.config), origin.subset or origin.config): origin for origin in found}
+    if all(rows.is_shipped or one.questions_id == default_questions_id(rows.suite) for rows, one in wanted.items()):
+        yield cached_dataset(wanted)
 
 
 def _rows_as_asked(dataset: Dataset, found: Sequence[Origin], pool: Pool) -> dict[str, Row]:
@@ -285,7 +289,7 @@ def matched_run(model: str, files: Sequence[ReplyFile], named: Sequence[Dataset]
         _match_predictions(run, entries, named)
         return run
     else:
-        _match_ids(run, entries, named, pool)
+        _match_ids(run, entries, named if is_named else [], pool)
     if run.dataset:
         _count_missing(run, run.dataset, _logged_subsets(entries.values()))
     elif wanted := {config: count for file in files for config, count in file.row_counts.items()}:

@@ -70,14 +70,17 @@ def _own_options(suite: Suite, given: Mapping[str, object]) -> Options:
     return options
 
 
+def recorded_recipe(suite: Suite, recipe: Recipe[Any]) -> dict[str, object]:
+    revisions = {task.config: task.revision for task in suite.tasks if task.revision}
+    return recipe.record() | ({"revisions": revisions} if revisions else {})
+
+
 def _build(passes: Passes, recipe: Recipe[Any], jobs: Sequence[object]) -> SuiteRecord:
     suite = passes.suite
     chunks = passes.fill(f"Drawing {suite.title}", partial(draw, suite.name, recipe), list(enumerate(jobs)))
     if not any(chunk.configs for chunk in chunks):
         raise VGCureError(f"No graph could be drawn legibly, as {recipe.options.if_undrawable}.")
-    revisions = {task.config: task.revision for task in suite.tasks if task.revision}
-    recorded = recipe.record() | ({"revisions": revisions} if revisions else {})
-    record = passes.write(chunks, recipe.added_split or suite.split, recorded)
+    record = passes.write(chunks, recipe.added_split or suite.split, recorded_recipe(suite, recipe))
     return replace(record, sources=list(suite.sources(recipe)))
 
 

@@ -92,7 +92,9 @@ class Change:
                 f"of {' or '.join(records)}."
             )
         _sync(draft)
-        added, replaced = _paths(records) - data_paths(self.folder), _paths(self.before) - _paths(manifest)
+        # A shipped subset's files stay when its suite becomes whole, as another process may still be reading them.
+        whole = {name: record for name, record in self.before.items() if not record.full_counts}
+        added, replaced = _paths(records) - data_paths(self.folder), _paths(whole) - _paths(manifest)
         (self.staging / NOTE).write_text(json.dumps({"added": sorted(added), "replaced": sorted(replaced)}))
         for path in sorted(_paths(records)):
             (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
