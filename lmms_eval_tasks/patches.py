@@ -12,7 +12,7 @@ from unittest import mock
 
 import yaml
 
-from vgcure_dataset.evaluation.protocol import LOG_KEY
+from vgcure_dataset.evaluation.protocol import LOG_KEY, eval_groups, eval_tasks
 
 from .headline import lines_under
 from .task_files import CONFIG_KEY, task_folders
@@ -54,6 +54,17 @@ def _runnable_group(read: Original, manager: Any, name: str) -> Any:
     return config
 
 
+def _on_one_dataset(load: Original, manager: Any, task_list: Any = None, *arguments: Any, **options: Any) -> Any:
+    """lmms-eval loads tasks one by one, and tells none of them of the others."""
+    known = {**{name: [task] for name, task in eval_tasks().items()}, **eval_groups()}
+    names = [task_list] if isinstance(task_list, str) else task_list
+    if members := [member for name in names if isinstance(name, str) for member in known.get(name, ())]:
+        from .source import start_run
+
+        start_run(members)
+    return load(manager, task_list, *arguments, **options)
+
+
 def _table_with_our_lines(make: Original, result_dict: Any, column: str = "results", sort_results: bool = False) -> str:
     """Its table has no place for an interval or a warning, so ours stand under the last one that it prints."""
     text = make(result_dict, column, sort_results)
@@ -66,6 +77,7 @@ def patch_task_index(manager: type) -> None:
 
     _wrap(manager, "initialize_tasks", _index_ours_too)
     _wrap(manager, "_get_config", _runnable_group)
+    _wrap(manager, "load_task_or_group", _on_one_dataset)
     _wrap(utils, "make_table", _table_with_our_lines)
 
 

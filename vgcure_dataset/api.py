@@ -103,9 +103,9 @@ def load(config: str, dataset: str | Path | None = None, **options: object) -> L
         >>> row["question"], row["answer"]
         ('How many edges does this graph have?', '4')
     """
-    from .dataset.store.dataset import Dataset
+    from .dataset.building.cached import find_configs
 
-    return Dataset.open(dataset).load(config, **options)
+    return find_configs(dataset, [config], split=options.get("split")).load(config, **options)
 
 
 def results(

@@ -1,7 +1,6 @@
 """The requests that some task names stand for, with the dataset that has their rows."""
 
 import io
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +15,7 @@ from ..core import Condition, Row
 from ..core.row import config_of
 from ..core.support.errors import VGCureError
 from ..core.support.progress import note
-from ..dataset.building.cached import cached_dataset
+from ..dataset.building.cached import Wanted, find_dataset
 from ..dataset.store.dataset import Dataset
 from ..dataset.store.sizes import CHARACTERS_A_TOKEN, PIXELS_A_TOKEN
 from . import protocol
@@ -44,19 +43,6 @@ def _members(name: str) -> Sequence[EvalTask]:
     return known[name]
 
 
-def _dataset_for(members: Sequence[EvalTask], location: str | None, or_nearby: bool) -> Dataset:
-    if location or (os.environ.get("VGCURE_DATASET") and not or_nearby):
-        return Dataset.open(location)
-    if or_nearby and (nearby := Dataset.nearby()):
-        try:
-            protocol.left_out(nearby, members, Condition())
-            return nearby
-        except VGCureError:
-            note(f"{nearby.location} lacks these tasks' rows, so they are taken from the default builds.")
-    suites, subsets = {member.task.suite for member in members}, {member.subset for member in members}
-    return cached_dataset(sorted(suites), subsets.pop() if len(subsets) == 1 else "")
-
-
 @dataclass(frozen=True)
 class Requests:
     """Some tasks of one dataset, under one condition. ``limit`` is the most rows of each."""
@@ -67,13 +53,9 @@ class Requests:
     limit: int | None = None
 
     @classmethod
-    def named(cls, names: Sequence[str], location: str | None, condition: Condition, or_nearby: bool = False) -> Self:
-        """With no ``location`` or ``VGCURE_DATASET``, the rows are those of the default builds, from the cache.
-
-        With ``or_nearby``, ``./vgcure`` is tried too, and it and ``VGCURE_DATASET`` are passed over if they lack them.
-        """
+    def named(cls, names: Sequence[str], location: str | None, condition: Condition) -> Self:
         groups = list(map(_members, names))
-        dataset = _dataset_for([member for group in groups for member in group], location, or_nearby)
+        dataset = find_dataset(location, (Wanted(one.task.suite, one.source) for group in groups for one in group))
         members: dict[str, EvalTask] = {}
         for group in groups:
             left_out = protocol.left_out(dataset, group, condition)

@@ -11,7 +11,6 @@ from quiz_helpers import rows_of, written_quiz
 from vgcure_dataset.cli import quiz
 from vgcure_dataset.core.row import drawn
 from vgcure_dataset.dataset.store.dataset import Dataset
-from vgcure_dataset.evaluation import requests
 from vgcure_dataset.evaluation.protocol import LOGGED_COLUMNS
 
 NEIGHBORS = ("--tasks", "vgcure_nq_qa")
@@ -78,8 +77,7 @@ def test_the_usual_dataset_is_used_if_it_has_the_rows(scratch_copy, small, monke
     monkeypatch.setenv("VGCURE_DATASET", str(small))
     assert source(*NEIGHBORS) == str(small)
     monkeypatch.setenv("VGCURE_DATASET", build("other", "vna").location)
-    monkeypatch.setattr(requests, "cached_dataset", lambda suites, subset: Dataset.open(scratch_copy))
-    assert source(*NEIGHBORS) == str(scratch_copy)
+    assert "has no vgcure suite" in refusal("quiz", *NEIGHBORS)
 
 
 def test_the_page_does_not_name_its_authors_home(small, monkeypatch):

@@ -86,7 +86,7 @@ class Pool:
 
     def __init__(self) -> None:
         self._rows: dict[str, Row] = {}
-        self._configs: dict[tuple[str, str], list[Row]] = {}
+        self._configs: dict[tuple[str, str, int], list[Row]] = {}
 
     @cached_property
     def _scratch(self) -> IO[bytes]:
@@ -110,7 +110,7 @@ class Pool:
         return row
 
     def of_config(self, dataset: Dataset, config: str) -> list[Row]:
-        key = dataset.address, config
+        key = dataset.address, config, dataset.count(config)  # a subset in the cache may since have become whole
         if key not in self._configs:
             self._configs[key] = list(map(self.shared, dataset.rows(config, LOGGED_COLUMNS)))
         return self._configs[key]
