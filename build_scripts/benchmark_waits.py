@@ -30,6 +30,7 @@ from vgcure_dataset.dataset.store.dataset import Dataset
 
 ROOT = Path(__file__).parent.parent
 REQUESTS = 32
+INSPECT_REQUESTS = 5000
 GRAPHVIZ_STRIDE = 11  # it would take half an hour to draw every graph
 
 # The least that lmms-eval can be asked to do: one question in text, from a file, through its own API backend.
@@ -43,6 +44,25 @@ doc_to_visual: !function bare.no_picture
 doc_to_text: question
 doc_to_target: answer
 metric_list: [{{metric: exact_match, aggregation: mean, higher_is_better: true}}]
+"""
+_BARE_INSPECT = """\
+import base64, glob, sys
+import pyarrow.parquet as pq
+from inspect_ai import Task, eval
+from inspect_ai.dataset import Sample
+from inspect_ai.model import ChatMessageUser, ContentImage, ContentText, get_model
+from inspect_ai.scorer import exact
+
+dataset, each, address, logs, *configs = sys.argv[1:]
+samples = []
+for config in configs:
+    file = pq.ParquetFile(min(glob.glob(f"{dataset}/data/{config}/*")))
+    for row in next(file.iter_batches(int(each), columns=["image", "prompt", "answer"])).to_pylist():
+        picture = ContentImage(image="data:image/png;base64," + base64.b64encode(row["image"]["bytes"]).decode())
+        message = ChatMessageUser(content=[picture, ContentText(text=row["prompt"])])
+        samples.append(Sample([message], target=row["answer"]))
+model = get_model("openai-api/server/m", base_url=address, api_key="none")
+eval(Task(samples, scorer=exact()), model, log_dir=logs, log_images=False, display="none", max_connections=16)
 """
 
 
@@ -171,8 +191,23 @@ def harness(bench: Bench) -> Iterator[Wait]:
             yield Wait(name, warm(arguments))
 
 
+def inspect(bench: Bench) -> Iterator[Wait]:
+    """``vgcure eval``, from its plan to its report, and the least that Inspect can do with the same pictures."""
+    sys.path.insert(0, str(ROOT / "tests"))
+    from api_stand_in import api, completion
+
+    dataset, configs = bench.dataset("vgcure"), _configs("vgcure")
+    each = -(-INSPECT_REQUESTS // len(configs))
+    with api(lambda request: completion("1")) as address, tempfile.TemporaryDirectory() as scratch:
+        ours = ["eval", "m", "--base-url", address, "--dataset", dataset, "--tasks", "vgcure_all", "--limit", each]
+        yield timed(f"eval, {each * len(configs):,} requests", *ours, "--out", Path(scratch, "run"))
+        Path(scratch, "bare.py").write_text(_BARE_INSPECT)
+        arguments = [dataset, each, address, scratch, *configs]
+        yield Wait("a bare Inspect task", cost_of("bare", arguments, PYTHONPATH=scratch))
+
+
 WAITS: dict[str, Callable[[Bench], Iterator[Wait]]] = {
-    wait.__name__: wait for wait in (build, ladder, report, score, harness)
+    wait.__name__: wait for wait in (build, ladder, report, score, harness, inspect)
 }
 
 

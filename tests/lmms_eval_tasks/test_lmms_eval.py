@@ -22,7 +22,7 @@ from helpers import (
 from lmms_eval import utils as harness_utils
 from tiny_models import saved
 
-from lmms_eval_tasks import registration
+from lmms_eval_tasks import patches
 from vgcure_dataset.core import registry
 from vgcure_dataset.dataset.store.dataset import Dataset
 from vgcure_dataset.evaluation.local import model as local_model
@@ -95,14 +95,16 @@ def test_always_true(evaluate):
 def test_the_quick_parser_reads_the_harnesss_task_files_as_its_own_does(monkeypatch):
     files = sorted(Path(harness_utils.__file__).parent.glob("tasks/*/*.yaml"))[::10]
     usual = [repr(harness_utils.load_yaml_config(str(file), mode="simple")) for file in files]
-    monkeypatch.setattr("yaml.full_load", registration._quickly_loaded)
+    monkeypatch.setattr("yaml.full_load", patches._quickly_loaded)
     assert [repr(harness_utils.load_yaml_config(str(file), mode="simple")) for file in files] == usual
     assert any("!function" in file.read_text() for file in files)
 
 
-def test_tasks_are_listed_without_a_dataset_and_running_them_says_what_to_do(manager):
+def test_tasks_are_listed_without_a_dataset_and_a_missing_one_says_what_to_do(manager):
     assert {"vgcure_nr_fc", "vgcure_understanding", "vkgqa_all"} <= set(manager.all_tasks)
-    done = warm_python("-m", "quick_lmms_eval", "--model", "vgcure_baseline", "--tasks", "vgcure_qa")
+    done = warm_python(
+        "-m", "quick_lmms_eval", "--model", "vgcure_baseline", "--tasks", "vgcure_qa", VGCURE_DATASET="nowhere"
+    )
     assert done.returncode == 1
     assert "run `vgcure build`" in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stdout + done.stderr

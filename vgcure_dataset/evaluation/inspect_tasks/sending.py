@@ -82,8 +82,8 @@ def following_our_rules(model: Model, server: Server, settings: Settings, unlogg
     async def try_once(
         fields: Mapping[str, Any], config: GenerateConfig, **request: Any
     ) -> tuple[Any, Reply | ServerError]:
-        cleared = dict.fromkeys(("max_tokens", "temperature"))
-        tried = config.model_copy(update=cleared | as_config(fields) | dict(unlogged))
+        negotiated = {name: as_config(fields).get(name) for name in ("max_tokens", "temperature", "extra_body")}
+        tried = config.model_copy(update=negotiated | {"extra_headers": unlogged.get("extra_headers")})
         tried.max_tokens = tried.max_tokens or (None if is_own_server(model) else api.max_tokens_for_config(tried))
         try:
             with anyio.fail_after(None if config.batch else unlogged.get("timeout") or TIMEOUT):
