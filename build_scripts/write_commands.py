@@ -20,7 +20,8 @@ that fails says why in one line, and exits with a status other than 0.
 | Environment variable | Meaning |
 |---|---|
 | `VGCURE_DATASET` | The dataset to use when none is named: a folder, or a Hub id |
-| `VGCURE_INPUT`, `VGCURE_PROMPT` | The [control conditions](running.md#control-conditions) of a run |
+| `VGCURE_INPUT`, `VGCURE_PROMPT` | The [control conditions](running.md#control-conditions) of a run in any harness |
+| `VGCURE_API_KEY` | The key of a server at `--base-url` |
 | `VGCURE_SOURCES` | The same as `vgcure build --sources` |
 | `XDG_CACHE_HOME` | Moves [the cache](building.md#the-cache), which is otherwise under `~/.cache` |
 """

@@ -91,7 +91,7 @@ def load(config: str, dataset: str | Path | None = None, **options: object) -> L
 
     Args:
         config: Its name, such as ``"NR_fc"``.
-        dataset: A folder or a Hub id. The default is ``VGCURE_DATASET``, else ``./vgcure``.
+        dataset: A folder or a Hub id. The default is found as for ``evaluate``.
         **options: Passed on to ``datasets.load_dataset``, such as ``split="test"`` and ``streaming=True``.
 
     Returns:
@@ -215,7 +215,7 @@ def results(
         runs: A path that ``vgcure score`` takes, or several; or each run's name with its path or its replies. Replies
             are by row id. Each is a text, an API's whole response, None if the request failed, or
             ``{"response": text, "cut_off": True}``.
-        dataset: A folder or a Hub id, or one for each run. The default is ``VGCURE_DATASET``, else ``./vgcure``.
+        dataset: A folder or a Hub id, or one for each run. The default is found as for ``evaluate``.
         names: A name for each run, if ``runs`` gives none.
         protocol: ``standard``, or ``released`` for the arithmetic of the VGCure authors' scorer.
         skip_contradicted: Whether to leave out the authors' claims whose labels are contradicted.

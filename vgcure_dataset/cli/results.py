@@ -23,7 +23,10 @@ Runs = Annotated[
 ]
 Datasets = Annotated[
     list[str] | None,
-    Option("--dataset", help="The runs' dataset, or one for each run. Default: VGCURE_DATASET, else ./vgcure."),
+    Option(
+        "--dataset",
+        help="The runs' dataset, or one for each run. Default: VGCURE_DATASET, ./vgcure or the default rows.",
+    ),
 ]
 Protocol = Annotated[str, Option(help="standard, or released for the arithmetic of the authors' scorer.")]
 Names = Annotated[list[str] | None, Option("--name", help="A name for each run, in order; may be repeated.")]
