@@ -3,15 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from datasets import DatasetDict
 from lmms_eval.api.instance import TokenCounts
 from lmms_eval.api.task import ConfigurableTask, _resolve_hf_datasets_cache_dir
 
-from vgcure_dataset import Row
+from vgcure_dataset import Row, Stored, score
 from vgcure_dataset.analysis.results.caveats import loss_of
 from vgcure_dataset.answers.scoring import score_reply
+from vgcure_dataset.core import registry
 from vgcure_dataset.core.reply import Reply, Usage
 from vgcure_dataset.core.row import config_of
 from vgcure_dataset.evaluation.protocol import with_finish_reason
@@ -64,6 +66,18 @@ class OurTask(ConfigurableTask):
         settings = self.config.generation_kwargs
         ours = {name: settings.pop(name) for name in list(settings) if name not in (*self._users_settings, "until")}
         settings.update(usual_settings(ours))
+
+    def level_baselines(self, count: int) -> dict[str, float | None]:
+        """What each of the task's own baselines gets on its first rows, in a metric such as the level."""
+        task = registry.tasks()[self.config.metadata[CONFIG_KEY]]
+        scale = next((metric for metric in task.metrics_under() if metric.top), None)
+        if not scale:
+            return {}
+        rows = [Stored(row, dataset().wording(task.config)) for row in islice(self.eval_docs_no_media, count)]
+        return {
+            name: scale.of(scale.terms(score(one.row, reply_to(one)), one.row) for one in rows)
+            for name, reply_to in task.baselines.items()
+        }
 
     def override_metric(self, metric_name: str) -> None:
         """--predict_only would leave out of the log what `vgcure score` needs. Scoring costs nothing, so it stays."""

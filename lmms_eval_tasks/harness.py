@@ -69,6 +69,14 @@ def failing_loudly() -> Iterator[None]:
         os._exit(1)  # an orderly exit would wait for the other ranks
 
 
+def _without_partial_means(results: Any, tasks: Sequence[OurTask]) -> None:
+    """lmms-eval would take a group's mean over those of its tasks in which any request did not fail."""
+    unscored = {task.config.task for task in tasks if "primary,none" not in results["results"][task.config.task]}
+    for group, members in results.get("group_subtasks", {}).items():
+        for table in ("results", "groups") if unscored.intersection(members) else ():
+            results.get(table, {}).get(group, {}).pop("primary,none", None)
+
+
 def _with_our_record(results: Any, lm: Any, tasks: Sequence[OurTask]) -> Any:
     """Add the warnings, and make the results file say what was really sent. Only the first rank has results."""
     if not tasks:
@@ -78,12 +86,17 @@ def _with_our_record(results: Any, lm: Any, tasks: Sequence[OurTask]) -> Any:
     if results:
         warnings = [f"Warning: {line}" for line in loss_warnings([entry[1:] for entry in losses], HARNESS)]
         results[LOG_KEY] = {
+            "baselines": {
+                task.config.task: task.level_baselines(results["n-samples"][task.config.task]["effective"])
+                for task in tasks
+            },
             "warnings": [*warnings, *(lm.notes if isinstance(lm, OurBackend) else ())],
             "asks_afresh": isinstance(lm, OurBackend) and lm.weights_may_change,
             "model": dict(lm.identity) if isinstance(lm, OurBackend) else {},
             "harness_version": version("lmms-eval"),  # its own entry names the commit of whatever folder it is run in
             "date": now(),  # its own is Singapore's time, and does not say so
         }
+        _without_partial_means(results, tasks)
         for name in (task.config.task for task in tasks if isinstance(lm, OurBackend)):
             config, usages = results["configs"][name], [usage for task, _, usage in losses if task == name]
             config["generation_kwargs"] = lm.as_sent(config["generation_kwargs"], usages)

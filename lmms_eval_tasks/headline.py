@@ -29,6 +29,8 @@ def _levels(results: Results) -> Iterator[str]:
                 yield f"{title}: {value:.2f} of {metric.top:g} (no interval, because {TOO_FEW_GRAPHS})"
             else:
                 yield f"{title}: {value:.2f} of {metric.top:g} (95% interval {low:.2f} to {high:.2f})"
+            for baseline, guess in results.get(LOG_KEY, {}).get("baselines", {}).get(name, {}).items():
+                yield from [] if guess is None else [f"  The baseline {baseline!r} gets {guess:.2f}."]
 
 
 def lines_under(results: Results) -> list[str]:

@@ -208,6 +208,7 @@ def results(
     skip_contradicted: bool = False,
     reply_column: str | None = None,
     rank_by: str | None = None,
+    against: str | None = None,
 ) -> "Results":
     """Score runs, as ``vgcure score`` and ``vgcure report`` do.
 
@@ -220,7 +221,8 @@ def results(
         protocol: ``standard``, or ``released`` for the arithmetic of the VGCure authors' scorer.
         skip_contradicted: Whether to leave out the authors' claims whose labels are contradicted.
         reply_column: The column or key that has the replies, if that is not plain from a file.
-        rank_by: A column of the leaderboard, a group or a task. The default is the level, if every run has one.
+        rank_by: A column of the leaderboard, a group or a task. The default is the level.
+        against: The name of the run that the others' differences are from. The default is the best.
 
     Returns:
         The scores: ``.rows`` and ``.summary()`` are pandas tables, and ``.report()`` writes the page.
@@ -251,4 +253,4 @@ def results(
     datasets = [dataset] if isinstance(dataset, str | Path) else dataset or []
     with without_collection():
         unscored = read_runs(sources, datasets, names or [], reply_column)
-        return Results(score_runs(unscored, protocol, skip_contradicted), rank_by)
+        return Results(score_runs(unscored, protocol, skip_contradicted), rank_by, against)

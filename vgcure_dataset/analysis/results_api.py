@@ -52,13 +52,13 @@ def check_page_name(out: Path) -> None:
 class Results:
     """Some runs' scores. ``vgcure_dataset.results`` makes one.
 
-    Wherever a method takes ``by``, that is any of ``structure``, ``directed``, ``task``, ``variant``, ``nodes`` and
-    ``edges``; the last two are put in bins.
+    Wherever a method takes ``by``, that is any of ``structure``, ``directed``, ``task``, ``variant``, ``nodes``,
+    ``edges`` and ``avg_degree``; the last three are put in bins.
     """
 
-    def __init__(self, runs: Sequence[ScoredRun], rank_by: str | None = None) -> None:
+    def __init__(self, runs: Sequence[ScoredRun], rank_by: str | None = None, against: str | None = None) -> None:
         self._runs = runs
-        self._board = Leaderboard(runs, rank_by)
+        self._board = Leaderboard(runs, rank_by, against)
 
     def __repr__(self) -> str:
         return formats.as_markdown([self.leaderboard()]) if self._runs else "No runs."
@@ -70,13 +70,18 @@ class Results:
     def metrics(self) -> dict[str, float]:
         """The scores under flat names, for a logger: ``ladder_level``, ``vgcure_all``, ``NR_fc/macro_f1`` and so on.
 
-        Shares are fractions. With several runs, each name starts with its run's, as in ``before/ladder_level``.
+        Shares are fractions. A score on a subset has a name such as ``ladder_level_on_quick``. With several runs, each
+        name starts with its run's, as in ``before/ladder_level``.
         """
         values: dict[str, float] = {}
         for run in self._runs:
-            named = {one.task.lower().replace(" ", "_"): one.value for one in self._board.scores(run)}
+            named = {"read_as_prose": run.prose_share}
+            for column in (column for column in self._board.criteria if run in column.estimates):
+                name = run.named_with_subset(column.key.lower().replace(" ", "_"), column.configs[run])
+                named[name] = column.estimates[run].value
             for one in all_scores([run]):
-                named[one.task if one.metric == PRIMARY else f"{one.task}/{one.metric}"] = one.value
+                name = run.named_with_subset(one.task, run.groups.get(one.task, [one.task]))
+                named[name if one.metric == PRIMARY else f"{name}/{one.metric}"] = one.value
             counts = row_counts(run)
             named |= {loss.name: counts[loss.name] / counts["scored"] for loss in LOSSES}
             prefix = f"{run.name}/" if len(self._runs) > 1 else ""
@@ -130,7 +135,7 @@ class Results:
 
     def json(self, by: str | Iterable[str] | None = None) -> dict[str, object]:
         """What ``vgcure score --json`` prints."""
-        parts = {"by": as_json.records(self._runs, split_columns(by))} if by else {}
+        parts = {"by": as_json.sliced(self._runs, split_columns(by))} if by else {}
         return as_json.as_json(self._board) | parts
 
     def cards(self, ids: Collection[str]) -> list[tuple[str, "Card"]]:

@@ -10,6 +10,7 @@ from .report.pivot import Cell
 from .results import caveats, measuring
 from .results.leaderboard import Leaderboard
 from .results.scored_run import ScoredRun
+from .results.tidy import unit_of
 
 CROP_TOKENS = 1300  # roughly
 
@@ -32,16 +33,19 @@ def cost(remaining: Sequence[Request], total: int, most_output: int, zoom: int) 
 def outcome(run: ScoredRun) -> Iterator[str]:
     """The run's columns of the leaderboard, each with its best baseline, what was lost, and what it cost."""
     board = Leaderboard([run])
-    baselines = [one for one in board.measurements() if one.source == "chance"]
+    baselines = list(board.baselines())
     yield f"{run.name}, with 95% intervals:"
     for criterion, one in zip(board.criteria, board.scores(run), strict=True):
-        cell, top = Cell(one.value, one.interval, one.unit), one.estimate and one.estimate.top
-        scale = "%" if one.unit == "percent" else f" of {top:g}" if top else ""
+        cell = Cell(one.value, one.interval, one.unit)
+        scale = criterion.unit.replace("of", " of")
         best = max if criterion.scale.higher_is_better else min
         floor = best((other for other in baselines if other.task == one.task), key=attrgetter("value"), default=None)
         blind = f"{floor.run.lower()} {value_text(Cell(floor.value, None, one.unit))}" if floor else ""
         interval = interval_text(cell) or "no interval"
         yield f"  {one.task:<20}{value_text(cell):>6}{scale:<7}{interval:<15}{blind}".rstrip()
+    if run.prose_share and (by := board.ranked_by):
+        strict = value_text(Cell(board.strict_scores(run)[by.key].value, None, unit_of(by.scale)))
+        yield f"Read as prose: {run.prose_share:.1%} of the replies. Without those, {by.key} is {strict}."
     counts = measuring.row_counts(run)
     if lost := [f"{counts[loss.name]:,} {loss.label.lower()}" for loss in LOSSES if counts[loss.name]]:
         yield f"Lost replies: {', '.join(lost)}, of {counts['scored']:,}."

@@ -1,12 +1,12 @@
 """What a task's scores can be had for without following a line of the picture."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ..core import Metric, Reading, Row, Score, Stored, Task
+from ..core import Metric, Reading, Row, Score, Task
 from ..core.support.seeds import seeded
 from .scoring import score
 
@@ -34,21 +34,15 @@ def _score(task: Task, row: Row, other: Row) -> Score:
     return kind.score(Reading(kind.gold(other), ""), row)
 
 
-def chance(task: Task, metrics: Sequence[Metric], rows: Sequence[Row]) -> Baseline:
+def chance(task: Task, metrics: Sequence[Metric], rows: Sequence[Row], draws: int = CHANCE_DRAWS) -> Baseline:
     """For a coin, or else for replies that are the gold answers of other graphs' rows."""
     if task.answer.chance is not None:
         return Baseline([metric.chance or task.answer.chance for metric in metrics])
     rng = seeded("chance", task.config)
-    pairs = [(rng.choice(rows), rng.choice(rows)) for _ in range(CHANCE_DRAWS)]
+    pairs = [(rng.choice(rows), rng.choice(rows)) for _ in range(draws)]
     pairs = [(row, other) for row, other in pairs if row["graph_id"] != other["graph_id"]]
     scores = [_score(task, row, other) for row, other in pairs]
     return Baseline(_values(metrics, scores, [row for row, _ in pairs]))
-
-
-def simulated(reply_to: Callable[[Stored], str], metrics: Sequence[Metric], rows: Sequence[Stored]) -> Baseline:
-    """For one of a task's own ``baselines``."""
-    scores = [score(stored.row, reply_to(stored)) for stored in rows]
-    return Baseline(_values(metrics, scores, [stored.row for stored in rows]))
 
 
 def _alike(task: Task, rows: Sequence[Row]) -> list[int]:

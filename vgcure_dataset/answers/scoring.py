@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from ..core import registry
-from ..core.answer import AnyAnswerType
+from ..core.answer import AnyAnswerType, Reading
 from ..core.reply import REFUSED, Reply
 from ..core.row import Row, config_of
 from ..core.score import Score
@@ -68,3 +68,9 @@ def score_reply(row: Row, reply: Reply) -> Score:
     if reply.usage.finish_reason == REFUSED:
         return replace(answer_type_of(row).score(None, row), refused=True)
     return score(row, None if reply.failure else reply.text, reply.usage.cut_off)
+
+
+def as_if_right(row: Row) -> Score:
+    """The score of a row's own answer."""
+    kind = answer_type_of(row)
+    return kind.score(Reading(kind.gold(row), ""), row)

@@ -39,8 +39,9 @@ Tables = Annotated[
 ]
 RankBy = Annotated[
     str | None,
-    Option(metavar="COLUMN", help="A column, group or task to rank by. Default: the level, if every run has one."),
+    Option(metavar="COLUMN", help="A column, group or task to rank by. Default: the level."),
 ]
+Against = Annotated[str | None, Option(metavar="NAME", help="The run that differences are from. Default: the best.")]
 FORMATS = ("table", "json", "csv", "markdown", "latex", "eval-results")
 
 
@@ -86,6 +87,7 @@ def score(
     ] = "table",
     tables: Tables = None,
     rank_by: RankBy = None,
+    against: Against = None,
     protocol: Protocol = "standard",
     dataset: Datasets = None,
     name: Names = None,
@@ -93,7 +95,9 @@ def score(
     reply_column: ReplyColumn = None,
     by: Annotated[
         list[str] | None,
-        Option(metavar="COLUMN,...", help="Split scores by structure, directed, task, variant, nodes or edges."),
+        Option(
+            metavar="COLUMN,...", help="Split scores by structure, directed, task, variant, nodes, edges or avg_degree."
+        ),
     ] = None,
     rows: Annotated[
         Path | None, Option(metavar="FILE", help="Also save each reply's score as .csv or .parquet.")
@@ -121,6 +125,7 @@ def score(
             skip_contradicted=skip_contradicted,
             reply_column=reply_column,
             rank_by=rank_by,
+            against=against,
         )
         if rows:
             results.save_rows(rows)
@@ -143,6 +148,7 @@ def report(
     failures: Annotated[int, Option(min=0, help="Failures to show for each run.")] = 4,
     tables: Tables = None,
     rank_by: RankBy = None,
+    against: Against = None,
     protocol: Protocol = "standard",
     dataset: Datasets = None,
     name: Names = None,
@@ -161,6 +167,7 @@ def report(
         skip_contradicted=skip_contradicted,
         reply_column=reply_column,
         rank_by=rank_by,
+        against=against,
     )
     _print_scores(results, None, tables)
     results.report(out, pdf, failures)

@@ -46,6 +46,7 @@ class Estimate:
         keys: Its graphs, as ``graph_keys`` numbers them.
         influences: Each of those graphs' pull on the value, scaled so that their squares add up to its variance.
         components: The scores that it was made from.
+        extremes: If requests failed, what it would be had their rows all gone one way, and all the other way.
     """
 
     value: float
@@ -55,6 +56,7 @@ class Estimate:
     keys: GraphKeys = field(repr=False)
     influences: NDArray[np.float64] = field(repr=False)
     components: tuple[Component, ...] = field(repr=False)
+    extremes: "tuple[Estimate, Estimate] | None" = field(default=None, repr=False)
 
     @cached_property
     def why_no_interval(self) -> str | None:
@@ -72,6 +74,10 @@ class Estimate:
         """The 95% confidence interval. If it is None, ``why_no_interval`` says why."""
         if self.why_no_interval:
             return None
+        if self.extremes:
+            each = (one.interval or (one.value,) for one in (replace(self, extremes=None), *self.extremes))
+            ends = [end for interval in each for end in interval]
+            return min(ends), max(ends)
         if self.signed:
             low, high = intervals.student(self.value, self._variance, self._freedom)
             return (max(low, -self.top), min(high, self.top)) if self.top else (low, high)
@@ -89,6 +95,10 @@ class Estimate:
         """
         if not self.signed or self.why_no_interval:
             return None
+        if self.extremes:
+            each = (replace(self, extremes=None), *self.extremes)
+            is_on_one_side = min(one.value for one in each) > 0 or max(one.value for one in each) < 0
+            return max(one.p_value or 1.0 for one in each) if is_on_one_side else 1.0
         # The t distribution's far tail is too thin for a few graphs: no evidence is stronger than winning them all.
         winning_every_graph = 2 * 0.5 ** len(self.keys)
         return max(intervals.student_p_value(self.value, self._variance, self._freedom), winning_every_graph)
@@ -122,13 +132,26 @@ class Estimate:
 
     def on_other_graphs(self) -> "Estimate":
         """The same estimate, to be compared unpaired. Builds with two seeds give the same ids to different graphs."""
-        return replace(self, keys=~self.keys)
+        low, high = self.extremes or (None, None)
+        extremes = (low.on_other_graphs(), high.on_other_graphs()) if low and high else None
+        return replace(self, keys=~self.keys, extremes=extremes)
+
+    @property
+    def lowest(self) -> "Estimate":
+        return self.extremes[0] if self.extremes else self
+
+    @property
+    def highest(self) -> "Estimate":
+        return self.extremes[1] if self.extremes else self
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         top = self.top if self.top == other.top and not (self.signed or other.signed) else None
         graphs, components = min(self.graphs, other.graphs), self.components + other.components
         keys, influences = _by_graph([self.keys, other.keys], [self.influences, -other.influences])
-        return Estimate(self.value - other.value, graphs, top, True, keys, influences, components)
+        extremes = (
+            (self.lowest - other.highest, self.highest - other.lowest) if self.extremes or other.extremes else None
+        )
+        return Estimate(self.value - other.value, graphs, top, True, keys, influences, components, extremes)
 
 
 def _share(value: float, top: float) -> float:
@@ -144,7 +167,14 @@ def _by_graph(keys: Sequence[GraphKeys], influences: Sequence[Sums]) -> tuple[Gr
 def _sum_of(estimates: Sequence[Estimate], divisor: int = 1) -> Estimate:
     keys, influences = _by_graph([one.keys for one in estimates], [one.influences for one in estimates])
     tops = [one.top for one in estimates if one.top]
+    extremes = None
+    if any(one.extremes for one in estimates):
+        extremes = (
+            _sum_of([one.lowest for one in estimates], divisor),
+            _sum_of([one.highest for one in estimates], divisor),
+        )
     return Estimate(
+        extremes=extremes,
         value=sum(one.value for one in estimates) / divisor,
         graphs=min(len(keys), sum(one.graphs for one in estimates)),  # an unpaired difference has keys of both sides
         top=sum(tops) / divisor if len(tops) == len(estimates) else None,
@@ -215,3 +245,23 @@ def jackknife(metric: Metric, terms: Sums, keys: GraphKeys) -> Estimate | None:
     strata = [_of_stratum(metric, block, distinct, top and top / metric.strata, signed) for block in blocks]
     found = [stratum for stratum in strata if stratum]
     return _sum_of(found) if len(found) == len(strata) else None
+
+
+def without_failures(
+    metric: Metric, terms: Sums, keys: GraphKeys, failed: NDArray[np.bool_], if_right: Sums
+) -> Estimate | None:
+    """As ``jackknife``, on the rows whose requests did not fail. Its interval allows for any answers to the others.
+
+    A failed row's ``terms`` are those of a wrong answer, and ``if_right`` has every row's, with a right one there.
+
+    >>> from vgcure_dataset import ACCURACY
+    >>> terms, failed = np.array([(1, 1)] * 50 + [(0, 1)] * 50), np.arange(100) >= 50
+    >>> accuracy = without_failures(ACCURACY, terms, graph_keys(map(str, range(100))), failed, np.ones((100, 2)))
+    >>> accuracy.value, [round(bound, 2) for bound in accuracy.interval]
+    (1.0, [0.4, 1.0])
+    """
+    estimate = jackknife(metric, terms[~failed], keys[~failed])
+    if not estimate or not failed.any():
+        return estimate
+    each = sorted((jackknife(metric, own, keys) or estimate for own in (terms, if_right)), key=lambda one: one.value)
+    return replace(estimate, extremes=(each[0], each[1]))

@@ -15,7 +15,7 @@ from .row import Row
 from .stored import Stored
 from .subset import Subset
 from .task import Deferred, Question, Task
-from .views import Breakdown, ByVariant, Headline, MeansTable, Scores, TaskFilter, TaskTable, every_task
+from .views import BeforeAfter, Breakdown, ByVariant, Headline, MeansTable, Scores, TaskFilter, TaskTable, every_task
 from .wording import Frame, Wording
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -137,7 +137,7 @@ class Suite:
     card: Path | None = None
     groups: Mapping[str, TaskFilter] = field(default_factory=dict)
     protocols: Mapping[str, str] = field(default_factory=dict)
-    tables: Sequence[TaskTable | MeansTable] = ()
+    tables: Sequence[TaskTable | MeansTable | BeforeAfter] = ()
     figures: Sequence[Breakdown | ByVariant] = ()
     summary: Callable[[Scores], Mapping[str, object]] | None = None
     importer: Importer | None = None

@@ -101,6 +101,27 @@ class MeansTable:
 
 
 @dataclass(frozen=True)
+class BeforeAfter:
+    """Each task's primary metric before and after training, with the rises marked. It needs two runs.
+
+    Attributes:
+        title: Its heading.
+        codes: The tasks' codes, in the order of the columns.
+        published: The paper's figures that can be read beside these runs, if any.
+        pairs: Those of the paper's models to show, each before and after.
+        note: What stands under it.
+        name: What ``--tables`` calls it.
+    """
+
+    title: str
+    codes: Sequence[str]
+    published: Callable[[Sequence[Scores]], Published | None]
+    pairs: Sequence[tuple[str, str]]
+    note: str
+    name: str
+
+
+@dataclass(frozen=True)
 class Breakdown:
     """Figures of some tasks' scores by graph structure and by graph size.
 

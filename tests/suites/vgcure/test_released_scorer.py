@@ -52,5 +52,5 @@ def test_constant_replies_on_the_whole_release():
 
 def test_every_published_model_has_every_task():
     figures = yaml.safe_load((ROOT / "vgcure_dataset/suites/vgcure/published.yaml").read_text())
-    assert [len(configs) for configs in figures.values()] == [22] * 14
+    assert [len(configs) for configs in figures.values()] == [22] * 16
     assert figures["Llama3.2"]["CN_fc"] == {"macro_f1": 39.00, "accuracy": 50.30}

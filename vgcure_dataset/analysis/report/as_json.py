@@ -1,13 +1,13 @@
 """The results as the plain data that ``vgcure score --json`` prints."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ...answers.reading import READING_VERSION
 from ...core import registry
 from ...core.support.version import __version__
-from ..results import caveats, comparisons, measuring
+from ..results import baseline_scores, caveats, comparisons, measuring
 from ..results.findings import findings
 from ..results.leaderboard import Leaderboard, PairTest
 from ..results.provenance import provenance
@@ -16,17 +16,35 @@ from ..results.tidy import PRIMARY, Measurement
 
 Json = dict[str, Any]
 
-_BASELINE_KEYS = dict(zip(measuring.BASELINES, ("chance", "best_fixed"), strict=True))
+_BASELINE_KEYS = {baseline_scores.CHANCE: "chance", baseline_scores.BEST_FIXED: "best_fixed"}
 
 
 def records(runs: Sequence[ScoredRun], by: Sequence[str]) -> list[Json]:
     """The tidy table of the runs' scores, with a key for each column that they are split by."""
     found = []
-    for one in measuring.all_scores(runs, by):
-        low, high = one.interval or (None, None)
-        score = {"task": one.task, "metric": one.metric, "value": one.value, "low": low, "high": high, "n": one.n}
-        found.append({"run": one.run, **dict(one.slice), **score})
+    for run in runs:
+        for one in measuring.all_scores([run], by):
+            low, high = one.interval or (None, None)
+            score = {"task": one.task, "metric": one.metric, "value": one.value, "low": low, "high": high, "n": one.n}
+            found.append(
+                {
+                    "run": one.run,
+                    **dict(one.slice),
+                    **score,
+                    "subset": run.subset_of(run.groups.get(one.task, [one.task])),
+                }
+            )
     return found
+
+
+def sliced(runs: Sequence[ScoredRun], by: Sequence[str]) -> list[Json]:
+    """The ``records``, each primary metric with the best guess on its slice."""
+    guesses = {(one.task, one.metric, one.slice): one.value for one in baseline_scores.slice_baselines(runs, by)}
+    return [
+        record
+        | {"baseline": guesses.get((record["task"], record["metric"], tuple((name, record[name]) for name in by)))}
+        for record in records(runs, by)
+    ]
 
 
 def _with_intervals(measurements: Iterable[Measurement], key: str = PRIMARY) -> Json:
@@ -53,18 +71,30 @@ def _baselines(run: ScoredRun) -> Json:
             found[one.task][_BASELINE_KEYS.get(one.run, one.run.lower().replace(" ", "_"))] = one.value
         return found
 
-    configs = by_task(run.tasks, measuring.primary(run, measuring.task_baselines([run], list(run.tasks))))
+    configs = by_task(run.tasks, measuring.primary(run, baseline_scores.task_baselines([run], list(run.tasks))))
     for config, scores in run.tasks.items():
         configs[config]["reply"] = scores.best_fixed.reply
-    return {"configs": configs, "groups": by_task(run.groups, measuring.group_baselines([run]))}
+    return {"configs": configs, "groups": by_task(run.groups, baseline_scores.group_baselines([run]))}
 
 
 def _in_order(by_config: Mapping[str, int]) -> Json:
     return {config: by_config[config] for config in registry.tasks() if by_config.get(config)}
 
 
-def _run(run: ScoredRun) -> Json:
-    suites = registry.suites()
+def _strict(board: Leaderboard, run: ScoredRun) -> Json:
+    """Its scores without the rules that read prose."""
+    primaries = {config: run.strict.estimate(config) for config in run.tasks}
+    return {
+        "prose_share": run.prose_share,
+        "scores": {
+            key: {"value": one.value, "interval": one.interval} for key, one in board.strict_scores(run).items()
+        },
+        "configs": {config: one and one.value for config, one in primaries.items()},
+    }
+
+
+def _run(board: Leaderboard, run: ScoredRun) -> Json:
+    suites, groups = registry.suites(), _with_intervals(measuring.group_scores(run))
     return {
         "configs": {c: _values(run, measuring.task_scores(run, [c], with_losses=True)) for c in run.tasks},
         "name": run.name,
@@ -79,7 +109,8 @@ def _run(run: ScoredRun) -> Json:
         "mini": "mini" in run.subsets,
         "subsets": list(run.subsets),
         "intervals": {c: {one.metric: one.interval for one in measuring.task_scores(run, [c])} for c in run.tasks},
-        "groups": _with_intervals(measuring.group_scores(run)),
+        "groups": {name: entry | {"subset": run.subset_of(run.groups[name])} for name, entry in groups.items()},
+        "strict": _strict(board, run),
         "variants": {c: _variants(run, c) for c, scores in run.tasks.items() if suites[scores.task.suite].variants},
         "baselines": _baselines(run),
         "counts": measuring.row_counts(run),
@@ -120,11 +151,18 @@ def _leaderboard(board: Leaderboard) -> Json:
             "rank": standing.rank,
             "like_the_best": standing.like_the_best,
             "letters": standing.letters,
+            "why_no_rank": board.ranked_by and board.ranked_by.unranked.get(standing.run),
+            "subsets": list(standing.run.subsets),
             "scores": _with_intervals(board.scores(standing.run), "value"),
         }
         for standing in board.standings
     ]
+    baselines: dict[str, Json] = defaultdict(dict)
+    for one in board.baselines():
+        baselines[one.task][one.run] = one.value
     return {
+        "baselines": dict(baselines),
+        "against": board.reference.name,
         "ranked_by": board.ranked_by and board.ranked_by.key,
         "runs": standings,
         "tests": list(map(_test, board.tests)),
@@ -139,12 +177,12 @@ def _worst_cases(runs: Sequence[ScoredRun]) -> Json:
 
 
 def as_json(board: Leaderboard) -> Json:
-    """The first run's scores. With several, ``runs`` has each one's, and its ``differences`` from the first."""
+    """``runs`` has each run's scores, and its ``differences`` from the reference. The first's are at the top too."""
     runs = board.runs
-    each, ranking = list(map(_run, runs)), {"leaderboard": _leaderboard(board)}
-    if len(runs) == 1:
-        return each[0] | ranking
-    for run, entry in zip(runs[1:], each[1:], strict=True):
-        entry["differences"] = _differences(runs[0], run)
+    each = [_run(board, run) for run in runs]
+    first = each[0] | ({"warnings": caveats.all_warnings(runs)} if len(runs) > 1 else {})
+    for run, entry in zip(runs, each, strict=True):
+        if run is not board.reference:
+            entry["differences"] = _differences(board.reference, run)
     worst = list(map(_worst_cases, comparisons.restyled_sets(runs)))
-    return each[0] | {"runs": each, "worst_case": worst, "warnings": caveats.all_warnings(runs)} | ranking
+    return first | {"runs": each, "worst_case": worst, "leaderboard": _leaderboard(board)}

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from ...core import Suite, Task, registry
 from ...core.task import STANDARD
 from ...core.views import Breakdown, ByVariant, every_task
-from ..results import measuring
+from ..results import baseline_scores, measuring
 from ..results.findings import task_name
 from ..results.scored_run import ScoredRun, present
 from ..results.tidy import Measurement
@@ -62,8 +62,8 @@ def _shift(run: int, runs: int) -> float:
 
 def _chance(runs: Runs, task: Task) -> list[float]:
     """That of its first metric, if it has any."""
-    wanted = measuring.CHANCE, task.metrics_under(runs[0].protocol)[0].name
-    return [one.value for one in measuring.task_baselines(runs, [task.config]) if (one.run, one.metric) == wanted]
+    wanted = baseline_scores.CHANCE, task.metrics_under(runs[0].protocol)[0].name
+    return [one.value for one in baseline_scores.task_baselines(runs, [task.config]) if (one.run, one.metric) == wanted]
 
 
 def _draw(panel: Any, runs: Runs, task: Task, found: Sequence[Measurement], axis: Axis, with_bars: bool) -> None:

@@ -7,12 +7,13 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from dataclasses import replace
+from itertools import compress, groupby
 
 from tabulate import tabulate
 
 from ...core.support.tabular import as_inert_cell
-from .pivot import Cell, Table, slug
+from .pivot import Cell, Line, Table, slug
 
 _HOW_TO_READ = "Accuracy and F1 are in percent; brackets give 95% intervals, clustered by graph."
 _LATEX = {
@@ -37,7 +38,7 @@ def _number(value: float, kind: str, places: int = 2) -> str:
 
 
 def value_text(cell: Cell | None) -> str:
-    return cell.text or _number(cell.value, cell.kind) if cell else "-"
+    return cell.text or _number(cell.value, cell.kind) + "↑" * cell.has_risen if cell else "-"
 
 
 def interval_text(cell: Cell | None) -> str:
@@ -125,7 +126,18 @@ def _latex_text(value: str) -> str:
 
 
 def _latex_cell(cell: Cell | None) -> str:
-    return rf"\textbf{{{value_text(cell)}}}" if cell and cell.is_best else value_text(cell)
+    text = value_text(cell).replace("↑", r"$\uparrow$")
+    return rf"\textbf{{{text}}}" if cell and cell.is_best else text
+
+
+def _for_a_paper(table: Table) -> Table:
+    """Without the columns that only help a user, and with each run's letters after its name."""
+    kept = [column.is_for_a_paper for column in table.columns]
+    lines = []
+    for line in table.lines:
+        letters = "".join(f" ({cell.text})" for cell in line.cells if cell and cell.text)
+        lines.append(Line(line.name + letters, list(compress(line.cells, kept)), line.kind))
+    return replace(table, columns=list(compress(table.columns, kept)), lines=lines)
 
 
 def _latex_row(cells: Iterable[str]) -> str:
@@ -136,11 +148,15 @@ def _latex_tabular(table: Table) -> Iterator[str]:
     yield from (rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}}", r"\toprule")
     if any(column.group for column in table.columns):
         yield _latex_row(["", *(rf"\multicolumn{{{span}}}{{c}}{{{_latex_text(name)}}}" for name, span in table.spans)])
-    yield from (_latex_row(["", *(_latex_text(column.label) for column in table.columns)]), r"\midrule")
-    for line in table.lines:
-        yield _latex_row([_latex_text(line.heading), *map(_latex_cell, line.cells)])
-        if any(map(interval_text, line.cells)):
-            yield _latex_row(["", *(rf"{{\tiny {interval_text(cell)}}}" for cell in line.cells)])
+    labels = (f"{column.label} ({column.unit})" if column.unit else column.label for column in table.columns)
+    yield _latex_row(["", *map(_latex_text, labels)])
+    for kind, lines in groupby(table.lines, lambda line: line.kind):
+        yield r"\midrule"
+        for line in lines:
+            name = _latex_text(line.name)
+            yield _latex_row([rf"\textit{{{name}}}"] if kind == "heading" else [name, *map(_latex_cell, line.cells)])
+            if any(map(interval_text, line.cells)):
+                yield _latex_row(["", *(rf"{{\tiny {interval_text(cell)}}}" for cell in line.cells)])
     yield from (r"\bottomrule", r"\end{tabular}")
 
 
@@ -161,13 +177,13 @@ def _caption(table: Table) -> str:
 
 
 def as_latex(tables: Sequence[Table]) -> str:
-    """Warnings give advice, so they are comments and stay out of the captions."""
+    """Warnings and asides are for the user, so they are comments and stay out of the captions."""
     lines = [r"% Needs \usepackage{booktabs,adjustbox}"]
     for table, label in zip(tables, _latex_labels(tables), strict=True):
         lines += [
-            *(f"% {' '.join(warning.split())}" for warning in table.warnings),
+            *(f"% {' '.join(warning.split())}" for warning in (*table.warnings, *table.asides)),
             r"\begin{table*}\centering\begin{adjustbox}{max width=\linewidth,max totalheight=0.8\textheight}",
-            *_latex_tabular(table),
+            *_latex_tabular(_for_a_paper(table)),
             r"\end{adjustbox}",
             rf"\caption{{{_latex_text(_caption(table))}}}",
             rf"\label{{{label}}}",

@@ -44,7 +44,17 @@ def rows(runs: Sequence[ScoredRun]) -> pd.DataFrame:
 
 
 def summary(runs: Sequence[ScoredRun], by: Sequence[str]) -> pd.DataFrame:
-    columns = ["run", *by, "task", "metric", "value", "low", "high", "n"]
+    columns = [
+        "run",
+        *by,
+        "task",
+        "metric",
+        "value",
+        "low",
+        "high",
+        "n",
+        *(["subset"] if any(run.subsets for run in runs) else []),
+    ]
     return pd.DataFrame(records(runs, by), columns=columns).astype({"low": float, "high": float})
 
 

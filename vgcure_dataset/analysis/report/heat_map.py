@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...core import registry
 from ...core.views import every_task
-from ..results import measuring
+from ..results import baseline_scores, measuring
 from ..results.findings import beats_guessing, task_name
 from ..results.scored_run import ScoredRun, present
 from ..results.tidy import Measurement
@@ -39,10 +39,12 @@ def heat_map(runs: Sequence[ScoredRun]) -> Iterator[tuple[str, list[HeatLine]]]:
             metric = task.metrics_under(runs[0].protocol)[0]
             if not metric.fraction:
                 continue
-            blind = {one.run: one for one in measuring.task_baselines(runs, [task.config]) if one.metric == metric.name}
+            blind = {
+                one.run: one for one in baseline_scores.task_baselines(runs, [task.config]) if one.metric == metric.name
+            }
             scores = [measuring.primary(run, measuring.task_scores(run, [task.config])) for run in runs]
             squares = [_square(own[0], list(blind.values())) if own else None for own in scores]
-            chance = blind.pop(measuring.CHANCE, None)
+            chance = blind.pop(baseline_scores.CHANCE, None)
             best_guess = max(blind.values(), key=lambda one: one.value, default=None)
             lines.append(HeatLine(task_name(task), task.config, squares, (chance, best_guess)))
         if lines:

@@ -5,18 +5,11 @@ from collections.abc import Sequence
 
 import yaml
 
-from ...core.subset import subset_group
 from ...core.support.errors import VGCureError
 from ...core.support.version import __version__
 from ..results import caveats, measuring
 from ..results.leaderboard import Leaderboard
 from ..results.scored_run import ScoredRun
-
-
-def _task_id(run: ScoredRun, name: str, configs: Sequence[str]) -> str:
-    """A score on a subset has a name of its own, or the Hub would rank it with those on all the rows."""
-    subsets = [subset for subset, rows in run.subsets.items() if name != subset_group(subset) and rows.keys() & configs]
-    return "_on_".join([name, *subsets])
 
 
 def eval_results(runs: Sequence[ScoredRun], hub_id: str | None) -> str:
@@ -26,6 +19,15 @@ def eval_results(runs: Sequence[ScoredRun], hub_id: str | None) -> str:
     if len(runs) > 1:
         raise VGCureError(f"A file of .eval_results is of one model, and there are {len(runs)} runs; give one.")
     (run,) = runs
+    if run.is_trial or run.condition.zoom or not run.saw_picture_only:
+        what = (
+            "is only a trial"
+            if run.is_trial
+            else "could zoom"
+            if run.condition.zoom
+            else "was not given just the picture"
+        )
+        raise VGCureError(f"{run.name} {what}, and the Hub would rank it with whole runs; give a plain, whole run.")
     repository, _, revision = (hub_id or (run.dataset.address if run.dataset else "")).partition("@")
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", repository):
         raise VGCureError("The Hub needs the id of the benchmark's dataset there; give --hub-id OWNER/NAME.")
@@ -35,12 +37,12 @@ def eval_results(runs: Sequence[ScoredRun], hub_id: str | None) -> str:
     notes += [f"Warning: {warning}" for warning in caveats.run_warnings(run)]
     levels = {one.key: one for one in board.criteria if not one.scale.fraction}
     scores = {
-        _task_id(run, one.task.lower().replace(" ", "_"), levels[one.task].configs[run]): one
+        run.named_with_subset(one.task.lower().replace(" ", "_"), levels[one.task].configs[run]): one
         for one in board.scores(run)
         if one.task in levels
     }
     for one in (*measuring.group_scores(run), *measuring.primary(run, measuring.task_scores(run, run.tasks))):
-        scores[_task_id(run, one.task, run.groups.get(one.task, [one.task]))] = one
+        scores[run.named_with_subset(one.task, run.groups.get(one.task, [one.task]))] = one
     entries = [
         EvalResultEntry(
             dataset_id=repository,

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -23,6 +23,7 @@ class Cell(NamedTuple):
     kind: str = "percent"  # the measurement's unit
     is_best: bool = False  # among the runs in its column
     text: str = ""  # shown in place of the value
+    has_risen: bool = False  # over the run that it is compared with
 
 
 class Column(NamedTuple):
@@ -30,12 +31,14 @@ class Column(NamedTuple):
     label: str
     key: str  # its name in CSV
     higher_is_better: bool | None = True  # None where no value is the best
+    unit: str = ""  # such as "%" or "of 8", where the columns of a table differ in that
+    is_for_a_paper: bool = True
 
 
 class Line(NamedTuple):
     name: str
     cells: Sequence[Cell | None]
-    kind: str = "run"  # the measurements' source
+    kind: str = "run"  # the measurements' source, or ``heading`` for a line that only names those below
     rank: int | None = None
     like_the_best: bool = False
 
@@ -52,13 +55,14 @@ class Table:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # shown first, and so as to be noticed
     name: str = ""  # for --tables
+    asides: list[str] = field(default_factory=list)  # notes that a paper's caption does without
 
     def __post_init__(self) -> None:
         self.name = self.name or slug(self.title)
 
     @property
     def remarks(self) -> list[str]:
-        return [*self.warnings, *self.notes]
+        return [*self.warnings, *self.notes, *self.asides]
 
     @property
     def spans(self) -> list[tuple[str, int]]:
@@ -80,7 +84,9 @@ def slice_label(one: Measurement) -> str:
         if column == "directed":
             return "directed" if value else "undirected"
         if column.endswith(("nodes", "edges")):
-            return f"{value} {column.removeprefix('num_')}"
+            return f"{value} {column}"
+        if column == "avg_degree":
+            return f"degree {value}"
         return str(value) or "no variant"
 
     return ", ".join(words(*pair) for pair in one.slice)
@@ -103,12 +109,17 @@ def _best(shown: Iterable[Measurement], columns: Columns) -> Iterator[Measuremen
 
 
 def pivot(
-    title: str, measurements: Iterable[Measurement], columns: Columns, notes: Iterable[str] = (), name: str = ""
+    title: str,
+    measurements: Iterable[Measurement],
+    columns: Columns,
+    notes: Iterable[str] = (),
+    name: str = "",
+    unranked: Container[str] = (),
 ) -> Table:
     """A line for each run and slice, in the order in which they come. What has no column is left out."""
     cells: dict[tuple[str, str], dict[tuple[str, str], Cell]] = {}
     shown = [one for one in measurements if (one.task, one.metric) in columns]
-    best = set(_best(shown, columns))
+    best = set(_best((one for one in shown if one.run not in unranked), columns))
     for one in shown:
         heading = f"{one.run}: {slice_label(one)}" if one.slice else one.run
         cell = Cell(one.value, one.interval, one.unit, one in best)

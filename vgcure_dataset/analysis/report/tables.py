@@ -7,22 +7,24 @@ from itertools import zip_longest
 
 from ...core import Metric, Suite, Task, registry
 from ...core.support.errors import VGCureError
-from ...core.views import Breakdown, MeansTable, TaskTable, every_task
-from ..results import caveats, comparisons, measuring
-from ..results.leaderboard import ROWS, Leaderboard
+from ...core.views import BeforeAfter, Breakdown, MeansTable, Published, TaskTable, every_task
+from ..results import baseline_scores, caveats, comparisons, measuring
+from ..results.leaderboard import PROSE, ROWS, STRICT, Leaderboard
 from ..results.scored_run import ScoredRun, present, protocols
 from ..results.slices import in_order
 from ..results.tidy import PRIMARY, Measurement
-from .pivot import Cell, Column, Columns, Table, pivot, plain_column, slice_label, slug
+from .pivot import Cell, Column, Columns, Line, Table, pivot, plain_column, slice_label, slug
 
 Runs = Sequence[ScoredRun]
 
 EVERY_TABLE = "all"
 
 _MEANS_NOTE = "Each mean is over those of its tasks that have such rows."
+_STRICT_NOTE = "The strict score is the ranking score if replies that were read as prose count as wrong."
 _ROWS_NOTE = (
-    "Scores are percentages, with 95% intervals clustered by graph. Unreadable and failed replies score as wrong, "
-    "as do those cut off before an answer; missing and unknown rows are not scored; of duplicates, the last counts."
+    "Scores are percentages, with 95% intervals clustered by graph. Unreadable and refused replies score as wrong, as "
+    "do those cut off before an answer; failed, missing and unknown rows are not scored; of duplicates, the last "
+    "counts."
 )
 
 
@@ -39,7 +41,7 @@ def _mean_columns(measurements: Iterable[Measurement]) -> Columns:
     return {(one.task, PRIMARY): plain_column(one.task) for one in measurements if one.metric == PRIMARY}
 
 
-def _task_table(suite: Suite, view: TaskTable, runs: Runs, with_published: bool) -> Table:
+def _task_table(suite: Suite, view: TaskTable, runs: Runs) -> Table:
     """Runs down, and each task's metrics across, with the baselines below."""
     tasks = present(runs, suite.name, view.picks)
     configs = [task.config for task in tasks]
@@ -49,23 +51,66 @@ def _task_table(suite: Suite, view: TaskTable, runs: Runs, with_published: bool)
         found += measuring.task_scores(run, configs)
         for one in measuring.task_scores(run, configs, ["variant"]) if view.by_variant else ():
             found.append(replace(one, slice=(("variant", slice_label(one).replace("_", " ")),)))
-    found += measuring.task_baselines(runs, configs)
+    found += baseline_scores.task_baselines(runs, configs)
     notes = [view.note]
-    published = view.published(runs) if tasks and with_published and view.published else None
+    published = view.published(runs) if tasks and view.published else None
     if published and (theirs := list(measuring.published_scores(published, shown))):
         found += theirs
         notes.append(published.note)
     return pivot(view.title, found, _task_columns(shown), notes, view.name)
 
 
-def _suite_tables(runs: Runs, with_published: bool) -> Iterator[Table]:
+def _with_rises(lines: Sequence[Line]) -> Iterator[Line]:
+    """Some lines, with the cells marked that are above those of the first."""
+    yield from lines[:1]
+    for line in lines[1:]:
+        pairs = zip(line.cells, lines[0].cells, strict=True)
+        yield line._replace(
+            cells=[cell and cell._replace(has_risen=bool(first and cell.value > first.value)) for cell, first in pairs]
+        )
+
+
+def _before_and_after(suite: Suite, view: BeforeAfter, board: Leaderboard) -> Table:
+    """Task codes across, and for each section of the suite the runs, the one before training first."""
+    runs = sorted((run for run in board.runs if any(run.rows(suite.name))), key=lambda run: run is not board.against)
+    tasks = present(runs, suite.name, every_task) if len(runs) > 1 else []
+    columns = {
+        (task.code, PRIMARY): Column(task.category.capitalize(), task.code, task.code, None)
+        for task in sorted(tasks, key=lambda task: view.codes.index(task.code))
+    }
+    published, table = (
+        view.published(runs) if tasks else None,
+        Table(view.title, list(columns.values()), [], name=view.name),
+    )
+    for section, members in suite.sections.items():
+        shown = [(task, task.metrics_under(runs[0].protocol)[0]) for task in members if task in tasks]
+        configs = [task.config for task, _ in shown]
+        blocks = [[one for run in runs for one in measuring.primary(run, measuring.task_scores(run, configs))]]
+        for pair in view.pairs if published else ():
+            figures = {model: published.figures[model] for model in pair} if published else {}
+            blocks.append(list(measuring.published_scores(Published(figures, ""), shown)))
+        table.lines += [Line(section, [None] * len(columns), "heading")] * bool(shown)
+        for block in blocks:
+            by_code = (
+                replace(one, task=registry.tasks()[one.task].code, metric=PRIMARY, estimate=None) for one in block
+            )
+            table.lines += _with_rises(pivot("", by_code, columns).lines)
+    table.notes = [view.note, *([published.note] if published else [])]
+    return table
+
+
+def _suite_tables(board: Leaderboard) -> Iterator[Table]:
+    runs = board.runs
     for suite in sorted(registry.suites().values(), key=lambda suite: suite.split == "train"):
         for view in suite.tables:
             if isinstance(view, MeansTable):
                 found = [one for run in runs for one in measuring.declared_means(run, view)]
+                found += baseline_scores.declared_baselines(runs, present(runs, suite.name, every_task), view)
                 yield pivot(view.title, found, _mean_columns(found), [view.note], view.name)
+            elif isinstance(view, BeforeAfter):
+                yield _before_and_after(suite, view, board)
             else:
-                yield _task_table(suite, view, runs, with_published)
+                yield _task_table(suite, view, runs)
 
 
 def _overviews(suite: Suite, runs: Runs) -> Iterator[Table]:
@@ -75,6 +120,7 @@ def _overviews(suite: Suite, runs: Runs) -> Iterator[Table]:
     for column, words in (("structure", "structure"), ("directed", "direction")):
         of_tasks = {run: measuring.task_scores(run, configs, [column]) for run in runs}
         means = [one for run in runs for one in measuring.mean_scores(run, {"": configs}, of_tasks[run])]
+        means += baseline_scores.mean_guesses(baseline_scores.slice_guesses(runs, configs, [column]), {"": configs})
         labels = {one.slice: slice_label(one) for one in means}
         if len(labels) > 1:
             yield pivot(
@@ -87,7 +133,7 @@ def _overviews(suite: Suite, runs: Runs) -> Iterator[Table]:
 
 
 def _groups(runs: Runs) -> Table:
-    found = [*(one for run in runs for one in measuring.group_scores(run)), *measuring.group_baselines(runs)]
+    found = [*(one for run in runs for one in measuring.group_scores(run)), *baseline_scores.group_baselines(runs)]
     return pivot("Groups: mean of their tasks' primary metrics", found, _mean_columns(found), name="groups")
 
 
@@ -109,12 +155,13 @@ def _by_section(name: str, title: str, runs: Runs, found: Sequence[Measurement])
             yield pivot(f"{section}: {title}", own, columns, name=slug(f"{section} {name}"))
 
 
-def _comparisons(runs: Runs) -> Iterator[Table]:
+def _comparisons(board: Leaderboard) -> Iterator[Table]:
+    runs, others = board.runs, [run for run in board.runs if run is not board.reference]
     for paired, name, title in (
         (True, "differences", "paired differences, on the rows that both runs have"),
         (False, "unpaired differences", "unpaired differences, between runs on different rows"),
     ):
-        changes = [one for run in runs[1:] for one in comparisons.differences(runs[0], run, paired)]
+        changes = [one for run in others for one in comparisons.differences(board.reference, run, paired)]
         yield from _by_section(name, title, runs, changes)
     for group in comparisons.restyled_sets(runs):
         worst = [one for pair in comparisons.worst_cases(group) for one in pair]
@@ -124,7 +171,7 @@ def _comparisons(runs: Runs) -> Iterator[Table]:
 
 def _sliced(runs: Runs, by: Sequence[str]) -> Iterator[Table]:
     """A line for each run and slice, in a table of the groups and in one for each section of each suite."""
-    found = list(measuring.all_scores(runs, by))
+    found = [*measuring.all_scores(runs, by), *baseline_scores.slice_baselines(runs, by)]
 
     def table(title: str, columns: Columns, note: str = "") -> Table:
         return pivot(f"{title} by {' and '.join(by) or 'task'}", found, columns, [note])
@@ -146,21 +193,30 @@ def _row_counts(runs: Runs) -> Table:
 def _ranking(board: Leaderboard, ranked_first: bool) -> Table:
     criteria = sorted(board.criteria, key=lambda one: ranked_first and one is not board.ranked_by)
     columns = {
-        (one.key, PRIMARY): Column(one.suite, one.label, one.key, one.scale.higher_is_better) for one in criteria
+        (one.key, PRIMARY): Column(one.suite, one.label, one.key, one.scale.higher_is_better, one.unit)
+        for one in criteria
     }
-    table = pivot("Leaderboard", board.measurements(), columns | {(ROWS, PRIMARY): Column("", "Rows", ROWS)})
+    by = board.ranked_by
+    beside = [
+        ("", "Rows", ROWS, ""),
+        ("Strict", "score", STRICT, by.unit if by else ""),
+        ("Read as", "prose", PROSE, "%"),
+    ]
+    columns |= {(key, PRIMARY): Column(group, label, key, None, unit, False) for group, label, key, unit in beside}
+    unranked = [run.name for run in by.unranked] if by else []
+    table = pivot("Leaderboard", board.measurements(), columns, unranked=unranked)
     for place, standing in enumerate(board.standings):
         table.lines[place] = table.lines[place]._replace(rank=standing.rank, like_the_best=bool(standing.like_the_best))
     if board.tests:
-        place = 1 if ranked_first else len(table.columns)
-        table.columns.insert(place, Column("", "Letters", "letters"))
+        place = 1 if ranked_first else len(criteria)
+        table.columns.insert(place, Column("", "Letters", "letters", is_for_a_paper=False))
         for number, (line, standing) in enumerate(zip_longest(table.lines, board.standings)):
             cell = Cell(0, text=standing.letters) if standing and standing.letters else None
             table.lines[number] = line._replace(cells=[*line.cells[:place], cell, *line.cells[place:]])
-    if len(board.runs) > 1:
-        by = board.ranked_by
-        table.notes.append(f"Ranked by {by.key}." if by else "These runs share no task, so they are not ranked.")
     table.notes += [*board.test_notes(), *board.row_notes()]
+    table.asides += board.rank_notes()
+    if any(run.prose_share for run in board.runs):
+        table.asides.append(_STRICT_NOTE)
     table.warnings += [*board.warnings(), *caveats.all_warnings(board.runs)]
     return table
 
@@ -177,13 +233,15 @@ def _finished(board: Leaderboard, tables: Iterable[Table], ranked_first: bool = 
     whose = list(caveats.whose_prompts(runs))
     for table in shown:
         table.notes += whose
+    for table in shown[1:]:
+        table.notes += board.subset_notes(table.title)
     return shown
 
 
 def leaderboard(board: Leaderboard) -> Table:
     """The leaderboard as it is shown by itself: the ranking score first, and with what was odd about the files."""
     table = _finished(board, (), ranked_first=True)[0]
-    table.notes += caveats.file_notes(board.runs)
+    table.asides += caveats.file_notes(board.runs)
     return table
 
 
@@ -191,7 +249,7 @@ def all_tables(board: Leaderboard, for_report: bool = False) -> list[Table]:
     runs = board.runs
     broken_down = [s for s in registry.suites().values() if any(isinstance(view, Breakdown) for view in s.figures)]
     overviews = [table for suite in broken_down if for_report for table in _overviews(suite, runs)]
-    return _finished(board, (*_suite_tables(runs, for_report), *overviews, _groups(runs), *_comparisons(runs)))
+    return _finished(board, (*_suite_tables(board), *overviews, _groups(runs), *_comparisons(board)))
 
 
 def tables_by(board: Leaderboard, by: Sequence[str]) -> list[Table]:

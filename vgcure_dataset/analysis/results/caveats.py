@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...core import Score, registry
 from ...core.release import AUTHORS, OURS
-from ...core.reply import EMPTY, ERROR, MISFILED, OUT_OF_TOKENS, REFUSED, TOO_LONG, TOOL_CALL, Reply, Usage
+from ...core.reply import EMPTY, ERROR, FAILURES, MISFILED, OUT_OF_TOKENS, REFUSED, TOO_LONG, TOOL_CALL, Reply, Usage
 from ...evaluation.protocol import API_BUDGET
 from .scored_run import ScoredRun
 
@@ -54,7 +54,11 @@ def loss_warnings(losses: Sequence[tuple[str | None, Usage]], harness: str = "")
         name, remedy = _LOSSES[loss]
         if loss == OUT_OF_TOKENS:
             remedy = _more_tokens([usage for _, usage in losses if usage.cut_off], harness)
-        lines.append(f"the score may be too low, with {count / len(losses):.1%} {name} ({remedy}).")
+        share = f"{count / len(losses):.1%} {name}"
+        effect = (
+            f"{share}, and are left out of the score" if loss in FAILURES else f"the score may be too low, with {share}"
+        )
+        lines.append(f"{effect} ({remedy}).")
     return lines
 
 

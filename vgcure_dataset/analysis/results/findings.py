@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from ...core import Suite, Task, registry
-from . import measuring
+from . import baseline_scores, measuring
 from .scored_run import FEWEST_GRAPHS, ScoredRun
 from .tidy import Measurement
 
@@ -30,7 +30,7 @@ def _of_tasks(run: ScoredRun, suite: Suite) -> Iterator[str]:
     scores = [one for one in measuring.primary(run, measuring.task_scores(run, configs)) if one.unit == "percent"]
     if not scores:
         return
-    baselines = list(measuring.task_baselines([run], configs))
+    baselines = list(baseline_scores.task_baselines([run], configs))
     better = sum(beats_guessing(one, baselines) for one in scores)
     weakest = min(scores, key=lambda one: one.value)
     name = task_name(registry.tasks()[weakest.task]).lower()
@@ -39,9 +39,8 @@ def _of_tasks(run: ScoredRun, suite: Suite) -> Iterator[str]:
 
 
 def _of_suite(run: ScoredRun, suite: Suite) -> Iterable[str]:
-    is_lost = [
-        item.score.parsed is None for t in suite.tasks if t.config in run.tasks for item in run.tasks[t.config].items
-    ]
+    items = (item for task in suite.tasks if task.config in run.tasks for item in run.tasks[task.config].items)
+    is_lost = [item.score.parsed is None for item in items if not item.score.failed]
     if (lost := sum(is_lost) / len(is_lost)) > MOST_LOST:
         return [f"On {suite.title} it gave no usable answer to {lost:.0%} of the rows, which hides what it can see."]
     return suite.findings(run) if suite.findings else _of_tasks(run, suite)

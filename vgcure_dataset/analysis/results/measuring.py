@@ -1,16 +1,14 @@
-"""Lines of the tidy table for runs' scores, for the baselines under them, and for their counts of rows."""
+"""Lines of the tidy table for runs' scores, and for their counts of rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
-from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...answers.baselines import Baseline, simulated
-from ...core import Metric, Stored, Task, registry
+from ...core import Metric, Task
 from ...core.estimate import mean_of
 from ...core.metric import LOSSES
 from ...core.views import MeansTable, Published
@@ -18,12 +16,6 @@ from .scored_run import Mask, ScoredRun, TaskScores
 from .slices import in_order, slice_of
 from .tidy import PRIMARY, Measurement, Slice, unit_of
 
-CHANCE = "Chance"
-BASELINES: dict[str, Callable[[TaskScores], Baseline]] = {
-    CHANCE: lambda scores: scores.chance,
-    "Best fixed reply": lambda scores: scores.best_fixed,
-}
-BEST_PER_TASK = "Best per task"
 CURVE_POINTS = 6
 
 Means = Mapping[str, Sequence[str]]  # the name of each mean, with the configs that it is of
@@ -35,7 +27,7 @@ def _measured(
     for part, mask in masks.items():
         for metric in metrics:
             if estimate := scores.estimate(metric, mask):
-                replies = int(mask.sum())
+                replies = int((mask if metric in LOSSES else mask & ~scores.failed).sum())
                 yield Measurement.of(
                     run.name, scores.task.config, metric.name, estimate, unit_of(metric), part, replies
                 )
@@ -65,11 +57,12 @@ def mean(name: str, parts: Sequence[Measurement]) -> Measurement:
 
 
 def mean_scores(run: ScoredRun, means: Means, of_tasks: Sequence[Measurement]) -> Iterator[Measurement]:
-    """Each mean for each slice, over those of its tasks that have such rows."""
+    """Each mean for each slice, over those of its tasks that have such rows. A mean of all rows needs every task."""
     primaries = primary(run, of_tasks)
     for part in in_order(one.slice for one in primaries):
         for name, configs in means.items():
-            if parts := [one for one in primaries if one.slice == part and one.task in configs]:
+            parts = [one for one in primaries if one.slice == part and one.task in configs]
+            if parts and (part or len(parts) == len(configs)):
                 yield mean(name, parts)
 
 
@@ -96,8 +89,10 @@ def _sizes(scores: TaskScores, column: str) -> NDArray[np.float64]:
     return np.array([item.row.get(column) for item in scores.items], float)
 
 
-def size_curves(runs: Sequence[ScoredRun], tasks: Sequence[Task], column: str) -> Iterator[Measurement]:
-    """Each task's first metric in bins of about as many rows each. A bin's slice is its mean size."""
+def size_bins(
+    runs: Sequence[ScoredRun], tasks: Sequence[Task], column: str
+) -> Iterator[tuple[ScoredRun, TaskScores, dict[Slice, Mask]]]:
+    """Each run's rows of each task in bins of about as many rows each. A bin's slice is its mean size."""
     answered = [(run, run.tasks[task.config]) for run in runs for task in tasks if task.config in run.tasks]
     known = [size for _, scores in answered for size in _sizes(scores, column) if not np.isnan(size)]
     if len(set(known)) < 2:
@@ -106,58 +101,12 @@ def size_curves(runs: Sequence[ScoredRun], tasks: Sequence[Task], column: str) -
     for run, scores in answered:
         sizes = _sizes(scores, column)
         bins = [(low < sizes) & (sizes <= high) for low, high in pairwise([-np.inf, *limits, np.inf])]
-        masks: dict[Slice, Mask] = {((column, sizes[mask].mean()),): mask for mask in bins if mask.any()}
+        yield run, scores, {((column, sizes[mask].mean()),): mask for mask in bins if mask.any()}
+
+
+def size_curves(runs: Sequence[ScoredRun], tasks: Sequence[Task], column: str) -> Iterator[Measurement]:
+    for run, scores, masks in size_bins(runs, tasks, column):
         yield from _measured(run, scores, scores.metrics[:1], masks)
-
-
-def _own_baselines(run: ScoredRun, scores: TaskScores) -> dict[str, Baseline]:
-    """Those that a task declares. They need each row's geometry, which is in the dataset and not in a log."""
-    config = scores.task.config
-    if not (scores.task.baselines and run.dataset and config in run.dataset.files):
-        return {}
-    geometry = {row["id"]: row["geometry"] for row in run.dataset.rows(config, ["id", "geometry"])}
-    rows = [Stored({**row, "geometry": geometry[row["id"]]}, run.wording(config)) for row, _, _ in scores.items]
-    return {name: simulated(reply_to, scores.metrics, rows) for name, reply_to in scores.task.baselines.items()}
-
-
-def task_baselines(runs: Sequence[ScoredRun], configs: Sequence[str]) -> Iterator[Measurement]:
-    """Each baseline in every metric of some configs, on the rows of whichever run has the most."""
-    for config in configs:
-        having = (run for run in runs if config in run.tasks)
-        run = max(having, key=lambda run: (len(run.tasks[config].items), bool(run.dataset)))
-        scores = run.tasks[config]
-        usual = {name: baseline_of(scores) for name, baseline_of in BASELINES.items()}
-        for name, baseline in (usual | _own_baselines(run, scores)).items():
-            for metric, value in zip(scores.metrics, baseline.values, strict=True):
-                if value is not None:
-                    yield Measurement(name, config, metric.name, value, unit_of(metric), source="chance")
-
-
-def mean_baselines(
-    runs: Sequence[ScoredRun], name: str, configs: Iterable[str], metric: Metric | None = None
-) -> Iterator[Measurement]:
-    """Each baseline's mean of a metric (default: the first) over some configs. Each has a fixed reply of its own.
-
-    A blind model can follow another baseline in each task. If that beats them all, it is given too.
-    """
-    wanted = {config: metric or registry.tasks()[config].metrics_under(runs[0].protocol)[0] for config in configs}
-    found = [one for one in task_baselines(runs, list(wanted)) if one.metric == wanted[one.task].name]
-    values: dict[str, dict[str, float]] = {baseline: {} for baseline in BASELINES}
-    best: dict[str, float] = {}
-    for one in found:
-        values.setdefault(one.run, {})[one.task] = one.value
-        better = max if wanted[one.task].higher_is_better else min
-        best[one.task] = better(one.value, best.get(one.task, one.value))
-    if best not in values.values():
-        values[BEST_PER_TASK] = best
-    for baseline, own in values.items():
-        if own and len(own) == len(wanted):  # a mean of fewer tasks could not stand beside the runs' means
-            yield Measurement(baseline, name, PRIMARY, fmean(own.values()), found[0].unit, source="chance")
-
-
-def group_baselines(runs: Sequence[ScoredRun]) -> Iterator[Measurement]:
-    for group in dict.fromkeys(group for run in runs for group in run.groups):
-        yield from mean_baselines(runs, group, (config for run in runs for config in run.groups.get(group, ())))
 
 
 def published_scores(published: Published, shown: Sequence[tuple[Task, Metric]]) -> Iterator[Measurement]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from ...answers import baselines
 from ...answers.baselines import Baseline
-from ...answers.scoring import score_reply
+from ...answers.scoring import as_if_right, score_reply
 from ...core import Metric, Row, Score, Task, registry
-from ...core.estimate import Estimate, GraphKeys, graph_keys, jackknife, mean_of
-from ...core.metric import Sums, mean_score
+from ...core.estimate import Estimate, GraphKeys, graph_keys, mean_of, without_failures
+from ...core.metric import LOSSES, Sums, mean_score
 from ...core.reply import Reply
 from ...core.row import config_of
 from ...core.subset import subset_group
@@ -39,6 +39,10 @@ class Scored(NamedTuple):
     score: Score
 
 
+def is_prose(item: Scored) -> bool:
+    return item.score.parsed is not None and not item.score.is_strict
+
+
 @dataclass
 class TaskScores:
     """One run's scored replies to one task, with each repeat as an item of its own. A mask picks some of them."""
@@ -56,6 +60,11 @@ class TaskScores:
     @cached_property
     def ids(self) -> list[str]:
         return [item.row["id"] for item in self.items]
+
+    @cached_property
+    def failed(self) -> Mask:
+        """The requests that failed, which say nothing about the model."""
+        return np.array([item.score.failed for item in self.items], bool)
 
     @cached_property
     def statuses(self) -> Counter[str]:
@@ -83,14 +92,35 @@ class TaskScores:
             self._terms[metric.name] = np.array([metric.terms(item.score, item.row) for item in self.items], float)
         return self._terms[metric.name]
 
+    def terms_if_right(self, metric: Metric) -> Sums:
+        """Had every failed request been answered rightly."""
+        terms = self.terms(metric).copy()
+        for place in self.failed.nonzero()[0].tolist():
+            terms[place] = metric.terms(as_if_right(self.items[place].row), self.items[place].row)
+        return terms
+
+    def _estimate(self, metric: Metric, mask: Mask) -> Estimate | None:
+        left_out = self.failed[mask] & (metric not in (*LOSSES, *self.task.tallies))
+        terms, if_right = self.terms(metric)[mask], self.terms_if_right(metric)[mask]
+        return without_failures(metric, terms, self.graphs[mask], left_out, if_right)
+
     def estimate(self, metric: Metric | None = None, mask: Mask | None = None) -> Estimate | None:
         """A metric (default: the primary one) of the rows that a mask picks (default: all)."""
         metric = metric or self.metrics[0]
         if mask is not None and not mask.all():
-            return jackknife(metric, self.terms(metric)[mask], self.graphs[mask])
+            return self._estimate(metric, mask)
         if metric.name not in self._estimates:
-            self._estimates[metric.name] = jackknife(metric, self.terms(metric), self.graphs)
+            self._estimates[metric.name] = self._estimate(metric, np.ones(len(self.items), bool))
         return self._estimates[metric.name]
+
+    def strictly(self) -> "TaskScores":
+        """The same replies, with those unread that only the rules for prose could read."""
+        if not any(map(is_prose, self.items)):
+            return self
+        unread = (
+            item._replace(score=score_reply(item.row, Reply(""))) if is_prose(item) else item for item in self.items
+        )
+        return replace(self, items=list(unread))
 
 
 @dataclass(eq=False, kw_only=True)
@@ -101,10 +131,33 @@ class ScoredRun(Run):
     tasks: dict[str, TaskScores]  # by config, in the standard order
     row_count: int = 0
     skipped: int = 0  # contradicted rows that were left out
+    simulated: dict[str, dict[str, TaskScores]] = field(default_factory=dict)  # kept here by ``baseline_scores``
 
     @cached_property
     def ids(self) -> set[str]:
         return {item.row["id"] for item in self.items()}
+
+    @cached_property
+    def strict(self) -> "ScoredRun":
+        """The run as it scores without the rules that read prose."""
+        return replace(self, tasks={config: scores.strictly() for config, scores in self.tasks.items()})
+
+    @cached_property
+    def prose_share(self) -> float:
+        """Of the replies that arrived, those that only the rules for prose could read."""
+        return sum(map(is_prose, self.items())) / max(1, self.arrived(self.tasks))
+
+    def arrived(self, configs: Iterable[str]) -> int:
+        return sum(int((~self.tasks[config].failed).sum()) for config in configs)
+
+    def subset_of(self, configs: Iterable[str]) -> str:
+        """The subset that its score on some configs is on; empty if it is on all of their rows."""
+        return "+".join(subset for subset, rows in self.subsets.items() if rows.keys() & configs)
+
+    def named_with_subset(self, name: str, configs: Iterable[str]) -> str:
+        """A score's name where no note can say that it is on a subset, such as ``vgcure_all_on_mini``."""
+        subset = self.subset_of(configs)
+        return f"{name}_on_{subset}" if subset and name != subset_group(subset) else name
 
     def prompts_by(self, suite: str) -> str:
         return self.imported.get(suite, "")
@@ -119,8 +172,8 @@ class ScoredRun(Run):
 
     @cached_property
     def graph_counts(self) -> Counter[str]:
-        """How many graphs of each suite it was asked about."""
-        graphs = {(scores.task.suite, key) for scores in self.tasks.values() for key in np.unique(scores.graphs)}
+        """How many graphs of each suite it answered about."""
+        graphs = {(own.task.suite, key) for own in self.tasks.values() for key in np.unique(own.graphs[~own.failed])}
         return Counter(suite for suite, _ in graphs)
 
     @property
@@ -145,8 +198,9 @@ class ScoredRun(Run):
         return askable if self.tasks.keys() >= set(askable) else []
 
     def mean_of(self, configs: Iterable[str], metric: Metric | None = None) -> Estimate | None:
-        estimates = [estimate for config in configs if (estimate := self.estimate(config, metric))]
-        return mean_of(estimates) if estimates else None
+        """None if any of the configs has no score, as when all of its requests failed."""
+        estimates = [self.estimate(config, metric) for config in configs]
+        return mean_of(list(filter(None, estimates))) if estimates and all(estimates) else None
 
     def mean(self, suite: str, picks: TaskFilter) -> Estimate | None:
         return self.mean_of(self.covered(registry.suites()[suite].picked(picks)))
@@ -155,8 +209,8 @@ class ScoredRun(Run):
         each = [self.tasks[config] for config in self.covered(registry.suites()[suite].picked(picks))]
         if not each:
             return None
-        terms = np.concatenate([scores.terms(_SCORE) for scores in each])
-        return jackknife(_SCORE, terms, np.concatenate([scores.graphs for scores in each]))
+        parts = ((own.terms(_SCORE), own.graphs, own.failed, own.terms_if_right(_SCORE)) for own in each)
+        return without_failures(_SCORE, *map(np.concatenate, zip(*parts, strict=True)))
 
     @cached_property
     def groups(self) -> dict[str, list[str]]:

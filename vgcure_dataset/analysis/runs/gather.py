@@ -16,7 +16,7 @@ from ...core.support.seeds import digest
 from ...dataset.store.dataset import Dataset
 from ...evaluation.logs import logs_at as eval_logs_at
 from ...evaluation.protocol import Origin
-from . import bare_replies, eval_logs, lmms_logs, predictions, quiz_replies
+from . import bare_replies, eval_logs, lmms_logs, predictions, quiz_replies, scored_rows
 from .matching import OUR_ID, matched_run
 from .records import Records
 from .reply_file import Pool, ReplyFile
@@ -60,11 +60,13 @@ def _files_at(source: Source) -> list[Path]:
     return logs or sorted(f for f in others if f == source or not f.name.endswith("_results.json"))
 
 
-def _read_file(path: Path, given: Path, pool: Pool, reply_column: str | None) -> ReplyFile:
+def _read_file(path: Path, given: Path, pool: Pool, reply_column: str | None) -> list[ReplyFile]:
+    """What a file has of each run, of which it nearly always has one."""
     records = Records(path, given, reply_column)
-    file = next(filter(None, (read(records, pool) for read in READERS)), None) or bare_replies.read(records, pool)
-    file.notes += records.notes
-    return file
+    known = next(filter(None, (read(records, pool) for read in READERS)), None)
+    files = [known] if known else scored_rows.read(records) or [bare_replies.read(records, pool)]
+    files[0].notes += records.notes
+    return files
 
 
 def _read_sources(sources: Sequence[Source], pool: Pool, reply_column: str | None) -> Iterator[list[ReplyFile]]:
@@ -79,7 +81,7 @@ def _read_sources(sources: Sequence[Source], pool: Pool, reply_column: str | Non
                 continue
             files = []
             for path in paths:
-                files.append(_read_file(path, source, pool, reply_column))
+                files += _read_file(path, source, pool, reply_column)
                 advance(megabytes[path])
             if not any(file.entries for file in files):
                 raise VGCureError(
@@ -225,7 +227,7 @@ def read_runs(
 def read_one_run(logs: Sequence[Path], dataset: Dataset) -> Run:
     """The logs of some commands that are known to continue each other."""
     pool = Pool()
-    files = [file for path in logs if (file := _read_file(path, path, pool, None)).entries]
+    files = [file for path in logs for file in _read_file(path, path, pool, None) if file.entries]
     run = matched_run(_label(files[0].setting, ()), files, [dataset], pool, is_named=False)
     _tell_apart([run], logs[:1])
     return run

@@ -18,6 +18,7 @@ from .errors import VGCureError, first_line
 SEPARATORS = ("\t", ";", ",", "|")  # at a tie, tabs and semicolons beat commas, which names and sentences hold
 HEADER_ROWS = 20  # among which a header is looked for
 BLOCK = 2**20
+_FORMULA = re.compile(r"'*\s*[=+@-]")  # with any quotes before it, so that ours can be told from the text's own
 
 
 class Text(NamedTuple):
@@ -137,4 +138,12 @@ def column_key(heading: str) -> str:
 
 def as_inert_cell(text: str) -> str:
     """Text that a spreadsheet will not run as a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def from_inert_cell(cell: str) -> str:
+    """
+    >>> [from_inert_cell(as_inert_cell(text)) for text in ("- E1", "'- E1", "'E1'")]
+    ['- E1', "'- E1", "'E1'"]
+    """
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell

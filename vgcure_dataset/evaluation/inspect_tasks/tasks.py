@@ -35,15 +35,18 @@ def vgcure_metrics() -> Metric:
         for one in scores:
             by_config[config_of(str(one.sample_id))].append(one.score.metadata or {})
         values, primaries = {}, []
-        for config, own in by_config.items():
+        for config, every in by_config.items():
+            own = [item for item in every if item["status"] != "failed"]
             graphs = [item["graph_id"] for item in own]
-            for place, measure in enumerate(registry.tasks()[config].metrics_under()):
+            for place, measure in enumerate(registry.tasks()[config].metrics_under() if own else ()):
                 if (value := measure.of([item["terms"][place] for item in own], graphs)) is not None:
                     values[f"{config}_{measure.name}"] = value
                     primaries += [value] if place == 0 else []
         statuses = Counter(item["status"] for own in by_config.values() for item in own)
         losses = {loss.name: statuses[loss.name] / max(1, len(scores)) for loss in LOSSES}
-        return ({"primary": fmean(primaries)} if primaries else {}) | values | losses
+        return (
+            ({"primary": fmean(primaries)} if primaries and len(primaries) == len(by_config) else {}) | values | losses
+        )
 
     return compute
 

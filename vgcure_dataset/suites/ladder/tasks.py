@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from ...answers import Edges, Names, ShortestPath
+from ...answers.layout_baselines import NEAREST_NODES
 from ...core import Metric, Row, Score, Task
 from ...core.metric import ACCURACY, Sums, ratio
 from . import asking, checks
@@ -23,7 +24,7 @@ LEVEL = Metric("level", "Level", _by_rung, _sum_of_accuracies, fraction=False, t
 
 _task = partial(Task, category="tracing")
 TASKS = (
-    _task("neighbors", Names(), checks.neighbors, asking.neighbors, metrics=(ACCURACY, LEVEL)),
+    _task("neighbors", Names(), checks.neighbors, asking.neighbors, metrics=(ACCURACY, LEVEL), baselines=NEAREST_NODES),
     _task("path", ShortestPath(), checks.path, asking.path, title="Shortest path"),
     _task("edges", Edges(), checks.edges, asking.edges, title="Every edge"),
 )

@@ -323,3 +323,50 @@ GPT-4o-mini:
   SRN_fc: {macro_f1: 54.87, accuracy: 54.89}
   NR_fc: {macro_f1: 44.37, accuracy: 51.11}
   CP_fc: {macro_f1: 51.39, accuracy: 54.5}
+# From Tables 5, 9 and 10. Our text of Table 10 lacks Qwen2-VL's accuracy on CR.
+Qwen2-VL + MCDGraph:
+  NNu_qa: {accuracy: 98.34}
+  EN_qa: {accuracy: 25.92}
+  DQ_qa: {accuracy: 60.94}
+  NQ_qa: {set_f1: 25.44, hits_at_1: 63.44}
+  NN_qa: {set_f1: 13.32, hits_at_1: 28.97}
+  CR_qa: {set_f1: 26.14, hits_at_1: 63.84}
+  RA_qa: {set_f1: 13.14, hits_at_1: 28.42}
+  SRN_qa: {set_f1: 20.74, hits_at_1: 62.21}
+  NR_qa: {set_f1: 14.44, hits_at_1: 23.71}
+  CP_qa: {path_em_f1: 11.95, label_acc: 63.98}
+  NNu_fc: {macro_f1: 89.58, accuracy: 89.69}
+  EN_fc: {macro_f1: 65.80, accuracy: 68.64}
+  DC_fc: {macro_f1: 95.84, accuracy: 95.84}
+  DQ_fc: {macro_f1: 77.10, accuracy: 77.23}
+  NQ_fc: {macro_f1: 79.75, accuracy: 80.03}
+  NN_fc: {macro_f1: 60.71, accuracy: 63.35}
+  CR_fc: {macro_f1: 83.07}
+  CN_fc: {macro_f1: 53.90, accuracy: 54.12}
+  RA_fc: {macro_f1: 53.48, accuracy: 53.69}
+  SRN_fc: {macro_f1: 64.17, accuracy: 64.21}
+  NR_fc: {macro_f1: 64.12, accuracy: 65.15}
+  CP_fc: {macro_f1: 60.11, accuracy: 60.17}
+InternVL2 + MCDGraph:
+  NNu_qa: {accuracy: 95.68}
+  EN_qa: {accuracy: 40.45}
+  DQ_qa: {accuracy: 54.78}
+  NQ_qa: {set_f1: 28.80, hits_at_1: 72.72}
+  NN_qa: {set_f1: 19.43, hits_at_1: 27.86}
+  CR_qa: {set_f1: 28.53, hits_at_1: 67.61}
+  RA_qa: {set_f1: 11.67, hits_at_1: 19.81}
+  SRN_qa: {set_f1: 22.34, hits_at_1: 61.67}
+  NR_qa: {set_f1: 16.50, hits_at_1: 40.21}
+  CP_qa: {path_em_f1: 12.76, label_acc: 25.23}
+  NNu_fc: {macro_f1: 76.55, accuracy: 77.71}
+  EN_fc: {macro_f1: 71.98, accuracy: 72.02}
+  DC_fc: {macro_f1: 90.04, accuracy: 90.50}
+  DQ_fc: {macro_f1: 56.83, accuracy: 58.53}
+  NQ_fc: {macro_f1: 80.98, accuracy: 81.89}
+  NN_fc: {macro_f1: 73.14, accuracy: 73.98}
+  CR_fc: {macro_f1: 80.23, accuracy: 80.69}
+  CN_fc: {macro_f1: 52.09, accuracy: 52.99}
+  RA_fc: {macro_f1: 52.81, accuracy: 57.08}
+  SRN_fc: {macro_f1: 59.07, accuracy: 60.07}
+  NR_fc: {macro_f1: 69.03, accuracy: 70.24}
+  CP_fc: {macro_f1: 45.82, accuracy: 49.27}

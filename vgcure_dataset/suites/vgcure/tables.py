@@ -1,19 +1,15 @@
-"""The paper's Tables 3 and 4 and Figures 2 and 3, and its published figures where they can be read beside a run's."""
+"""The paper's Tables 3 to 5 and Figures 2 and 3, and its published figures where they can be read beside a run's."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import yaml
 
 from ...core import Task
 from ...core.release import OURS
-from ...core.views import Breakdown, Headline, Published, Scores, TaskTable
+from ...core.views import BeforeAfter, Breakdown, Headline, Published, Scores, TaskTable
 from .options import STRUCTURES
 from .released_scorer import CHANGED_METRICS, RELEASED
-
-_LARGEST_GRAPH = 19
-_LIST_F1 = "List scores compare with the paper's only on its authors' rows, under --protocol released."
 
 
 def is_question(task: Task) -> bool:
@@ -24,35 +20,12 @@ def is_claim(task: Task) -> bool:
     return task.format == "fc"
 
 
-def _like_the_paper(run: Scores) -> bool:
-    rows = list(run.rows("vgcure"))
-    usual = all(row["structure"] in STRUCTURES and (row.get("num_nodes") or 0) <= _LARGEST_GRAPH for row in rows)
-    return bool(rows) and run.saw_picture_only and (usual or bool(run.prompts_by("vgcure")))
-
-
-def _note(table: int, same_rows: bool, released: bool) -> str:
-    sentences = [f"Published rows are from Table {table} of Zhu et al. (ACL 2025), and were not run here."]
-    if not same_rows:
-        sentences.append("They were measured on the authors' rows, not these, so they are context, not a ranking.")
-    sentences.append("GPT-4o-mini was run on 50 graphs of each structure.")
-    if table == 3 and not released:
-        sentences.append(
-            "Their list scores come from the authors' scorer, and are shown only under --protocol released."
-        )
-    if table == 3 and not same_rows:
-        sentences.append("Their path label accuracy is left out, as 96% of their path questions have the answer Yes.")
-    if table == 4 and not same_rows:
-        sentences.append("Many of their claims can be judged without the picture; ours cannot.")
-    return " ".join(sentences)
-
-
-def _published(table: int, runs: Sequence[Scores]) -> Published | None:
-    """The paper's rows, less the metrics that cannot be compared with these runs'."""
-    comparable = [run for run in runs if _like_the_paper(run)]
-    if not comparable:
+def _published(runs: Sequence[Scores]) -> Published | None:
+    """The paper's rows, if every run had its authors' rows and pictures, less any metric that is scored otherwise."""
+    runs = [run for run in runs if any(run.rows("vgcure"))]
+    if not runs or not all(run.prompts_by("vgcure") and run.saw_picture_only for run in runs):
         return None
-    same_rows, released = all(run.prompts_by("vgcure") for run in comparable), runs[0].protocol == RELEASED
-    hidden = (() if released else CHANGED_METRICS) + (() if same_rows else ("label_acc",))
+    hidden = () if runs[0].protocol == RELEASED else CHANGED_METRICS
     percents = yaml.safe_load(Path(__file__).with_name("published.yaml").read_bytes())
     figures = {
         model: {
@@ -61,15 +34,25 @@ def _published(table: int, runs: Sequence[Scores]) -> Published | None:
         }
         for model, configs in percents.items()
     }
-    note = _note(table, same_rows, released)
-    if any(run.prompts_by("vgcure") == OURS for run in comparable):
-        note += " They had the authors' prompts, so a run with ours does not follow their protocol."
-    return Published(figures, note)
+    sentences = ["Published rows are from Zhu et al. (ACL 2025), who ran GPT-4o-mini on 50 graphs of each structure."]
+    if hidden:
+        sentences.append("Their list scores are left out, as their scorer's arithmetic differs.")
+    if any(run.prompts_by("vgcure") == OURS for run in runs):
+        sentences.append("They had the authors' prompts, so a run with ours does not follow their protocol.")
+    return Published(figures, " ".join(sentences))
 
 
 HEADLINES = (Headline("All"), Headline("Questions", is_question), Headline("Claims", is_claim))
 TABLES = (
-    TaskTable("VGCure questions (as Table 3)", is_question, published=partial(_published, 3), note=_LIST_F1),
-    TaskTable("VGCure claims (as Table 4)", is_claim, published=partial(_published, 4)),
+    TaskTable("VGCure questions (as Table 3)", is_question, published=_published),
+    TaskTable("VGCure claims (as Table 4)", is_claim, published=_published),
+    BeforeAfter(
+        "VGCure before and after training (as Table 5)",
+        ("NNu", "EN", "DC", "DQ", "NQ", "NN", "CR", "CN", "RA", "SRN", "NR", "CP"),
+        _published,
+        [(model, f"{model} + MCDGraph") for model in ("Qwen2-VL", "InternVL2")],
+        "Each score is its task's accuracy or F1, in percent. An arrow marks a rise over the first model of its block.",
+        "vgcure-before-after",
+    ),
 )
 FIGURES = (Breakdown("qa", "Questions", is_question, STRUCTURES), Breakdown("fc", "Claims", is_claim, STRUCTURES))

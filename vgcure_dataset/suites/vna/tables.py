@@ -15,7 +15,9 @@ from .tasks import TASKS
 
 
 def _published(code: str, runs: Sequence[Scores]) -> Published | None:
-    comparable = [run for run in runs if run.prompts_by("vna") and run.saw_picture_only]
+    comparable = [run for run in runs if any(run.rows("vna"))]
+    if not all(run.prompts_by("vna") and run.saw_picture_only for run in comparable):
+        return None
     graphs = [
         {row["graph_id"] for row in run.rows("vna") if config_of(row["id"]) == f"vna_{code}"} for run in comparable
     ]

@@ -1,0 +1,66 @@
+"""Which runs' scores on some tasks can be ranked together."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core import registry
+from ...core.views import ByVariant
+from .scored_run import FEWEST_GRAPHS, ScoredRun
+
+Configs = Mapping[ScoredRun, Sequence[str]]  # those that each run's score is the mean of
+
+
+class _Size(NamedTuple):
+    share: float  # of the rows that the run set out to answer
+    rows: int
+
+
+def _size(run: ScoredRun, configs: Sequence[str]) -> _Size:
+    wanted = sum(len(run.tasks[config].items) + run.missing.get(config, 0) for config in configs)
+    return _Size(run.arrived(configs) / wanted, run.arrived(configs))
+
+
+def _is_a_trial(run: ScoredRun, configs: Sequence[str]) -> bool:
+    graphs = np.concatenate([run.tasks[config].graphs[~run.tasks[config].failed] for config in configs])
+    return len(np.unique(graphs)) < FEWEST_GRAPHS
+
+
+def _covered(run: ScoredRun, configs: Sequence[str]) -> frozenset[tuple[str, str]]:
+    """Its tasks or, where a task's variants are steps of a scale such as the ladder's rungs, those."""
+    covered: set[tuple[str, str]] = set()
+    for scores in (run.tasks[config] for config in configs):
+        figures = registry.suites()[scores.task.suite].figures
+        has_steps = any(isinstance(view, ByVariant) and view.scale for view in figures)
+        arrived = (item.row["variant"] for item in scores.items if not item.score.failed) if has_steps else [""]
+        covered.update((scores.task.config, variant) for variant in arrived)
+    return frozenset(covered)
+
+
+def _too_small(each: Configs, has_a_real_run: bool) -> list[ScoredRun]:
+    """Trials beside real runs, and runs that have at most half of what the most complete one has."""
+    trials = [run for run, configs in each.items() if _is_a_trial(run, configs)]
+    if len(trials) == len(each):
+        trials = [run for run in trials if run.is_trial and has_a_real_run]
+    sizes = {run: _size(run, configs) for run, configs in each.items() if run not in trials}
+    best = max(sizes.values(), default=_Size(0, 0))
+    return trials + [run for run, size in sizes.items() if size.share <= best.share / 2 and size.rows <= best.rows / 2]
+
+
+def unranked(each: Configs, every_run: Sequence[ScoredRun]) -> dict[ScoredRun, str]:
+    """The runs that cannot be ranked with the rest, each with the reason. The largest set of like runs is ranked."""
+    has_a_real_run = not all(run.is_trial for run in every_run)
+    reasons = dict.fromkeys(_too_small(each, has_a_real_run), "answered too few rows")
+    covered = {run: _covered(run, configs) for run, configs in each.items() if run not in reasons}
+    counts = Counter(covered.values())
+    usual = max(counts, key=lambda steps: (counts[steps], len(steps)), default=None)
+    reasons |= {run: "covers other tasks or rungs" for run in covered if covered[run] != usual}
+    # A file of bare replies has no versions, and is taken to be like any.
+    versions = {
+        run: tuple(run.task_versions[c] for c in each[run]) for run in each if run.task_versions and run not in reasons
+    }
+    times = Counter(versions.values())
+    newest = max(times, key=lambda version: (times[version], version), default=None)
+    return reasons | {run: "is of another task version" for run in versions if versions[run] != newest}
