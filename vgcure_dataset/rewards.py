@@ -66,8 +66,9 @@ def strict_reward(
     max_completion_length: int | None = None,
     **columns: object,
 ) -> list[float]:
-    """As ``reward``, but all or nothing, and nothing for a completion that was cut off.
+    """As ``reward``, but all or nothing, and only for a bare or marked answer that was not cut off.
 
+    An answer that only the rules for English could read earns nothing, so that a model cannot learn those rules.
     A completion was cut off if ``cut_off`` says so, if it has taken the whole budget, or if it leaves a bracket open.
 
     Args:
@@ -78,12 +79,12 @@ def strict_reward(
         **columns: The dataset's columns, as for ``reward``.
 
     Returns:
-        1 for each completion that is whole and wholly right, and 0 for any other.
+        1 for each completion that is whole, wholly right and ``Score.is_strict``, and 0 for any other.
 
     Examples:
-        >>> rows = {"answer": ["[E1]"] * 3, "answer_type": ["nodes"] * 3, "question": [""] * 3}
-        >>> strict_reward(["[E1]", "[E1, E2, E3]", "[E1"], **rows)
-        [1.0, 0.0, 0.0]
+        >>> rows = {"answer": ["[E1]"] * 5, "answer_type": ["nodes"] * 5, "question": [""] * 5}
+        >>> strict_reward(["[E1]", "I see one line. Answer: [E1]", "It is E1.", "[E1, E2, E3]", "[E1"], **rows)
+        [1.0, 1.0, 0.0, 0.0, 0.0]
     """
     budget = max_completion_length or _budget_of_trainer(columns)
 
@@ -92,7 +93,8 @@ def strict_reward(
         is_flagged = cut_off is not None and cut_off[place]
         return not (took_the_budget or is_flagged or _is_left_open(_text(completions[place])))
 
-    return [float(value == 1 and is_whole(place)) for place, value in enumerate(reward(completions, **columns))]
+    scores = [score(_row(columns, place), _text(said)) for place, said in enumerate(completions)]
+    return [float(result.value == 1 and result.is_strict and is_whole(place)) for place, result in enumerate(scores)]
 
 
 def _of_one_row(reply: str, row: Mapping[str, Any], strict: bool) -> float:

@@ -22,10 +22,11 @@ class Grade(NamedTuple):
 
 
 class Reading(NamedTuple, Generic[T]):
-    """``Score.parsed`` and ``Score.rule``."""
+    """``Score.parsed``, ``Score.rule`` and ``Score.from_prose``."""
 
     answer: T
     rule: str
+    from_prose: bool = False
 
 
 class AnswerType(ABC, Generic[T]):
@@ -95,10 +96,10 @@ class AnswerType(ABC, Generic[T]):
         return self
 
     def score(self, reading: Reading[T] | None, row: Row, failed: bool = False, cut_off: bool = False) -> Score:
-        parsed, rule = reading or (None, None)
+        parsed, rule, from_prose = reading or (None, None, False)
         gold = self.gold(row)
         value, parts = self.grade(parsed, gold, row)
-        return Score(value, parsed, failed, gold, dict(parts), cut_off, rule)
+        return Score(value, parsed, failed, gold, dict(parts), cut_off, rule, from_prose=from_prose)
 
 
 AnyAnswerType = AnswerType[Any]

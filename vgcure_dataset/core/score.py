@@ -21,6 +21,7 @@ class Score:
         cut_off: Whether the reply ran out of tokens. It still scores if it had already given a whole answer.
         rule: The name of the rule that read the answer, such as ``declaration``; None if there was none.
         refused: Whether the model, or a filter before it, would not answer.
+        from_prose: Whether only the rules for English could read the answer.
     """
 
     value: float
@@ -31,6 +32,12 @@ class Score:
     cut_off: bool = False
     rule: str | None = None
     refused: bool = False
+    from_prose: bool = False
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether the answer stood bare in the asked form: alone, or in a label, a tag, a box or a JSON field."""
+        return self.parsed is not None and not self.from_prose
 
     @property
     def status(self) -> str:

@@ -29,6 +29,8 @@ _ANOTHER_DEGREE = cue(
 class CountReader(Reader[int]):
     """How many there are of what is ``counted``, which is a plural noun."""
 
+    form = r"\d+|\[\d+\]"
+
     def __init__(self, row: Row, counted: str) -> None:
         super().__init__(row)
         self.noun = count_mentions.noun_for(counted)

@@ -24,7 +24,7 @@ from .declarations import Boxes, Declaration, boxes_ending_with, declarations, i
 from .json_fields import Field, JsonObject, last_object
 from .lone_lines import lone_lines
 from .prose import CUT, REFUSAL, SECOND_THOUGHTS, plain, sentences
-from .vocabulary import Vocabulary, node_names
+from .vocabulary import BARE_LIST, Vocabulary, node_names
 
 T = TypeVar("T", bound=Answer)
 A = TypeVar("A")
@@ -57,6 +57,7 @@ class Reader(Generic[T]):
     opening_rules: Rules[T] = ()  # these must not accept an answer that runs into CUT
     statement_rules: Rules[T] = ()
     lists_names = False  # whether an answer has names in square brackets
+    form = BARE_LIST  # a pattern for an answer in the asked form, with names as tokens
 
     def __init__(self, row: Row, vocabulary: Vocabulary | None = None) -> None:
         self.row, self.question = row, row.get("question") or ""
@@ -76,6 +77,11 @@ class Reader(Generic[T]):
     def exact(self, reply: str) -> T | None:
         """The answer, if the reply as it was written has exactly a gold answer's form."""
         return None
+
+    def is_bare(self, text: str) -> bool:
+        """Whether the text is an answer in the asked form and nothing else, but for markup and a full stop."""
+        encoded = self.vocabulary.prepare(text) if self.lists_names else plain(text)
+        return self.exact(text) is not None or bool(re.fullmatch(self.form, encoded.removesuffix("."), re.I))
 
     def prepare(self, text: str) -> str:
         """The text as the rules see it."""
@@ -109,7 +115,10 @@ class Reader(Generic[T]):
                 if found := self._by_json(json, reply[json.end :]):
                     return found
                 reply = reply[: json.start] + reply[json.end :]
-            return self._by_declaration(reply) or self._by_rules(reply)
+            if found := self._by_declaration(reply):
+                return found
+            if found := self._by_rules(reply):
+                return found._replace(from_prose=bool(json) or not self.is_bare(reply.removesuffix(CUT)))
         return None
 
     def _by_json(self, json: JsonObject, rest: str) -> Reading[T] | None:
@@ -121,7 +130,14 @@ class Reader(Generic[T]):
         if found := self._by_declaration(rest):
             return found
         answer = self.from_fields(json.fields)
-        return None if answer is None else self._unless_taken_back(Reading(answer, "JSON field"), rest)
+        if answer is None:
+            return None
+        bare_fields = [field for field in json.fields if self.is_bare(field.value) or self._is_data(field.value)]
+        return self._unless_taken_back(Reading(answer, "JSON field", self.from_fields(bare_fields) != answer), rest)
+
+    def _is_data(self, value: str) -> bool:
+        """Whether a JSON value, which may be only one part of an answer, is no sentence."""
+        return bool(re.fullmatch(rf"\d+|true|false|null|{BARE_LIST}", self.vocabulary.prepare(value)))
 
     def _by_declaration(self, reply: str) -> Reading[T] | None:
         """The last declaration that holds an answer.
@@ -137,10 +153,16 @@ class Reader(Generic[T]):
             if (answer := self._in_boxes(boxes_ending_with(reply, declaration))) is not None:
                 if self._is_hedged(answer, declaration, reply):
                     raise Undecided
-                return self._unless_taken_back(Reading(answer, "declaration"), reply[declaration.end :])
+                reading = Reading(answer, "declaration", from_prose=not self._holds_it_bare(declaration, answer))
+                return self._unless_taken_back(reading, reply[declaration.end :])
             if (declaration.is_firm and declaration.text) or REFUSAL.search(declaration.text):
                 raise Undecided  # the working must not stand in for an answer that could not be read
         return None
+
+    def _holds_it_bare(self, declaration: Declaration, answer: T) -> bool:
+        """Whether a label, a tag or a box has the whole answer in the asked form, as its text or its first line."""
+        texts = (declaration.text, declaration.text.partition("\n")[0])
+        return declaration.is_firm and any(self.is_bare(text) and self.declared(text) == answer for text in texts)
 
     def _in_boxes(self, boxes: Boxes) -> T | None:
         r"""The answer in a declaration. Boxes that differ are the items of one answer, or mere stress in a sentence.

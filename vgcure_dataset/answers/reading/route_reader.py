@@ -12,7 +12,7 @@ from .json_fields import Field
 from .prose import ADDING, CONCLUDING, CUT, HYPOTHETICAL, NEGATED, cue, main_sentences
 from .reader import LONGEST, OWN_LINE, Reader, Undecided, agreed
 from .route_candidates import REJECTING, TRYING, RouteCandidate, RouteFinder, Walk, distinct, walks_in
-from .vocabulary import QUOTE_BY_A_NAME, TOKEN
+from .vocabulary import BARE_LIST, QUOTE_BY_A_NAME, TOKEN
 
 RouteAnswer = list[Walk] | Literal["yes"]  # ``[]`` is No, and ``"yes"`` a Yes that lists nothing
 
@@ -48,6 +48,7 @@ class RouteReader(Reader[RouteAnswer]):
     """Paths between the two nodes in the question, all or only the ``shortest``; or ``closed`` ones through its one."""
 
     lists_names = True
+    form = rf"no|yes|(?:yes[.,:]?\s*)?{BARE_LIST}"
 
     def __init__(self, row: Row, closed: bool = False, shortest: bool = False) -> None:
         super().__init__(row)
@@ -90,7 +91,8 @@ class RouteReader(Reader[RouteAnswer]):
             return reading
         if not cut_off:
             with suppress(Undecided):
-                return Reading(self.stated_paths(self.prepare(reply[-LONGEST:])) or "yes", reading.rule)
+                paths = self.stated_paths(self.prepare(reply[-LONGEST:]))
+                return Reading(paths, reading.rule, from_prose=True) if paths else reading
         return None
 
     def leading_no(self, text: str) -> RouteAnswer | None:

@@ -89,6 +89,8 @@ def _is_firm(judgement: re.Match[str], sentence: str) -> bool:
 class VerdictReader(Reader[bool]):
     """True or False. Merely repeating the claim is no verdict."""
 
+    form = "true|false|yes|no"
+
     # The claim is the subject: "the claim that ... is false", "it's not true", "this seems correct".
     judged = re.compile(
         rf"(?:(?:\b{_CLAIM}\b[^.;\n]{{0,160}}?|\b(?:it|this|that|which)){_IS}|^){_NOT}:? ?{_FILLER}[\"']?"
@@ -184,4 +186,5 @@ class VerdictReader(Reader[bool]):
 class BalanceReader(VerdictReader):
     """Whether the reply calls the triad balanced. What it says of "a triad" is a definition."""
 
+    form = f"{VerdictReader.form}|(?:un|im)?balanced"
     judged = re.compile(rf"(?:(?<!\ba triad)(?:{_IS}| as)|^){_NOT}:? ?{_FILLER}(?:an )?(?P<word>(?:un|im)?balanced)\b")

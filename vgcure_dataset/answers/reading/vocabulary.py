@@ -22,6 +22,10 @@ _SAMPLE_NAMES = ["X", "Y", "X", "Z"]  # with which a prompt shows the form of a 
 _FIRST_TOKEN = 0xF0000
 TOKEN = "[\U000f0000-\U000ffffd]"
 QUOTE_BY_A_NAME = rf"[\"'](?={TOKEN})|(?<={TOKEN})[\"']"
+_ITEM = rf"(?:[\"']?{TOKEN}[\"']?|\"[^\"\n]*+\"|[^\[\],\n{TOKEN[1:-1]}]++)"  # a name, even an invented one
+BARE_LIST = (  # [E1, E2], [[E1, E2], [E2, E3]], [] or E1, E2
+    rf"(?:\[[\[(\s]*+(?:{_ITEM}(?:[\])\s]*+,[\[(\s]*+{_ITEM})*+)?[\]),\s]*(?<=\])|{TOKEN}(?:, ?{TOKEN})*+)"
+)
 _ARTICLE = r"(?:the|an?) "
 PLACEHOLDER = re.compile(r"(?:entity|relation|node|name) ?\d*|\W*|etc\.?|none|null|n/a|no", re.I)
 _PUNCTUATION = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "_": " "})

@@ -16,6 +16,8 @@ COUNTED = ("components", "isolates")
 
 
 class ComponentsReader(Reader[Parts]):
+    form = r"[\[(]?\d+[,\s]+\d+[\])]?"
+
     def prepare(self, text: str) -> str:
         text = re.sub(r"\bnone\b", "0", re.sub(r"\ba single\b", "1", in_digits(plain(text))))
         return re.sub(r"(?<=\d) of (?:which|them|these|the components) (?:is|are)(?: an?)?(?= isolate)", "", text)

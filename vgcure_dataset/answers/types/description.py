@@ -19,6 +19,8 @@ def _spelled_out(names: re.Match[str]) -> str:
 
 
 class DescriptionReader(Reader[Parts]):
+    form = r"The graph has \d+ nodes? and \d+ edges?\. Its nodes are \[[^\[\]]*\]"
+
     def prepare(self, text: str) -> str:
         return in_digits(self.vocabulary.prepare(_RANGE.sub(_spelled_out, text, count=1)))
 

@@ -11,7 +11,7 @@ from ..reading.json_fields import Field, lone_number
 from ..reading.list_reader import ListReader
 from ..reading.prose import CUT, HYPOTHETICAL, assertions, cue, plain
 from ..reading.reader import Parts, ReadByRules, Reader, record, unless_undecided
-from ..reading.vocabulary import Vocabulary, node_names
+from ..reading.vocabulary import BARE_LIST, TOKEN, Vocabulary, node_names
 
 _LARGEST = cue("max, maximum, maximal, largest, highest, most, greatest")
 # Names may be numbers, so a degree needs its cue: "degree of 4", "centrality is 4", "4 friends".
@@ -38,6 +38,7 @@ def _from_the_last_maximum(text: str) -> str:
 
 class MaxDegreeReader(Reader[Parts]):
     lists_names = True
+    form = rf"(?:\d+|{TOKEN})[\s,;]*+{BARE_LIST}"  # a number may also be a name
 
     def prepare(self, text: str) -> str:
         return _IN_WORDS.sub(lambda word: in_digits(word[0]), without_sums(plain(text)))
