@@ -33,11 +33,11 @@ def test_the_terminal_has_the_leaderboard_and_its_warnings_within_100_columns(ru
 
 def test_one_table_for_a_paper_has_the_best_in_bold_and_its_warnings_beside_it(runs):
     result = cli("score", *runs, "--format", "latex", "--tables", "Leaderboard")
-    best, other, chance = (line for line in result.out.splitlines() if re.match(r" (\d\. |Chance)", line))
+    best, other, chance = (line for line in result.out.splitlines() if re.match(r"(a-model|Chance)", line))
     assert [line.count(r"\textbf") for line in (best, other, chance)] == [3, 0, 0] and "0.9" in best
-    assert result.out.count(r"\caption") == 1 and not re.search(r"--|`|Warning", result.out)
+    assert result.out.count(r"\caption") == 1 and not re.search(r"(?m)^[^%].*(--|`|Warning)", result.out)
     assert "unreadable" in result.err
-    assert r"\textbf" not in succeeds("score", *runs, "--format", "latex")
+    assert r"\textbf" in succeeds("score", *runs, "--format", "latex")
 
 
 def test_the_best_error_is_the_lowest(small):

@@ -58,7 +58,7 @@ def test_runs_on_two_seeds_get_an_unpaired_test():
 
 
 @pytest.mark.slow
-def test_the_level_ranks_where_every_run_has_one_and_rank_by_chooses():
+def test_the_level_ranks_whatever_other_runs_lack_and_rank_by_chooses():
     both = build("both", structures="er").location
     build("both", "ladder", structures=None, graphs=1)
     easy, hard = ([row for row in question_rows(both) if (row["id"][:6] == "ladder") == kind] for kind in (False, True))
@@ -69,11 +69,8 @@ def test_the_level_ranks_where_every_run_has_one_and_rank_by_chooses():
         return board["ranked_by"], board["runs"][0]["name"]
 
     assert ranking(runs) == ranking(runs, "LEVEL") == ("Ladder level", "sharp")
-    assert (
-        ranking(runs | {"no ladder": simulated(easy, 0.5)})
-        == ranking(runs, "vgcure-all")
-        == ("VGCure all", "saturated")
-    )
+    assert ranking(runs | {"no ladder": simulated(easy, 0.5)}) == ("Ladder level", "sharp")
+    assert ranking(runs, "vgcure-all") == ("VGCure all", "saturated")
     assert ranking(runs, "ladder_path") == ("ladder_path", "sharp")
     path = write_run("run", runs["sharp"])
     assert "ladder-level" in refusal("score", path, "--dataset", both, "--rank-by", "speed")

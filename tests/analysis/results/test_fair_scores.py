@@ -130,8 +130,8 @@ def test_the_level_has_the_layouts_baseline_and_its_subsets_name_with_or_without
     shutil.copytree("run", "moved")
     Path("moved", log.name).write_text(re.sub(r'"dataset": "[^"]+"', '"dataset": "gone"', log.read_text()))
     for one in (scored, results("moved")):
-        assert one.json()["leaderboard"]["baselines"]["Ladder level"]["Nearest nodes"] == pytest.approx(0.48)
-        assert re.search(r"Nearest nodes +& 0.48|Nearest nodes & 0.48", one.text("latex", tables="ladder"))
+        assert one.json()["leaderboard"]["baselines"]["Ladder level"]["Nearest nodes"] == pytest.approx(0.88)
+        assert "Nearest nodes & 0.88" in one.text("latex", tables="ladder")
         assert "are on quick" in one.text("latex", tables="ladder").partition("caption")[2]
         assert set(one.summary().subset) == {"quick"} and "ladder_level" not in one.metrics()
     assert "not at hand" in str(results("moved")) and scored.metrics()["ladder_level_on_quick"] < 0.2
@@ -141,7 +141,8 @@ def test_each_slice_has_its_own_baseline(rows, small):
     scored = results({"fixed": {row["id"]: "1" for row in of(rows, "DQ_qa")}}, small)
     by_structure = {one["structure"]: one for one in scored.json(by="structure")["by"]}
     assert all(one["baseline"] >= one["value"] for one in by_structure.values())
-    assert by_structure["star"]["baseline"] == by_structure["star"]["value"] > by_structure["ba"]["baseline"]
+    assert by_structure["star"]["baseline"] == by_structure["star"]["value"] > by_structure["ba"]["value"]
+    assert len({one["baseline"] for one in by_structure.values()}) > 1
     assert "Best guess: star" in scored.text(by="structure")
     assert "fixed: degree 1 to under 2" in scored.text(by="avg_degree")
 

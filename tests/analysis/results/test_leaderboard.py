@@ -94,7 +94,7 @@ def test_runs_on_other_rows_are_ranked_with_a_warning(larger):
     some = [row for row in Dataset.open(larger).rows("mini") if row["task"] == "EN"]
     board = results({"all": simulated(every, 0.9), "mini": simulated(some, 0.2)}, larger).leaderboard()
     assert "mini did not answer the same rows as all" in board.warnings[0]
-    assert "The VGCure scores of mini are on mini." in board.notes
+    assert "The VGCure scores of mini are on mini, a fixed sample of 2,066 rows." in board.notes
     notes = results({"some": simulated(every[5:], 1)}, larger).leaderboard().notes
     assert notes == ["some is partial: it lacks 5 of its tasks' rows."]
 
@@ -130,7 +130,7 @@ def test_runs_are_ranked_by_what_they_share(rows, small):
     board = results(runs, small).json()["leaderboard"]
     assert (board["ranked_by"], [run["name"] for run in board["runs"]]) == ("EN_qa", ["b", "a"])
     apart = results({"a": only("EN_qa", quality=1), "b": only("DC_fc", quality=1)}, small).leaderboard()
-    assert [line.rank for line in apart.lines[:2]] == [None, None] and "share no task" in apart.notes[0]
+    assert [line.rank for line in apart.lines[:2]] == [None, None] and "share no task" in apart.remarks[0]
     level = results({"a": only("EN_qa", quality=1), "b": only("EN_qa", quality=1)}, small).leaderboard()
     assert [line.rank for line in level.lines[:2]] == [1, 1]
 

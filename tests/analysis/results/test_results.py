@@ -56,6 +56,7 @@ def test_every_odd_row_is_counted(replies):
     found = scores(path)
     wanted = {
         "cut_off": 0,
+        "refused": 0,
         "scored": 30,
         "unreadable": 1,
         "failed": 1,
@@ -121,8 +122,7 @@ def test_the_report_is_offline_and_replies_stay_text(replies, small):
     }
     for words in (
         "Chance",
-        "b minus a",
-        "(published)",
+        " minus ",
         "data:image/webp",
         "friendship/letters",
         "Why answers are wrong",

@@ -253,8 +253,6 @@ def test_a_batch_is_sent_whole(small, monkeypatch):
 
     monkeypatch.setattr("inspect_ai.model._providers._anthropic_batch.AnthropicBatcher._create_batch", create)
     batch = 'batch={"send_delay": 1, "tick": 0.1}'
-    with api(lambda request: error(500, "Unused")) as address:
-        assert "Not sent" in refusal(
-            *command(address, "--option", batch, "--option", "max_retries=0", model="anthropic/m", limit=24)
-        )
+    with api(lambda request: error(500, "Unused")) as address, pytest.raises(RuntimeError, match="Not sent"):
+        cli(*command(address, "--option", batch, model="anthropic/m", limit=24))
     assert sizes == [48]

@@ -1,11 +1,14 @@
 """The VGCure authors' scorer and their published figures."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 import yaml
-from helpers import ROOT, outside_data, read_lines, succeeds, write_lines
+from helpers import ROOT, outside_data, question_rows, read_lines, simulated, succeeds, write_lines
+
+from vgcure_dataset import results
 
 LISTS = ("NQ", "NN", "CR", "RA", "SRN", "NR")
 
@@ -54,3 +57,13 @@ def test_every_published_model_has_every_task():
     figures = yaml.safe_load((ROOT / "vgcure_dataset/suites/vgcure/published.yaml").read_text())
     assert [len(configs) for configs in figures.values()] == [22] * 16
     assert figures["Llama3.2"]["CN_fc"] == {"macro_f1": 39.00, "accuracy": 50.30}
+
+
+@pytest.mark.slow
+def test_the_published_rows_stand_beside_the_authors_rows_in_every_format():
+    succeeds("import-release", outside_data("VGCURE_RELEASE"), "--skip-missing", "--max-side", 224, "--jobs", 1)
+    rows = [row for row in question_rows("vgcure-release") if row["task"] == "EN"]
+    scored = results({"before": simulated(rows, 0.3), "after": simulated(rows, 0.9)}, "vgcure-release")
+    for form in ("latex", "markdown", "csv"):
+        assert re.search(r"InternVL2 \+ MCDGraph \(published\).*40\.45", scored.text(form, tables="vgcure-questions"))
+    assert r"25.92$\uparrow$" in scored.text("latex", tables="vgcure-before-after")

@@ -197,11 +197,9 @@ def _ranking(board: Leaderboard, ranked_first: bool) -> Table:
         for one in criteria
     }
     by = board.ranked_by
-    beside = [
-        ("", "Rows", ROWS, ""),
-        ("Strict", "score", STRICT, by.unit if by else ""),
-        ("Read as", "prose", PROSE, "%"),
-    ]
+    has_prose = any(run.prose_share for run in board.runs)
+    of_reading = [("Strict", "score", STRICT, by.unit if by else ""), ("Read as", "prose", PROSE, "%")]
+    beside = [("", "Rows", ROWS, ""), *(of_reading if has_prose else ())]
     columns |= {(key, PRIMARY): Column(group, label, key, None, unit, False) for group, label, key, unit in beside}
     unranked = [run.name for run in by.unranked] if by else []
     table = pivot("Leaderboard", board.measurements(), columns, unranked=unranked)
@@ -215,7 +213,7 @@ def _ranking(board: Leaderboard, ranked_first: bool) -> Table:
             table.lines[number] = line._replace(cells=[*line.cells[:place], cell, *line.cells[place:]])
     table.notes += [*board.test_notes(), *board.row_notes()]
     table.asides += board.rank_notes()
-    if any(run.prose_share for run in board.runs):
+    if has_prose:
         table.asides.append(_STRICT_NOTE)
     table.warnings += [*board.warnings(), *caveats.all_warnings(board.runs)]
     return table
