@@ -111,6 +111,42 @@ def load(config: str, dataset: str | Path | None = None, **options: object) -> L
     return find_configs(dataset, [config], split=options.get("split")).load(config, **options)
 
 
+def problems(
+    tasks: str | Iterable[str],
+    *,
+    seed: int = 0,
+    levels: Iterable[int] | None = None,
+    prompt: str = "direct",
+    chat: bool = True,
+    **options: object,
+) -> "datasets.IterableDataset":
+    """An endless stream of training rows, made in memory. None has a graph that a test split could have.
+
+    Args:
+        tasks: Tasks, configs, groups or suites that have a training split, in a list or joined by commas.
+        seed: The same seed gives the same rows in the same order.
+        levels: The ladder's rungs or the primer's steps. The default is all of them.
+        prompt: ``direct``, or ``reason``, which asks for reasoning and then a last line with the answer.
+        chat: Whether ``prompt`` is a list of chat messages, with the answer as ``completion``, as TRL takes them.
+        **options: The suites' own options, as for ``build``. VGCure's structures are the synthetic ones by default.
+
+    Returns:
+        Rows with the usual columns and RGB pictures. Those about one graph come together. Data-loader workers, and
+        processes under ``datasets.distributed.split_dataset_by_node``, each get different rows.
+
+    Raises:
+        VGCureError: If a task has no training split, or a level does not exist.
+
+    Examples:
+        >>> row = next(iter(problems("primer_neighbors", levels=[2])))
+        >>> row["variant"], row["image"].size, score(row, row["answer"]).value
+        ('step_2', (224, 224), 1.0)
+    """
+    from .training.stream import Stream
+
+    return Stream.of(tasks, index(seed), levels, prompt, **options).as_dataset(chat)
+
+
 def evaluate(
     model: "str | Path | Function | PreTrainedModel | tuple[PreTrainedModel, ProcessorMixin]",
     tasks: str | Iterable[str] = "vgcure_quick",

@@ -1,16 +1,17 @@
 """Commands that fine-tune on the training rows, or hand them to another trainer."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
+from ..core.recipe import numbers_in
 from .arguments import named_values
 
 DatasetOption = Annotated[
     str | None, Option(help="A dataset folder or Hub id. Default: VGCURE_DATASET, else ./vgcure.")
 ]
+HIGHEST_LEVEL = 99
 ABOVE_ZERO = 1e-12
 PRESET = " Default: the preset's."
 
@@ -21,8 +22,14 @@ def train(
     dataset: DatasetOption = None,
     preset: Annotated[
         str | None,
-        Option(help="The settings to start from: qwen2-vl, internvl or cpu. Default: one for the machine and model."),
+        Option(help="The first settings: primer, qwen2-vl, internvl or cpu. Default: one for the machine and model."),
     ] = None,
+    tasks: Annotated[
+        str | None,
+        Option(metavar="NAME,...", help="Train on an endless stream of these tasks, with nothing built first."),
+    ] = None,
+    levels: Annotated[str | None, Option(help="The stream's rungs or steps, such as 1-3. Default: all.")] = None,
+    steps: Annotated[int | None, Option(min=1, help="How many optimiser steps to train on a stream." + PRESET)] = None,
     merge: Annotated[bool, Option("--merge", help="Also save merged weights in OUT/merged.")] = False,
     samples: Annotated[int | None, Option(min=1, help="Train on only this many rows." + PRESET)] = None,
     held_out: Annotated[
@@ -31,7 +38,7 @@ def train(
     epochs: Annotated[float | None, Option(min=ABOVE_ZERO, help="How often to go through the rows." + PRESET)] = None,
     learning_rate: Annotated[float | None, Option(min=ABOVE_ZERO, help="The peak learning rate." + PRESET)] = None,
     global_batch_size: Annotated[
-        int | None, Option(min=1, help="Rows in one step, on all devices together." + PRESET)
+        int | None, Option(min=1, help="Rows in one step, on all devices together; pictures on a stream." + PRESET)
     ] = None,
     batch_size: Annotated[
         int | None, Option(min=1, help="Rows on each device at a time. Default: about one picture's.")
@@ -47,7 +54,7 @@ def train(
     ] = None,
     save_steps: Annotated[int, Option(min=1, help="Optimiser steps between checkpoints.")] = 25,
     seed: Annotated[int, Option(help="Decides the order of the rows and the adapter's first weights.")] = 0,
-    tune: Annotated[str, Option(help="The parts that get an adapter: any of language,connector,vision.")] = "language",
+    tune: Annotated[str | None, Option(help="The parts that learn: any of language,connector,vision." + PRESET)] = None,
     pack: Annotated[
         bool, Option(help="Put a picture's rows in one sequence, which is faster. A batch then has fewer pictures.")
     ] = True,
@@ -60,7 +67,7 @@ def train(
         int | None, Option(min=1, help="Steps between scorings of the validation rows. Default: a fifth of the run.")
     ] = None,
 ) -> None:
-    """Fine-tune a model with LoRA on all of a dataset's training rows: MCDGraph, and any --split train."""
+    """Fine-tune a model with LoRA, on a stream of problems or on all of a dataset's training rows."""
     import datasets
 
     from ..training.lora import train
@@ -78,7 +85,10 @@ def train(
         "dtype": dtype,
         "seed": seed,
         "processor_options": named_values("--processor-option", processor_option),
-        "tune": sorted({part.strip().lower() for part in tune.split(",")}),
+        "tune": None if tune is None else sorted({part.strip().lower() for part in tune.split(",")}),
+        "tasks": tasks,
+        "levels": None if levels is None else list(numbers_in("--levels", levels, HIGHEST_LEVEL)),
+        "max_steps": steps,
         "pack": pack,
         "curriculum": curriculum,
         "weights": named_values("--weight", weight),
@@ -91,8 +101,9 @@ def train(
             )
         if (out / "validation.csv").is_file():
             print(f"The validation scores are in {out / 'validation.csv'} and {out / 'validation.png'}")
-        options = "".join(f",{name}={json.dumps(value)}" for name, value in record["processor_options"].items())
-        print(f"Evaluate it with --model vgcure_hf --model_args 'pretrained={model},adapter={out}{options}'")
+        print(
+            f"Evaluate it with `vgcure eval {out}`, or give lmms-eval --model vgcure_hf --model_args pretrained={out}"
+        )
         if merge:
             print(f"Merged weights, for any other backend, are in {out / 'merged'}")
 

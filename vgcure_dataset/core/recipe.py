@@ -1,6 +1,7 @@
 """Everything that decides the content of one suite's build."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
@@ -11,6 +12,23 @@ from .wording import Wording
 MOST_GRAPHS = 100_000
 
 Recorded = Mapping[str, Any]  # a recipe as a dataset's card holds it
+
+
+def numbers_in(flag: str, given: str | int | Iterable[int], highest: int) -> tuple[int, ...]:
+    """The levels that a user named, in order.
+
+    >>> numbers_in("--rungs", "5, 1-3", 8), numbers_in("--rungs", 2, 8), numbers_in("--rungs", range(1, 3), 8)
+    ((1, 2, 3, 5), (2,), (1, 2))
+    """
+    text = str(given) if isinstance(given, str) or not isinstance(given, Iterable) else ",".join(map(str, given))
+    numbers: set[int] = set()
+    for part in text.split(","):
+        found = re.fullmatch(r"\s*(\d\d?)\s*(?:-\s*(\d\d?)\s*)?", part)
+        span = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+        if not span or span[0] < 1 or span[-1] > highest:
+            raise VGCureError(f"{flag} is {text!r}; give {flag[2:]} from 1 to {highest}, such as 1-3 or 1,2,5.")
+        numbers.update(span)
+    return tuple(sorted(numbers))
 
 
 class Flag(NamedTuple):

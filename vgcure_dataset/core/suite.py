@@ -85,6 +85,8 @@ class Suite:
         sources: The names of the downloads that a recipe needs.
         split: ``test``, or ``train`` for a suite that has no lmms-eval tasks.
         can_train: Whether ``make`` obeys ``Recipe.for_training``, by giving only graphs that are ``is_for_training``.
+        levels: How many degrees of difficulty it has, such as rungs. Each is a ``variant`` that ends in its number.
+        problem: If it has levels, makes a picture of one, from 1, for a stream of problems. Each has a seed of its own.
         bytes_per_job: A generous guess, for the check of free space.
         chunk_jobs: How many jobs a worker is given at once; fewer if each is slow.
         importer: Reads its authors' release.
@@ -148,6 +150,8 @@ class Suite:
     variants: bool = True
     findings: Callable[[Scores], Iterable[str]] | None = None
     draws: bool = True
+    levels: int = 0
+    problem: Callable[[Recipe[Any], int], Sequence[Item]] | None = None
 
     def __post_init__(self) -> None:
         if not _NAME.fullmatch(self.name) or self.name == "all":

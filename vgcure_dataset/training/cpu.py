@@ -42,10 +42,13 @@ def _attention_in_blocks(
 
 
 @contextmanager
-def _using_attention_in_blocks() -> Iterator[None]:
+def quickly(model: Any, arguments: Any) -> Iterator[None]:
+    """Surround a forward pass over packed rows."""
     ALL_ATTENTION_FUNCTIONS["sdpa"] = _attention_in_blocks
     try:
-        yield
+        # peft would copy each layer's input to float32, only for autocast to copy it back.
+        with disable_input_dtype_casting(model, active=arguments.bf16):
+            yield
     finally:
         del ALL_ATTENTION_FUNCTIONS["sdpa"]
 
@@ -59,8 +62,7 @@ class PackedCpuTrainer(SFTTrainer):
         next_tokens = inputs["labels"][0, 1:]
         places = (next_tokens != NO_LOSS).nonzero()[:, 0]
         given = {name: value for name, value in inputs.items() if name != "labels"}
-        # peft would copy each layer's input to float32, only for autocast to copy it back.
-        with _using_attention_in_blocks(), disable_input_dtype_casting(model, active=self.args.bf16):
+        with quickly(model, self.args):
             logits = model(**given, logits_to_keep=places, use_cache=False).logits[0]
         loss = torch.nn.functional.cross_entropy(logits.float(), next_tokens[places], reduction="sum")
         if num_items_in_batch is None:

@@ -3,17 +3,20 @@
 import json
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..core import Row
 from ..core.support.errors import VGCureError, first_line
 from ..dataset.store.dataset import Dataset
 from ..evaluation.local.loading import load_model, load_processor, without_cudnn_attention
-from .examples import TrainingSet, training_split
-from .presets import PRESETS, Settings
+from .examples import TrainingSet, question_configs, training_split
+from .presets import PRESETS, SMOLVLM_PICTURES, Settings
 from .record import earlier_record, save_record
+from .stream import Stream
 
 
 def _settings(model: str, preset: str | None, changes: dict[str, Any]) -> tuple[str, Settings]:
@@ -26,9 +29,40 @@ def _settings(model: str, preset: str | None, changes: dict[str, Any]) -> tuple[
         raise VGCureError(f"Cannot load {model} ({first_line(error)}); give --model a Hub id or a folder.") from error
     for_a_gpu = "internvl" if kind == "internvl" else "qwen2-vl"
     preset = preset or (for_a_gpu if torch.accelerator.is_available() else "cpu")
-    if preset == "cpu" and kind in ("idefics3", "smolvlm"):  # 17 tiles a picture are too slow for a CPU
-        changes = changes | {"processor_options": {"do_image_splitting": False} | changes.get("processor_options", {})}
-    return preset, replace(PRESETS[preset], **changes)
+    pictures = SMOLVLM_PICTURES.get(preset, {}) if kind in ("idefics3", "smolvlm") else {}
+    settings = replace(
+        PRESETS[preset], **changes | {"processor_options": pictures | changes.get("processor_options", {})}
+    )
+    if settings.dtype == "auto":  # on a CPU without instructions for it, bfloat16 is several times slower
+        has_units = any(map(getattr(torch.cpu, "get_capabilities", dict)().get, ("amx_bf16", "avx512_bf16")))
+        settings = replace(settings, dtype="bfloat16" if has_units or torch.accelerator.is_available() else "float32")
+    return preset, settings
+
+
+class _Prepared(NamedTuple):
+    trainer: Any
+    validation: Sequence[Row]
+    facts: dict[str, Any]  # for the run's record
+
+
+def _on_a_stream(stream: Stream, model: str, settings: Settings, arguments: Any) -> _Prepared:
+    from .stream_trainer import StreamTrainer
+    from .validation import USUAL_PICTURES
+
+    processor = load_processor(model, settings.processor_options)
+    trainer = StreamTrainer(load_model(model, settings.dtype), processor, stream, settings, arguments)
+    return _Prepared(trainer, stream.sample(USUAL_PICTURES), {"packed": trainer.is_packed})
+
+
+def _on_a_dataset(source: TrainingSet, model: str, settings: Settings, arguments: Any) -> _Prepared:
+    from .trainer import make_trainer
+
+    with arguments.main_process_first():
+        rows, held_out = training_split(source, settings.held_out, settings.samples, settings.seed, settings.pack)
+    processor = load_processor(model, settings.processor_options)
+    trainer, packed = make_trainer(load_model(model, settings.dtype), processor, rows, held_out, settings, arguments)
+    validation = [row for config in question_configs(source.validation) for row in source.validation.rows(config)]
+    return _Prepared(trainer, validation, {"packed": packed, "training_rows": len(rows)})
 
 
 def _last_checkpoint(out: Path) -> str | None:
@@ -57,13 +91,18 @@ def train(
         raise VGCureError(f"Unknown preset {preset!r}; choose from {', '.join(PRESETS)}.")
     if not all(map(find_spec, ("torch", "trl", "peft"))):
         raise VGCureError('Training needs torch, TRL and peft; run pip install ".[train]" in the checkout.')
-    source = TrainingSet.of(Dataset.open(dataset))
+    is_a_stream = bool(changes.get("tasks") or (preset and PRESETS[preset].tasks))
+    if is_a_stream and (dataset or changes.keys() & {"samples", "held_out", "epochs"} or changes.get("weights")):
+        raise VGCureError("A stream has no --dataset, --samples, --held-out, --epochs or --weight; leave those out.")
+    source = None if is_a_stream else TrainingSet.of(Dataset.open(dataset))
 
     import torch
 
-    from .trainer import make_trainer, processes, trainer_arguments
-    from .validation import Validation
+    from .stream_trainer import stream_arguments
+    from .trainer import processes, trainer_arguments
+    from .validation import ValidationCallback, refuse_sharded_weights
 
+    refuse_sharded_weights()
     if preset != "cpu" and (gpus := torch.cuda.device_count()) > 1 and "LOCAL_RANK" not in os.environ:
         raise VGCureError(
             f"There are {gpus} GPUs and no launcher; run `accelerate launch --num_processes {gpus} -m vgcure_dataset "
@@ -71,19 +110,20 @@ def train(
         )
     preset, settings = _settings(model, preset, changes)
     settings.accumulation(processes())  # so that a batch size that does not fit is refused before the model is loaded
-    source.check_names(settings.weights)
-    record = earlier_record(out, {"model": model, "dataset": source.fingerprint, **asdict(settings)})
+    fingerprint = source.fingerprint if source else None
+    record = earlier_record(out, {"model": model, "dataset": fingerprint, **asdict(settings)})
     arguments = trainer_arguments(settings, out, preset == "cpu" or not torch.accelerator.is_available(), save_steps)
-    with arguments.main_process_first():
-        rows, held_out = training_split(source, settings.held_out, settings.samples, settings.seed, settings.pack)
-    processor = load_processor(model, settings.processor_options)
-    network = load_model(model, settings.dtype)
-    trainer, packed = make_trainer(network, processor, rows, held_out, settings, arguments)
-    if source.validation.suites:
-        options = settings.processor_options
-        trainer.add_callback(Validation(source.validation, network, processor, options, out, validation_steps))
-
-    is_main = trainer.is_world_process_zero()
+    if source:
+        source.check_names(settings.weights)
+        trainer, validation, facts = _on_a_dataset(source, model, settings, arguments)
+    else:
+        stream = Stream.of(settings.tasks or "", settings.seed, settings.levels)
+        trainer, validation, facts = _on_a_stream(
+            stream, model, settings, stream_arguments(settings, arguments, processes())
+        )
+    if validation:
+        trainer.add_callback(ValidationCallback(trainer, validation, every=validation_steps))
+    held_out, is_main = trainer.eval_dataset, trainer.is_world_process_zero()
 
     def note(**facts: Any) -> None:
         record.update(facts)
@@ -91,7 +131,7 @@ def train(
             save_record(out, record)
 
     checkpoint = _last_checkpoint(out)
-    note(packed=packed, gradient_accumulation=arguments.gradient_accumulation_steps, training_rows=len(rows))
+    note(gradient_accumulation=arguments.gradient_accumulation_steps, **facts)
     # Not trainer.evaluate(): accelerate would then take the model as prepared, and never join the processes' gradients.
     arguments.eval_on_start = bool(held_out) and not checkpoint
     if "steps" in record:  # finished earlier; only the merge may be left to do
@@ -101,12 +141,13 @@ def train(
             trainer.train(resume_from_checkpoint=checkpoint)
         trainer.save_model()
         if held_out:
-            before = trainer.state.log_history[0]["eval_loss"]  # a checkpoint keeps the history
+            history = trainer.state.log_history  # a checkpoint keeps it
+            before = next(log["eval_loss"] for log in history if "eval_loss" in log)
             note(held_out_loss_before=before, held_out_loss_after=trainer.evaluate()["eval_loss"])
         note(steps=trainer.state.global_step, resumed_from=checkpoint and Path(checkpoint).name)
     if merge and is_main:
         tuned = trainer.accelerator.unwrap_model(trainer.model, keep_fp32_wrapper=False)
         tuned.merge_and_unload().save_pretrained(out / "merged")
-        processor.save_pretrained(out / "merged")
+        trainer.processing_class.save_pretrained(out / "merged")
     trainer.accelerator.end_training()
     return record if is_main else None

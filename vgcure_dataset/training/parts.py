@@ -1,15 +1,18 @@
 """The parts of an image-text model: which are tuned, and the reuse of a frozen encoder's work."""
 
 import hashlib
-from collections import OrderedDict
-from collections.abc import Collection, Iterator
+import re
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import torch
 from accelerate.utils import send_to_device
+from peft import LoraConfig
 from torch.utils._pytree import tree_leaves, tree_map
 
 from ..core.support.errors import VGCureError
+from .presets import Settings
 
 REMEMBERED_BYTES = 2_000_000_000  # of main memory, in each process
 
@@ -28,13 +31,35 @@ def _layers_by_part(model: Any) -> Iterator[tuple[str, str]]:
             yield name, "connector"
 
 
-def tuned_layers(model: Any, parts: Collection[str]) -> list[str]:
-    """The linear layers of those parts, which get an adapter."""
-    layers = {name: part for name, part in _layers_by_part(model) if part in parts}
-    for part in parts:
+def _depth(layer: str) -> int:
+    """The number of the block that a layer is in; -1 if it is in none."""
+    return int(found[1]) if (found := re.search(r"\.(\d+)\.", layer)) else -1
+
+
+def adapter_config(model: Any, settings: Settings) -> LoraConfig:
+    """LoRA on the linear layers of the parts that are tuned. A connector with a rate of its own is tuned whole."""
+    layers = {name: part for name, part in _layers_by_part(model) if part in settings.tune}
+    for part in settings.tune:
         if part not in layers.values():
             raise VGCureError(f"This model's {part} has no linear layer to tune; leave it out of --tune.")
-    return list(layers)
+    blocks = sorted({_depth(name) for name, part in layers.items() if part == "vision"})
+    frozen = blocks[: -settings.vision_blocks] if settings.vision_blocks else []
+    whole = [name for name, part in layers.items() if part == "connector" and settings.connector_learning_rate]
+    adapted = [
+        name for name, part in layers.items() if name not in whole and not (part == "vision" and _depth(name) in frozen)
+    ]
+    return LoraConfig(
+        r=settings.lora_rank, lora_alpha=settings.lora_alpha, target_modules=adapted, modules_to_save=whole or None
+    )
+
+
+def parameter_groups(model: Any, settings: Settings) -> list[dict[str, Any]]:
+    """The weights that learn, by part, each with its learning rate."""
+    rates = {"vision": settings.vision_learning_rate, "connector": settings.connector_learning_rate}
+    groups = defaultdict(list)
+    for name, part in _layers_by_part(model):
+        groups[part] += [weights for weights in model.get_submodule(name).parameters() if weights.requires_grad]
+    return [{"params": own, "lr": rates.get(part) or settings.learning_rate} for part, own in groups.items() if own]
 
 
 def _each_tile(pixels: Any, options: dict[str, Any]) -> Iterator[tuple[Any, dict[str, Any]]]:

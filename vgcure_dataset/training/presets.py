@@ -27,10 +27,21 @@ class Settings:
     pack: bool = True
     curriculum: bool = False
     weights: dict[str, float] = field(default_factory=dict)  # by config or suite
+    # On a stream of problems, in place of a dataset's rows. The batch sizes then count pictures.
+    tasks: str | None = None
+    levels: list[int] | None = None
+    max_steps: int | None = None
+    vision_blocks: int | None = None  # how many of the encoder's top blocks are tuned; None is all
+    vision_learning_rate: float | None = None
+    connector_learning_rate: float | None = None
 
     def __post_init__(self) -> None:
         if unknown := [part for part in self.tune or [""] if part not in PARTS]:
             raise VGCureError(f"Unknown part {unknown[0]!r} in --tune; choose from {', '.join(PARTS)}.")
+        if bool(self.tasks) != bool(self.max_steps) or (self.levels and not self.tasks):
+            raise VGCureError(
+                "A stream of problems needs both --tasks and --steps; give both, or neither for a dataset."
+            )
         for name, weight in self.weights.items():
             if not isinstance(weight, int | float) or not 0 <= weight <= MOST_WEIGHT:
                 raise VGCureError(f"The --weight of {name} is {weight!r}; give a number from 0 to {MOST_WEIGHT}.")
@@ -61,4 +72,27 @@ PRESETS = {
         held_out=60,
         dtype="float32",
     ),
+    # It teaches a small model to follow a line.
+    "primer": Settings(
+        lora_rank=32,
+        lora_alpha=64,
+        global_batch_size=4,
+        learning_rate=4e-4,
+        epochs=1,
+        dtype="auto",
+        tune=sorted(PARTS),
+        tasks="primer_neighbors",
+        levels=[1, 2, 3, 4, 5, 6],
+        max_steps=1600,
+        vision_blocks=7,
+        vision_learning_rate=3e-4,
+        connector_learning_rate=1e-4,
+    ),
+}
+
+# SmolVLM would cut each picture into 17 tiles, which is too slow on a CPU, and needless for the primer.
+_SMALL = {"longest_edge": 256}
+SMOLVLM_PICTURES: dict[str, dict[str, Any]] = {
+    "cpu": {"do_image_splitting": False},
+    "primer": {"do_image_splitting": False, "size": _SMALL, "max_image_size": _SMALL},
 }

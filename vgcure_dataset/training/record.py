@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.support.errors import VGCureError
-
-RECORD = "vgcure_training.json"
+from ..evaluation.local.loading import TRAINING_RECORD
 
 TrainingRecord = dict[str, Any]
 
@@ -29,8 +28,8 @@ def _of_an_earlier_release(record: TrainingRecord, run: TrainingRecord, out: Pat
 
 def earlier_record(out: Path, run: TrainingRecord) -> TrainingRecord:
     """What an interrupted run of the same training left in ``out``, or else ``run``. Any other content is refused."""
-    if (out / RECORD).is_file():
-        record: TrainingRecord = json.loads((out / RECORD).read_text(encoding="utf-8"))
+    if (out / TRAINING_RECORD).is_file():
+        record: TrainingRecord = json.loads((out / TRAINING_RECORD).read_text(encoding="utf-8"))
         if "pack" not in record:
             record = _of_an_earlier_release(record, run, out)
         if changed := [name for name in run if record.get(name) != run[name]]:
@@ -42,6 +41,6 @@ def earlier_record(out: Path, run: TrainingRecord) -> TrainingRecord:
 
 
 def save_record(out: Path, record: TrainingRecord) -> None:
-    draft = out / f"{RECORD}.part"
+    draft = out / f"{TRAINING_RECORD}.part"
     draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    draft.replace(out / RECORD)
+    draft.replace(out / TRAINING_RECORD)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import datasets
-from peft import LoraConfig
 from transformers import TrainerCallback, set_seed
 from trl import SFTConfig, SFTTrainer
 from trl.trainer.sft_trainer import DataCollatorForVisionLanguageModeling
@@ -15,7 +14,7 @@ from ..core.support.progress import note
 from .cpu import PackedCpuTrainer
 from .examples import row_facts
 from .packing import PackingCollator, why_not_packed
-from .parts import reuse_frozen_encoder, tuned_layers
+from .parts import adapter_config, reuse_frozen_encoder
 from .presets import Settings
 from .schedule import Places, schedule
 
@@ -75,18 +74,23 @@ def _batches_of(rows: Any, batches: list[Places]) -> Any:
     return datasets.Dataset.from_dict({"places": batches}).with_transform(read)
 
 
+def collator_for(model: Any, processor: Any, settings: Settings, arguments: Any) -> tuple[Any, bool]:
+    """What makes a batch of some rows, and whether it packs them."""
+    if settings.pack and not (reason := why_not_packed(model)):
+        return PackingCollator(model, processor), True
+    if settings.pack:
+        note(f"Training on separate rows, which is slower, because {reason}.", show=arguments.process_index == 0)
+    return DataCollatorForVisionLanguageModeling(processor, completion_only_loss=True), False
+
+
 def make_trainer(
     model: Any, processor: Any, rows: Any, held_out: Any, settings: Settings, arguments: SFTConfig
 ) -> tuple[SFTTrainer, bool]:
     """A trainer for some rows of ``training_split``, and whether it packs them."""
-    if settings.pack and (reason := why_not_packed(model)):
-        note(f"Training on separate rows, which is slower, because {reason}.", show=arguments.process_index == 0)
-        settings = replace(settings, pack=False)
-    separately = DataCollatorForVisionLanguageModeling(processor, completion_only_loss=True)
-    collator = PackingCollator(model, processor) if settings.pack else separately
+    collator, is_packed = collator_for(model, processor, settings, arguments)
+    settings = replace(settings, pack=is_packed)
     batches, arguments.gradient_accumulation_steps = schedule(row_facts(rows), settings, processes())
     set_seed(settings.seed)  # the adapter's first weights are drawn before the trainer seeds anything
-    layers = tuned_layers(model, settings.tune)
     kind = PackedCpuTrainer if settings.pack and arguments.use_cpu else SFTTrainer
     trainer = kind(
         model,
@@ -96,7 +100,7 @@ def make_trainer(
         eval_dataset=held_out and _batches_of(held_out, [[place] for place in range(len(held_out))]),
         processing_class=processor,
         callbacks=[_TrueLogs(settings.epochs)],
-        peft_config=LoraConfig(r=settings.lora_rank, lora_alpha=settings.lora_alpha, target_modules=layers),
+        peft_config=adapter_config(model, settings),
     )
     reuse_frozen_encoder(model)
     return trainer, settings.pack

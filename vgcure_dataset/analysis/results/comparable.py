@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core import registry
-from ...core.views import ByVariant
 from .scored_run import FEWEST_GRAPHS, ScoredRun
 
 Configs = Mapping[ScoredRun, Sequence[str]]  # those that each run's score is the mean of
@@ -29,11 +28,10 @@ def _is_a_trial(run: ScoredRun, configs: Sequence[str]) -> bool:
 
 
 def _covered(run: ScoredRun, configs: Sequence[str]) -> frozenset[tuple[str, str]]:
-    """Its tasks or, where a task's variants are steps of a scale such as the ladder's rungs, those."""
+    """Its tasks or, where a suite has levels such as the ladder's rungs, those."""
     covered: set[tuple[str, str]] = set()
     for scores in (run.tasks[config] for config in configs):
-        figures = registry.suites()[scores.task.suite].figures
-        has_steps = any(isinstance(view, ByVariant) and view.scale for view in figures)
+        has_steps = registry.suites()[scores.task.suite].levels
         arrived = (item.row["variant"] for item in scores.items if not item.score.failed) if has_steps else [""]
         covered.update((scores.task.config, variant) for variant in arrived)
     return frozenset(covered)

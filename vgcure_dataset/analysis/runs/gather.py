@@ -100,7 +100,9 @@ def _label(setting: Setting, rivals: Iterable[Setting]) -> str:
     path = Path(setting.model)
     is_shared = any(Path(rival.model).name == path.name and Path(rival.model) != path for rival in rivals)
     adapter = setting.options.get("adapter")
-    return "/".join(path.parts[-2 if is_shared else -1 :]) + (f" + {Path(str(adapter)).name}" if adapter else "")
+    return "/".join(path.parts[-2 if is_shared else -1 :]) + (
+        f" + {Path(str(adapter)).name}" if adapter and Path(str(adapter)) != path else ""
+    )
 
 
 @dataclass

@@ -37,7 +37,7 @@ def chosen_suites(names: Sequence[str], split: str | None = None) -> list[Suite]
     return chosen or [registry.default_suite()]
 
 
-def _refuse_unused(options: Mapping[str, object], suites: Sequence[Suite]) -> None:
+def refuse_unused(options: Mapping[str, object], suites: Sequence[Suite]) -> None:
     """An option that no chosen suite obeys would be silently ignored. That is harmless only at its default."""
     obeyed = {keyword for suite in suites for keyword in suite.options.keywords()}
     # ``structures`` is given to avoid downloads, and other suites never make those.
@@ -50,7 +50,7 @@ def _refuse_unused(options: Mapping[str, object], suites: Sequence[Suite]) -> No
             raise VGCureError(f"--{flag} applies to the {owner.name} suite only; leave it out, or add that suite.")
 
 
-def _own_options(suite: Suite, given: Mapping[str, object]) -> Options:
+def own_options(suite: Suite, given: Mapping[str, object]) -> Options:
     """Those of the ``given`` options that a suite obeys. Raises if a card could not record them."""
     with registry.running(suite):
         options = suite.options.parse(**{name: given[name] for name in suite.options.keywords() if name in given})
@@ -93,11 +93,11 @@ def build_suites(
     workers: Workers,
 ) -> Path:
     """Build suites into the folder ``out``. Each has the ``common`` recipe, with those ``options`` that it obeys."""
-    _refuse_unused(options, suites)
+    refuse_unused(options, suites)
     recipes = {}
     for suite in suites:
         for_training = common.for_training and suite.can_train
-        recipes[suite.name] = replace(common, options=_own_options(suite, options), for_training=for_training)
+        recipes[suite.name] = replace(common, options=own_options(suite, options), for_training=for_training)
     folder = fetch([name for suite in suites for name in suite.sources(recipes[suite.name])], sources)
     plans, space = [], 0.0
     for suite in suites:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from PIL import Image
 
-from ...core import Item, Question, Recipe, Row, Suite, registry
+from ...core import Deferred, Item, Question, Recipe, Row, Suite, registry
 from ...core.support.progress import collected
 from ...core.support.seeds import digest, seeded
 from ...core.support.workers import Workers
@@ -34,6 +34,28 @@ def _asked(suite: Suite, recipe: Recipe[Any], item: Item) -> Iterator[Question]:
             yield Question(task.config, text, frame.around(text), ask.answer, ask.variant)
 
 
+def questions_about(suite: Suite, recipe: Recipe[Any], item: Item) -> list[Question | Deferred]:
+    with registry.running(suite):
+        return [*item.questions, *_asked(suite, recipe, item)]
+
+
+def picture_of(item: Item) -> bytes | None:
+    return item.picture or (paint(item.geometry, item.font) if item.geometry else None)
+
+
+def picture_columns(item: Item, recipe: Recipe[Any]) -> Row:
+    return {
+        "graph_id": f"{item.graph_id}-{recipe.added_split}" if recipe.added_split else item.graph_id,
+        "structure": item.structure,
+        "directed": item.graph.directed,
+        "num_nodes": len(item.graph.nodes),
+        "num_edges": len(item.graph.edges),
+        "graph": item.graph.to_json(),
+        "graph_b": item.graph_b.to_json() if item.graph_b else None,
+        "geometry": item.geometry.to_json() if item.geometry else None,
+    }
+
+
 def draw(suite_name: str, recipe: Recipe[Any], writer: ChunkWriter, numbered_job: tuple[int, object]) -> None:
     """Add the pictures of one of a suite's jobs to a chunk."""
     suite, (number, job) = registry.suites()[suite_name], numbered_job
@@ -42,28 +64,21 @@ def draw(suite_name: str, recipe: Recipe[Any], writer: ChunkWriter, numbered_job
     for item in items:
         # A graph that is left out still counts, so that every variant gets the same false counts.
         writer.count_deferred(item.questions)
-        picture = item.picture or (paint(item.geometry, item.font) if item.geometry else None)
+        picture = picture_of(item)
         writer.chunk.sums[item.structure].update(replaced=item.replaced, left_out=int(not picture))
         if not picture:
             continue
         for subset in suite.subsets:
             if number < subset.jobs and not recipe.for_training:
                 writer.chunk.subsets[subset.name].add(item.graph_id)
-        graph = item.graph.to_json()
-        columns: Row = {
-            "graph_id": f"{item.graph_id}-{recipe.added_split}" if recipe.added_split else item.graph_id,
-            "structure": item.structure,
-            "directed": item.graph.directed,
-            "num_nodes": len(item.graph.nodes),
-            "num_edges": len(item.graph.edges),
-            "graph": graph,
-            "graph_b": item.graph_b.to_json() if item.graph_b else None,
-            "geometry": item.geometry.to_json() if item.geometry else None,
-        }
-        with registry.running(suite):
-            questions = [*item.questions, *_asked(suite, recipe, item)]
         size = item.geometry.size if item.geometry else Image.open(io.BytesIO(picture)).size
-        writer.add(picture, size, questions, item.identity or graph, columns)
+        writer.add(
+            picture,
+            size,
+            questions_about(suite, recipe, item),
+            item.identity or item.graph.to_json(),
+            picture_columns(item, recipe),
+        )
 
 
 def _fill_chunk(add: Callable[[ChunkWriter, Job], None], work: tuple[Path, Sequence[Job]]) -> Chunk:

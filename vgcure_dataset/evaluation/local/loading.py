@@ -1,5 +1,6 @@
 """Loading models and processors, for training and evaluation alike."""
 
+import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from ...core.support.seeds import digest
 from ...dataset.store.writer import file_hash
 
 _WEIGHTS_AND_SETTINGS = (".safetensors", ".bin", ".json", ".jinja", ".model", ".txt", ".py")
+TRAINING_RECORD = "vgcure_training.json"  # in an adapter's folder
 DTYPES = ("auto", "float32", "bfloat16", "float16")
 
 
@@ -63,6 +65,12 @@ def load_model(name: str, dtype: str, **options: Any) -> Any:
         return AutoModelForImageTextToText.from_pretrained(name, dtype=dtype, **options)
     except (OSError, ValueError) as error:
         raise _cannot_load(name, error) from error
+
+
+def how_trained(adapter: str) -> dict[str, Any]:
+    """What ``vgcure train`` recorded in an adapter's folder; nothing for any other."""
+    path = Path(adapter, TRAINING_RECORD)
+    return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
 def with_adapter(model: Any, adapter: str, pretrained: str) -> Any:

@@ -41,7 +41,8 @@ def _checksum(model: Any) -> str:
 class LocalModel:
     """Weights on disk or on the Hub, which are loaded when they are first asked, or a model that is loaded already.
 
-    Options that are not named here go to the chat template if it uses them, and else to the picture processor.
+    Options that are not named here go to the chat template if it uses them, and else to the picture processor. An
+    adapter of ours brings those that it was trained with.
 
     Attributes:
         options: What a log says of it.
@@ -63,6 +64,9 @@ class LocalModel:
         batch_size: int | str | None = None,
         **others: Any,
     ) -> None:
+        if isinstance(pretrained, str) and (record := loading.how_trained(pretrained)):  # an adapter, given by itself
+            pretrained, adapter = record["model"], pretrained
+        others = (loading.how_trained(adapter).get("processor_options", {}) if adapter else {}) | others
         self._pretrained, self._adapter, self._shared_prefix = pretrained, adapter, shared_prefix
         self._batch_size = _batch_size(batch_size)
         self._device = torch.device(device or torch.accelerator.current_accelerator(check_available=True) or "cpu")

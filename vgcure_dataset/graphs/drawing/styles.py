@@ -46,5 +46,9 @@ SIGNED = Style("signed", font="DejaVuSans-Bold.ttf", line_width=5.0)
 BOLD = Style("bold", font="DejaVuSans-Bold.ttf", fill="#dcebff")
 DOTS = Style("dots", shape="dot", ink="#555555", fill="#0b3fb0", line_width=1.2)
 TANGLED = Style("tangled", line_width=1.6, curved=True)
+PLAIN = Style("plain", font="DejaVuSans-Bold.ttf", line_width=3.0)
+THICK_CURVES = Style("thick_curves", line_width=3.6, curved=True)
+THIN_CURVES = Style("thin_curves", line_width=2.4, curved=True)
 
-ALL_STYLES = STYLES | {style.name: style for style in (KNOWLEDGE, SIGNED, BOLD, DOTS, TANGLED)}
+_OTHERS = (KNOWLEDGE, SIGNED, BOLD, DOTS, TANGLED, PLAIN, THICK_CURVES, THIN_CURVES)
+ALL_STYLES = STYLES | {style.name: style for style in _OTHERS}

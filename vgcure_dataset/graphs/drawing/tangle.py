@@ -111,8 +111,8 @@ def _meets_itself(points: Array) -> bool:
 class Tangle:
     """A picture in the making."""
 
-    def __init__(self, nodes: int, rng: Generator) -> None:
-        self.rng, self.centres = rng, _scattered(nodes, rng)
+    def __init__(self, nodes: int, rng: Generator, batch: int) -> None:
+        self.rng, self.centres, self._batch = rng, _scattered(nodes, rng), batch
         self.routes: list[Route] = []
         self.joined = np.eye(nodes, dtype=bool)
         self.crossings = 0  # as counted on the raster, so roughly
@@ -136,10 +136,15 @@ class Tangle:
         degrees = self.joined.sum(1) - 1
         wanted = np.where(degrees < MOST_DEGREE, (1.0 + degrees) ** -2, 0)
         chances = np.outer(wanted, wanted) * ~self.joined
-        pairs = self.rng.choice(chances.size, _BATCH, p=(chances / chances.sum()).ravel())
+        pairs = self.rng.choice(chances.size, self._batch, p=(chances / chances.sum()).ravel())
         ends = np.column_stack(np.divmod(pairs, len(wanted)))
         start, end = self.centres[ends.T]
-        swing = length / 2 * np.sqrt(self.rng.random((2, _BATCH))) * np.exp(2j * np.pi * self.rng.random((2, _BATCH)))
+        swing = (
+            length
+            / 2
+            * np.sqrt(self.rng.random((2, self._batch)))
+            * np.exp(2j * np.pi * self.rng.random((2, self._batch)))
+        )
         controls = np.column_stack([start, (2 * start + end) / 3 + swing[0], (start + 2 * end) / 3 + swing[1], end])
         fits = abs(abs(np.diff(controls)).sum(1) / length - 1) < 0.3
         return ends[fits], controls[fits]
@@ -228,9 +233,12 @@ class Tangle:
         return Geometry((SIDE, SIDE), TANGLED.name, nodes, tuple(map(mark, self.routes)))
 
 
-def tangled(names: Sequence[str], edges: int, crossings: int, rng: Generator) -> Geometry | None:
-    """A picture of some graph on these nodes, with about so many crossings; None if it has no room for every edge."""
-    tangle = Tangle(len(names), rng)
+def tangled(names: Sequence[str], edges: int, crossings: int, rng: Generator, batch: int = _BATCH) -> Geometry | None:
+    """A picture of some graph on these nodes, with about so many crossings; None if it has no room for every edge.
+
+    A smaller ``batch`` of curves to try at once is quicker while there is plenty of room.
+    """
+    tangle = Tangle(len(names), rng, batch)
     # Lines of total length L, strewn over an area A, cross about L * L / (pi * A) times.
     usual_length = max(420.0, np.sqrt(np.pi * crossings) * 0.85 * SIDE / edges)
     for drawn in range(edges):

@@ -5,7 +5,7 @@ from pathlib import Path
 from ...core import Subset, Suite
 from .checks import picture
 from .options import LadderOptions
-from .pictures import PICTURES, SHIPPED, make, plan
+from .pictures import PICTURES, SHIPPED, make, plan, problem
 from .rungs import RUNGS
 from .tables import FIGURES, HEADLINES, TABLES, findings, summary
 from .tasks import TASKS
@@ -26,6 +26,8 @@ SUITE = Suite(
     bytes_per_job=600_000,
     chunk_jobs=8,
     can_train=True,
+    levels=len(RUNGS),
+    problem=problem,
     subsets=[QUICK],
     check_picture=picture,
     card=HERE / "card.md",

@@ -1,6 +1,7 @@
 """Drawing each rung's pictures, until the tracer gets one exactly."""
 
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -24,6 +25,7 @@ from .rungs import RUNGS, Rung
 PICTURES = 25  # a rung
 HIGHEST_NAME = 99
 MOST_TRIES = 200
+CURVES_A_NODE = 20  # that are tried at once for a stream's picture
 SHIPPED = Path(__file__).with_name("quick.json.xz")
 
 Job = tuple[Rung, int, Item | None]  # a rung, a picture's number in it, and that picture if it ships
@@ -53,10 +55,10 @@ def _named(geometry: Geometry, for_training: bool, rng: Random) -> tuple[Graph, 
         geometry = geometry.renamed(dict(zip(names, rng.sample(names, len(names)), strict=True)))
 
 
-def _drawn(rung: Rung, for_training: bool, rng: np.random.Generator) -> tuple[Graph, Geometry] | None:
+def _drawn(rung: Rung, for_training: bool, rng: np.random.Generator, **how: int) -> tuple[Graph, Geometry] | None:
     """A picture, if this try gives one of the rung's kind."""
     names = [f"E{n + 1}" for n in sorted(rng.choice(HIGHEST_NAME, rung.nodes, replace=False))]
-    geometry = tangled(names, rung.edges, rung.crossings, rng)
+    geometry = tangled(names, rung.edges, rung.crossings, rng, **how)
     if geometry is None or abs(crossings(geometry.edges) - rung.crossings) > rung.crossings / 8:
         return None
     graph, geometry = _named(geometry, for_training, seeded(names, "shuffle"))
@@ -98,3 +100,11 @@ def make(recipe: Recipe[LadderOptions], job: Job) -> list[Item]:
         if not faults(geometry) and not misreadings(paint(geometry), boxes, graph.edges):
             return [Item(_name(rung, index), rung.name, graph, geometry, replaced=replaced)]
     raise VGCureError(f"No picture of {rung.name} could be drawn legibly; try another --seed, and report this.")
+
+
+def problem(recipe: Recipe[LadderOptions], level: int) -> list[Item]:
+    """A picture that is not read back, which takes most of a build's time and seldom finds a fault."""
+    rung, rng = RUNGS[level - 1], np.random.default_rng(int(digest(recipe.stream, "ladder"), 16))
+    tries = (_drawn(rung, recipe.for_training, rng, batch=CURVES_A_NODE * rung.nodes) for _ in count())
+    graph, geometry = next(filter(None, tries))
+    return [Item(_name(rung, 0), rung.name, graph, geometry)]
