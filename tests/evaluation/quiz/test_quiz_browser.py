@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -76,6 +77,16 @@ def person(browser, tmp_path):
     assert browser.get_log("browser") == []  # which has script errors, and anything that the page tried to fetch
 
 
+@contextmanager
+def on_a_phone(person):
+    phone = {"width": 320, "height": 640, "deviceScaleFactor": 1, "mobile": True}
+    person.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    try:
+        yield
+    finally:
+        person.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
 def test_the_default_quiz_goes_from_no_dataset_to_a_level(person, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     rows = rows_of(written_quiz())
@@ -91,8 +102,9 @@ def test_the_default_quiz_goes_from_no_dataset_to_a_level(person, tmp_path, monk
     person.opens("other.html")
     assert person.sees("start").is_displayed()
     person.opens()
-    person.types(ENTER)
+    person.types(ENTER, ENTER)
     person.browser.refresh()
+    person.types(ENTER)
     assert person.sees("place").text == "2 of 16"
     assert person.spills() == []
 
@@ -173,9 +185,7 @@ def test_names_that_look_like_markup_stay_text_and_the_picture_scrolls_on_a_phon
     edges = [(a, "knows", b) for a, b in zip(names, [*names[1:], names[0]], strict=True)]
     Path("graph.csv").write_text(table([("source", "relation", "target"), *edges]), encoding="utf-8")
     build(from_graphs="graph.csv", directed=False, keep_names=True)
-    phone = {"width": 320, "height": 640, "deviceScaleFactor": 1, "mobile": True}
-    person.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-    try:
+    with on_a_phone(person):
         _, run = _takes(person, "--tasks", "vgcure_nq_qa")
         assert (_primary_scores(run), run["counts"]["unreadable"]) == ({1}, 0)
         person.sees("restart").click()
@@ -184,8 +194,67 @@ def test_names_that_look_like_markup_stay_text_and_the_picture_scrolls_on_a_phon
         person.clicks(*names)
         assert person.sees("chosen").text.split("\n") == [f"{name} ×" for name in names]
         assert person.spills() == []
+        person.sees("zoom").click()
         widths = "return [document.documentElement.scrollWidth, frame.scrollWidth, image.width, image.naturalWidth]"
         page, *picture = person.browser.execute_script(widths)
         assert page == 320 < min(picture) == max(picture)
-    finally:
-        person.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def _begins(person, ladder, answers):
+    """Give the first answers of the default quiz rightly, and return all of its gold answers."""
+    gold = [read_list(row["answer"]) for row in rows_of(written_quiz("--dataset", ladder))]
+    person.opens()
+    person.types(ENTER)
+    for names in gold[:answers]:
+        person.types(" ".join(names), ENTER, ENTER)
+    return gold
+
+
+def test_someone_who_opens_anothers_unfinished_quiz_can_start_afresh(person, ladder):
+    _begins(person, ladder, 2)
+    code = person.browser.execute_script("return state.person")
+    person.opens()
+    assert "2 of 16 answers" in person.sees("unfinished").text
+    person.sees("afresh").click()
+    person.browser.switch_to.alert.accept()
+    person.types(ENTER)
+    assert (person.sees("place").text, person.sees("chosen").text) == ("1 of 16", "")
+    assert person.browser.execute_script("return state.person") != code
+
+
+def test_going_back_and_touching_an_answer_does_not_drop_it(person, ladder):
+    first, second, *_ = _begins(person, ladder, 2)
+    person.sees("back").click()
+    person.types(BACKSPACE * len(second))
+    assert "Your answer stays" in person.sees("earlier").text
+    person.sees("back").click()
+    person.clicks(first[0], first[0])
+    person.sees("stop").click()
+    replies = [read_list(line["response"]) for line in read_lines(person.saves()) if line["response"]]
+    assert replies == [[*first[1:], first[0]], second]
+
+
+@pytest.mark.parametrize(("answers", "words"), [(7, "A level needs the first 8 answers, so give 1 more"), (8, "")])
+def test_stopping_early_says_how_many_answers_a_level_needs(person, ladder, answers, words):
+    _begins(person, ladder, answers)
+    person.sees("stop").click()
+    assert person.sees("short").text.removesuffix(" to get one.") == words
+
+
+def test_next_stays_in_place(person, ladder):
+    gold = _begins(person, ladder, 0)
+    place = person.sees("next").rect
+    for keys in (ENTER, " ".join(gold[0]) + ENTER, ENTER):  # a complaint, an answer, and the next question
+        person.types(keys)
+        assert person.sees("next").rect == place
+
+
+def test_a_phone_gets_the_whole_picture_and_zooms_on_a_tap(person, ladder):
+    with on_a_phone(person):
+        gold = _begins(person, ladder, 0)
+        picture, place = person.sees("image").rect, person.sees("next").rect
+        assert 250 < picture["width"] == picture["height"] <= min(person.sees("frame").size.values())
+        person.clicks(*gold[0])
+        assert (person.sees("image").rect, person.sees("next").rect) == (picture, place)
+        person.browser.execute_script("image.click()")
+        assert person.sees("image").size == {"width": 1120, "height": 1120}

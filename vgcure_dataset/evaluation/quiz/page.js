@@ -2,7 +2,7 @@
 // Names and prompts reach the page only through textContent and attributes, never as markup.
 
 const $ = (id) => document.getElementById(id);
-const { key, questions } = JSON.parse($("quiz").textContent);
+const { key, questions, levelNeeds } = JSON.parse($("quiz").textContent);
 
 // ---- Replies. An answer is text, or lists of node names of which the last is the one being added to.
 
@@ -20,7 +20,7 @@ function writeLists(lists) {
 const NODE_KEYS = "Or type names, and press Enter to add them. Backspace takes one back. Enter again goes on.";
 
 // fewest: the nodes that a list needs. most: those after which the next list starts. joint: what is shown between them.
-// orNone: the answer may be No. several: a button starts the next list.
+// orNone: the answer may be No. several: a button starts the next list. form: what typed text must match.
 const CONTROLS = {
   nodes: { hint: "Click nodes to choose them.", keys: NODE_KEYS, fewest: 1, write: ([names]) => writeList(names) },
   path: {
@@ -37,19 +37,20 @@ const CONTROLS = {
   },
   edges: { hint: "Click both ends of each edge.", keys: NODE_KEYS, fewest: 2, most: 2, joint: "–", write: writeLists },
   buttons: { keys: "Or press its first letter. Enter goes on." },
-  number: { keys: "Enter goes on." },
+  number: { keys: "Enter goes on.", form: /^\d+$/ },
   text: { hint: "Write it in the form that the question asks for.", keys: "Enter goes on, and Shift+Enter starts a new line." },
 };
 
 /** The text that is saved for an answer, or null if the answer is not whole yet. */
-function replyFor(answer, { fewest, write }) {
-  if (!Array.isArray(answer)) return answer?.trim() || null;
+function replyFor(answer, { fewest, write, form = /./ }) {
+  if (!Array.isArray(answer)) return answer && form.test(answer.trim()) ? answer.trim() : null;
   const lists = answer.filter((names) => names.length);
   return lists.length && lists.every((names) => names.length >= fewest) ? write(lists) : null;
 }
 
 // ---- Progress. `at` is -1 before the first question, and the number of questions after the last.
 // An answer becomes a reply only with Next, so that one which a person left half done is not scored as wrong.
+// A reply is never dropped after that, but only replaced by another whole answer.
 
 function fresh() {
   const bytes = crypto.getRandomValues(new Uint8Array(4));
@@ -74,16 +75,18 @@ function remember() {
 }
 
 let state = restored() ?? fresh();
-const question = () => questions[state.at];
+let hasBegun = Boolean(state.saved); // until then the page greets, as the progress may be another person's
+const question = () => (hasBegun ? questions[state.at] : undefined);
+const answered = () => state.replies.filter(Boolean).length;
 const control = () => CONTROLS[question().control];
 const lists = () => (Array.isArray(state.answers[state.at]) ? structuredClone(state.answers[state.at]) : [[]]);
+const reply = () => replyFor(state.answers[state.at], control());
 const fileName = () => `replies-${state.person}.jsonl`;
 
 // ---- Answering
 
 function setAnswer(answer) {
   state.answers[state.at] = answer;
-  state.replies[state.at] = null;
   remember();
   showAnswer();
 }
@@ -126,18 +129,31 @@ function addTyped() {
 
 function goOn() {
   if (question().nodes && !addTyped()) return;
-  const given = replyFor(state.answers[state.at], control());
-  if (!given) {
-    $("problem").textContent = lists().flat().length ? "That needs another node." : "Give an answer, or your best guess.";
-  } else if (question().control === "number" && !/^\d+$/.test(given)) {
+  if (reply()) {
+    state.replies[state.at] = reply();
+    goTo(state.at + 1);
+  } else if (question().control === "number") {
     $("problem").textContent = "Give a whole number, in digits.";
   } else {
-    state.replies[state.at] = given;
-    goTo(state.at + 1);
+    $("problem").textContent = lists().flat().length ? "That needs another node." : "Give an answer, or your best guess.";
   }
 }
 
+/** Leave a question without Next. A change to an earlier reply counts, if it is whole. */
+function leaveFor(index) {
+  state.replies[state.at] &&= reply() ?? state.replies[state.at];
+  goTo(index);
+}
+
+function restart() {
+  const warning = state.saved ? `Do you have ${fileName()}?` : "Nothing has been saved yet.";
+  if (!confirm(`${warning} The answers will be cleared from this page.`)) return;
+  state = fresh();
+  goTo(-1);
+}
+
 function goTo(index) {
+  hasBegun = true;
   state.at = index;
   remember();
   show();
@@ -163,7 +179,8 @@ function button(text, onclick, label = text) {
 
 function nodeButton([name, [left, top, right, bottom]]) {
   const made = button("", () => choose(name, true), name);
-  made.style.cssText = `left: ${left}px; top: ${top}px; width: ${right - left}px; height: ${bottom - top}px`;
+  const across = (pixels) => `calc(100% * ${pixels} / var(--width))`, down = (pixels) => `calc(100% * ${pixels} / var(--height))`;
+  Object.assign(made.style, { left: across(left), top: down(top), width: across(right - left), height: down(bottom - top) });
   return made;
 }
 
@@ -187,13 +204,29 @@ function chips() {
 }
 
 function showAnswer() {
-  const answer = state.answers[state.at], open = lists().at(-1);
+  const answer = state.answers[state.at], earlier = state.replies[state.at], open = lists().at(-1);
   for (const node of $("nodes").children) node.setAttribute("aria-pressed", open.includes(node.getAttribute("aria-label")));
   for (const choice of $("choices").querySelectorAll("[value]")) choice.setAttribute("aria-pressed", choice.value === answer);
   $("chosen").replaceChildren(...chips());
   $("chosen").scrollTop = $("chosen").scrollHeight;
   $("problem").textContent = "";
-  $("stop").hidden = !state.replies.some(Boolean);
+  $("earlier").textContent = earlier && !reply() ? `Your answer stays ${earlier} until you give another.` : "";
+  $("stop").hidden = !answered();
+}
+
+/** Show the whole picture, or else show it at its stored size, with a point of it (in fractions) in the middle. */
+function showPicture(isWhole, [x, y] = [0.5, 0.5]) {
+  const frame = $("frame"), image = $("image");
+  frame.classList.toggle("whole", isWhole);
+  $("zoom").textContent = isWhole ? "Zoom in" : "Zoom out";
+  frame.scrollTo(x * image.width - frame.clientWidth / 2, y * image.height - frame.clientHeight / 2);
+}
+
+function showWelcome() {
+  $("unfinished").hidden = $("afresh").hidden = state.at < 0;
+  $("unfinished").textContent = `This quiz was begun in this browser, and has ${answered()} of ${questions.length} answers.`;
+  $("start").textContent = state.at < 0 ? "Start" : "Those are mine: go on";
+  $("start").focus();
 }
 
 /** On a touch screen, a box with the focus would bring up a keyboard over the picture. */
@@ -210,6 +243,7 @@ function showQuestion() {
   $("progress").value = state.at / questions.length;
   $("image").src = `data:image/png;base64,${png}`;
   $("nodes").replaceChildren(...(nodes ?? []).map(nodeButton));
+  $("chosen").hidden = !nodes;
   $("choices").replaceChildren(...choices());
   $("hint").textContent = control().hint ?? "";
   $("keys").textContent = `${control().keys} The ↑ and ↓ keys scroll the picture; so do ← and → when you are not typing.`;
@@ -224,11 +258,12 @@ function showQuestion() {
 }
 
 function showFinish() {
-  const answered = state.replies.filter(Boolean).length;
   $("verdict").textContent = state.saved ? "Thank you" : "Save your answers";
   $("outcome").textContent = state.saved
     ? `Look for ${fileName()} among your downloads, and send it to whoever gave you this quiz.`
-    : `You answered ${answered} of ${questions.length}. Once you have saved them, you cannot change your answers.`;
+    : `You answered ${answered()} of ${questions.length}. Once you have saved them, you cannot change your answers.`;
+  $("short").hidden = Boolean(state.saved) || answered() >= levelNeeds;
+  $("short").textContent = `A level needs the first ${levelNeeds} answers, so give ${levelNeeds - answered()} more to get one.`;
   $("save").textContent = state.saved ? "Save the file again" : "Save the file";
   $("command").textContent = `vgcure score ${fileName()}`;
   $("review").hidden = Boolean(state.saved);
@@ -239,9 +274,9 @@ function showFinish() {
 }
 
 function show() {
-  const screen = state.at < 0 ? "welcome" : question() ? "asking" : "finish";
+  const screen = !hasBegun || state.at < 0 ? "welcome" : question() ? "asking" : "finish";
   for (const main of document.querySelectorAll("main")) main.hidden = main.id !== screen;
-  ({ welcome: () => $("start").focus(), asking: showQuestion, finish: showFinish })[screen]();
+  ({ welcome: showWelcome, asking: showQuestion, finish: showFinish })[screen]();
 }
 
 // ---- Events
@@ -274,21 +309,22 @@ document.onkeydown = onKey;
 $("nodes").onmousedown = $("choices").onmousedown = (event) => { event.preventDefault(); focusAnswer(); };
 $("typed").oninput = $("written").oninput = ({ target }) => question().nodes || setAnswer(target.value);
 $("answer").onsubmit = (event) => { event.preventDefault(); goOn(); };
-// A picture's corners are often blank, and on a phone a corner is all that would show.
-$("image").onload = () => $("image").scrollIntoView({ block: "center", inline: "center" });
-$("start").onclick = () => goTo(0);
-$("back").onclick = () => goTo(state.at - 1);
-$("stop").onclick = () => goTo(questions.length);
+$("image").onload = ({ target }) => {
+  $("nodes").style.cssText = `--width: ${target.naturalWidth}; --height: ${target.naturalHeight}`;
+  showPicture(matchMedia("(max-width: 899px), (max-height: 499px)").matches);
+};
+const isWhole = () => $("frame").classList.contains("whole");
+$("image").onclick = ({ offsetX, offsetY, target }) => isWhole() && showPicture(false, [offsetX / target.width, offsetY / target.height]);
+$("zoom").onclick = () => { showPicture(!isWhole()); focusAnswer(); };
+$("start").onclick = () => goTo(Math.max(0, state.at));
+$("back").onclick = () => leaveFor(state.at - 1);
+$("stop").onclick = () => leaveFor(questions.length);
 $("review").onclick = () => {
   const unanswered = questions.findIndex((_, at) => !state.replies[at]);
   goTo(unanswered < 0 ? questions.length - 1 : unanswered);
 };
 $("save").onclick = save;
-$("restart").onclick = () => {
-  if (!confirm(`Do you have ${fileName()}? Its answers will be cleared from this page.`)) return;
-  state = fresh();
-  goTo(-1);
-};
+$("restart").onclick = $("afresh").onclick = restart;
 // Another tab with this quiz has gone on, and this one would otherwise overwrite its progress.
 window.onstorage = (event) => { if (event.key === key) { state = restored() ?? fresh(); show(); } };
 remember();

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -62,6 +63,17 @@ def _question(requests: Requests, member: EvalTask, row: Row) -> dict[str, objec
     }
 
 
+def _level_needs(asked: Mapping[str, EvalTask], rows: Mapping[str, Row]) -> int:
+    """How many answers it takes to have one from each rung of a task that has a level; 0 if no number is enough."""
+    variants: dict[str, set[str]] = defaultdict(set)
+    for number, (name, member) in enumerate(asked.items(), 1):
+        seen = variants[member.name]
+        seen.add(rows[name]["variant"])
+        if any(1 < metric.strata == len(seen) for metric in member.task.metrics):
+            return number
+    return 0
+
+
 def write_quiz(requests: Requests, asked: Mapping[str, EvalTask], out: Path) -> None:
     """``asked`` has the rows' ids in order, each with its task."""
     dataset = requests.dataset
@@ -73,7 +85,11 @@ def write_quiz(requests: Requests, asked: Mapping[str, EvalTask], out: Path) -> 
     script, template = ((HERE / name).read_text(encoding="utf-8") for name in ("page.js", "page.html"))
     page = jinja2.Template(template, autoescape=True, undefined=jinja2.StrictUndefined).render(
         # Browsers may give all local files one storage, so progress is kept under a digest of the questions.
-        quiz={"key": f"vgcure-quiz-{digest(questions)}", "questions": questions},
+        quiz={
+            "key": f"vgcure-quiz-{digest(questions)}",
+            "questions": questions,
+            "levelNeeds": _level_needs(asked, rows),
+        },
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
