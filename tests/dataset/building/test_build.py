@@ -85,7 +85,8 @@ def test_a_picture_does_not_depend_on_what_else_is_built(small):
 def test_building_one_suite_keeps_the_others(scratch_copy):
     before, after = Dataset.open(scratch_copy), build(seed=5)
     assert after.suites["vna"] == before.suites["vna"]
-    assert set(contents("vgcure")) == {"README.md", *(file.path for files in after.files.values() for file in files)}
+    named = {file.path for files in after.files.values() for file in files}
+    assert {path for path in contents("vgcure") if not path.endswith(".png")} == {"README.md", *named}
 
 
 @pytest.mark.slow

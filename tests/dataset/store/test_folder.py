@@ -16,7 +16,7 @@ import pytest
 from helpers import build, contents, python, refusal, succeeds
 
 from vgcure_dataset.dataset.store.dataset import Dataset
-from vgcure_dataset.dataset.store.manifest import STATISTICS
+from vgcure_dataset.dataset.store.manifest import STATISTICS, pictures_on
 from vgcure_dataset.dataset.verification.files import check_files
 
 SMALL_BUILD = ("build", "--structures", "er", "--graphs", 1, "--jobs", 1, "--seed", 7)
@@ -45,7 +45,7 @@ def wait_for(condition):
 
 def is_tidy():
     named = {file.path for files in Dataset.open().files.values() for file in files}
-    return set(contents("vgcure")) == {"README.md", *named}
+    return set(contents("vgcure")) == {"README.md", *named, *pictures_on(Path("vgcure/README.md"))}
 
 
 @pytest.fixture

@@ -65,7 +65,7 @@ def test_push_push_again_load_and_stream(tmp_path):
         assert push("hf_writer", "--private").returncode == 0
         assert settings == {"private": True}
         ids = [row["id"] for row in build(seed=1).rows("NR_fc")]
-        assert "removed 24 stale" in push("hf_writer").stdout
+        assert "removed 25 stale" in push("hf_writer").stdout
         assert files == contents("vgcure") | {"NOTES.md": b"someone else's"}
         loaded = python("-c", LOAD, **hub, VGCURE_DATASET="me/graphs")
     assert loaded.returncode == 0, loaded.stderr
@@ -75,7 +75,11 @@ def test_push_push_again_load_and_stream(tmp_path):
 @pytest.mark.slow
 def test_a_dry_run_verifies_and_lists():
     dataset = build()
-    assert "Would upload these 25 files" in succeeds("push", "me/graphs", "--dry-run", "--jobs", 1)
+    assert "Would upload these 26 files" in succeeds("push", "me/graphs", "--dry-run", "--jobs", 1)
+    picture = next(Path("vgcure/data").glob("example-*.png"))
+    picture.rename("moved.png")
+    assert f"{picture.name}, which is missing" in refusal("push", "me/graphs", "--dry-run", "--jobs", 1)
+    Path("moved.png").rename(picture)
     dataset.path(dataset.files["EN_qa"][0]).unlink()
     assert "nothing was sent" in refusal("push", "me/graphs", "--dry-run", "--jobs", 1)
     assert "not a repository id" in refusal("push", "a/b/c", "--dry-run")

@@ -1,5 +1,7 @@
 """The dataset card: ``dataset_card.md`` filled in with what was built."""
 
+import hashlib
+import io
 import json
 import re
 from collections.abc import Mapping
@@ -7,13 +9,16 @@ from pathlib import Path
 
 import jinja2
 import pyarrow.parquet as pq
+from PIL import Image
 
 from ...core import registry
 from ...core.subset import subset_group
+from ...core.support.version import __version__
 from ...graphs import sources
 from ..store.folder import Change
 from ..store.manifest import (
     Manifest,
+    SuiteRecord,
     build_name,
     by_split,
     card_text,
@@ -44,12 +49,27 @@ _JINJA = jinja2.Environment(
 _JINJA.filters["literal"] = _literal
 
 
-def _example(manifest: Manifest, change: Change) -> str:
-    file = next(iter(data_files(manifest).values()))[0]
-    staged = change.staging / file.path
-    with pq.ParquetFile(staged if staged.exists() else change.folder / file.path) as parquet:
-        row = parquet.read_row_group(0, ["id", "question", "prompt", "answer", "answer_type"]).to_pylist()[0]
-    return json.dumps(row, indent=2, ensure_ascii=False)
+def _is_ours(record: SuiteRecord) -> bool:
+    """Whether it holds nothing that was imported, and no graph or picture of the user's."""
+    return not record.imported and not record.recipe.get("inputs")
+
+
+def _example(manifest: Manifest, change: Change) -> tuple[str, str | None]:
+    """Part of a row, and the path of a staged copy of its picture. Only a picture that we drew is copied."""
+    record = max(manifest.values(), key=_is_ours)  # the first of ours, or else the first
+    staged = change.staging / record.files[0].path
+    with pq.ParquetFile(staged if staged.exists() else change.folder / record.files[0].path) as parquet:
+        columns = ["id", "question", "prompt", "answer", "answer_type", "image"]
+        row = next(parquet.iter_batches(1, columns=columns)).to_pylist()[0]
+    png = row.pop("image")["bytes"]
+    text = json.dumps(row, indent=2, ensure_ascii=False)
+    is_drawn = Image.open(io.BytesIO(png)).mode == "P"  # a suite may also hold other people's photographs
+    if not (_is_ours(record) and is_drawn):
+        return text, None
+    path = f"data/example-{hashlib.sha256(png).hexdigest()[:16]}.png"
+    (change.staging / "data").mkdir(exist_ok=True)
+    (change.staging / path).write_bytes(png)
+    return text, path
 
 
 def _sections(manifest: Manifest) -> Mapping[str, list[str]]:
@@ -83,7 +103,8 @@ def render_card(manifest: Manifest, change: Change) -> str:
     manifest = {name: manifest[name] for name in titles if name in manifest} | manifest
     files = {config: by_split(own) for config, own in data_files(manifest).items()}
     used = {source for record in manifest.values() for source in record.sources}
-    is_all_ours = not used and not any(record.imported or record.recipe.get("inputs") for record in manifest.values())
+    is_all_ours = not used and all(map(_is_ours, manifest.values()))
+    example, picture = _example(manifest, change)
     header = {
         "pretty_name": "VGCure",
         "language": ["en"],
@@ -103,7 +124,9 @@ def render_card(manifest: Manifest, change: Change) -> str:
         has_training_split=any(map(is_added_split, manifest)),
         sections=_sections(manifest),
         columns={name: meaning for name, (_, meaning) in COLUMNS.items()},
-        example=_example(manifest, change),
+        example=example,
+        picture=picture,
+        version=__version__,
         sources=list({entry.source: entry for entry in sources.registry() if entry.source in used}.values()),
     )
     return card_text(header, body)

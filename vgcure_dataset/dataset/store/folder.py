@@ -17,7 +17,7 @@ from pathlib import Path
 import filelock
 
 from ...core.support.errors import VGCureError, first_line
-from .manifest import CARD, DATA_FILE, Manifest, data_paths, lost_card, read_header, read_manifest
+from .manifest import CARD, OUR_FILE, Manifest, data_paths, lost_card, pictures_on, read_header, read_manifest
 
 LOCK = ".vgcure.lock"  # it also marks a folder as ours before the first card is written
 STAGING = ".vgcure-staging"
@@ -38,7 +38,7 @@ def _leftovers(folder: Path) -> set[str]:
         note = json.loads((folder / STAGING / NOTE).read_bytes())
     except (FileNotFoundError, ValueError):  # it stopped before it moved anything
         return set()
-    return set(filter(DATA_FILE.fullmatch, note["added" if (folder / STAGING / CARD).exists() else "replaced"]))
+    return set(filter(OUR_FILE.fullmatch, note["added" if (folder / STAGING / CARD).exists() else "replaced"]))
 
 
 def _current(folder: Path) -> Manifest:
@@ -54,7 +54,7 @@ def _current(folder: Path) -> Manifest:
 
 
 def _tidy(folder: Path) -> None:
-    for path in _leftovers(folder) - _paths(_current(folder)):
+    for path in _leftovers(folder) - _paths(_current(folder)) - pictures_on(folder / CARD):
         (folder / path).unlink(missing_ok=True)
         with suppress(OSError):  # only empty folders go
             (folder / path).parent.rmdir()
@@ -82,7 +82,7 @@ class Change:
     before: Manifest
 
     def commit(self, records: Manifest, card: Callable[[Manifest, "Change"], str]) -> None:
-        """Make ``records``, whose files are in the staging folder, part of the dataset."""
+        """Make ``records``, whose files are in the staging folder, part of the dataset. So is the card's picture."""
         manifest = self.before | records
         draft = self.staging / CARD
         draft.write_text(card(manifest, self), encoding="utf-8", newline="\n")
@@ -94,9 +94,11 @@ class Change:
         _sync(draft)
         # A shipped subset's files stay when its suite becomes whole, as another process may still be reading them.
         whole = {name: record for name, record in self.before.items() if not record.full_counts}
-        added, replaced = _paths(records) - data_paths(self.folder), _paths(whole) - _paths(manifest)
+        staged = _paths(records) | pictures_on(draft)
+        added = staged - data_paths(self.folder)
+        replaced = (_paths(whole) | pictures_on(self.folder / CARD)) - _paths(manifest) - staged
         (self.staging / NOTE).write_text(json.dumps({"added": sorted(added), "replaced": sorted(replaced)}))
-        for path in sorted(_paths(records)):
+        for path in sorted(staged):
             (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
             _sync(self.staging / path)
             os.replace(self.staging / path, self.folder / path)

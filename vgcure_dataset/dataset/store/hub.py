@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ...core.support.errors import VGCureError, first_line
 from .dataset import Dataset
-from .manifest import CARD, DATA_FILE, data_files
+from .manifest import CARD, OUR_FILE, data_files, pictures_on
 
 
 def files_to_push(dataset: Dataset, repo_id: str) -> dict[str, Path]:
@@ -18,6 +18,12 @@ def files_to_push(dataset: Dataset, repo_id: str) -> dict[str, Path]:
     if not dataset.local:
         raise VGCureError(f"{dataset.location} is on the Hub already; give --dataset a local folder.")
     paths = [file.path for files in data_files(dataset.builds).values() for file in files]
+    for picture in pictures_on(Path(dataset.location, CARD)):
+        if not Path(dataset.location, picture).is_file():
+            raise VGCureError(
+                f"The card shows {picture}, which is missing; build again, or delete that line of {CARD}."
+            )
+        paths.append(picture)
     return {path: Path(dataset.location, path) for path in [*paths, CARD]}
 
 
@@ -45,7 +51,7 @@ def push(dataset: Dataset, repo_id: str, private: bool) -> list[str]:
         stale = [
             path
             for path in api.list_repo_files(repo_id, repo_type="dataset")
-            if DATA_FILE.fullmatch(path) and path not in files
+            if OUR_FILE.fullmatch(path) and path not in files
         ]
         operations: list[CommitOperationAdd | CommitOperationDelete] = [
             *(CommitOperationAdd(name, path) for name, path in files.items()),

@@ -23,6 +23,8 @@ CARD = "README.md"
 ADDED_SPLITS = ("train", "validation")  # that a test suite may have beside its own
 STATISTICS = ("pictures", "replaced", "left_out", "mean_nodes", "mean_edges", "mean_bytes", "mean_pixels")
 DATA_FILE = re.compile(r"data/\w+/(test|train|validation)-[0-9a-f]{16}\.parquet")
+_EXAMPLE = r"data/example-[0-9a-f]{16}\.png"  # the picture on the card
+OUR_FILE = re.compile(f"{DATA_FILE.pattern}|{_EXAMPLE}")
 _APPEARANCE = ("style", "layout", "names", "font")
 _PACKAGES = ("networkx", "numpy", "pillow", "pyarrow", "pygraphviz", "matplotlib", "deflate")
 
@@ -158,6 +160,12 @@ def data_paths(folder: Path) -> set[str]:
     """The files in a folder that are named as our data files are."""
     found = (path.relative_to(folder).as_posix() for path in folder.glob("data/*/*.parquet"))
     return set(filter(DATA_FILE.fullmatch, found))
+
+
+def pictures_on(card: Path) -> set[str]:
+    """The path of the example picture that a card shows, if there is a card and it shows one."""
+    text = card.read_text(encoding="utf-8", errors="replace") if card.exists() else ""
+    return set(re.findall(f'^<img src="({_EXAMPLE})"', text, re.MULTILINE))
 
 
 def lost_card(where: str) -> VGCureError:
