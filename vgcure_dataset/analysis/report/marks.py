@@ -79,11 +79,22 @@ def _asked_about(task: Task, row: Row, wording: Wording, geometry: Geometry) -> 
     return re.findall(rf"(?<!\w)(?:{longest_first})(?!\w)", row["question"])
 
 
+def _lines_to_neighbors(asked: Collection[str], gold: Answer | None, geometry: Geometry) -> Sequence[EdgeMark]:
+    """The lines of the one node that was asked about, if the gold answer is the nodes that they lead to."""
+    leaving = [edge for edge in geometry.edges if edge.source in asked]
+    touching = [edge for edge in geometry.edges if edge.source in asked or edge.target in asked]
+    for lines in (leaving, touching):
+        neighbors = {end for line in lines for end in (line.source, line.target) if end not in asked}
+        if len(asked) == 1 and isinstance(gold, list) and neighbors == set(map(str, gold)):
+            return lines
+    return ()
+
+
 def of_reply(task: Task, row: Row, score: Score, wording: Wording, geometry: Geometry) -> list[Marks]:
-    asked = _named(ASKED, set(_asked_about(task, row, wording, geometry)), geometry)
-    return list(
-        filter(None, [asked, _of_answer(GOLD, score.gold, geometry), _of_answer(REPLY, score.parsed, geometry)])
-    )
+    asked = set(_asked_about(task, row, wording, geometry))
+    gold = _of_answer(GOLD, score.gold, geometry)
+    gold = gold._replace(lines=gold.lines or _lines_to_neighbors(asked, score.gold, geometry))
+    return list(filter(None, [_named(ASKED, asked, geometry), gold, _of_answer(REPLY, score.parsed, geometry)]))
 
 
 def of_edit(own: Geometry, twin: Geometry) -> Marks:
