@@ -26,8 +26,9 @@ STYLE: Any = {
 COLUMN_INCHES = 3.25
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # Okabe and Ito's
 GRID_COLOUR = "#e4e7ec"
-MARKERS = "os^vDP"
-CHANCE_LINE: Any = {"color": "#667085", "linestyle": "--", "linewidth": 0.8}
+MARKERS = "os^vDPX"
+DASHES = ("-", (0, (3, 1.5)), ":")  # for each round of the colours
+GUESS_LINE: Any = {"color": "#b8c0cc", "linewidth": 2.5, "zorder": 1.8}  # wide, pale and behind, unlike any run's
 SIZES = {"num_edges": "edges", "num_nodes": "nodes", "avg_degree": "average degree"}
 FEWEST_GRAPHS = 20  # on which most points of a breakdown must rest
 MOST_STRUCTURES = 16
@@ -52,7 +53,17 @@ class Axis(NamedTuple):
 
 
 def _line_style(run: int) -> dict[str, Any]:
-    return {"color": COLOURS[run % len(COLOURS)], "marker": MARKERS[run % len(MARKERS)], "markersize": 3, "lw": 1.1}
+    """Once the colours are used up they come again, with dashes and hollow markers."""
+    round_, place = divmod(run, len(COLOURS))
+    return {
+        "color": COLOURS[place],
+        "linestyle": DASHES[round_ % len(DASHES)],
+        "linewidth": 1,
+        "marker": MARKERS[(place + round_) % len(MARKERS)],
+        "markersize": 3,
+        "markeredgewidth": 0.7,
+        "markerfacecolor": "white" if round_ else COLOURS[place],
+    }
 
 
 def _shift(run: int, runs: int) -> float:
@@ -60,26 +71,33 @@ def _shift(run: int, runs: int) -> float:
     return (run - (runs - 1) / 2) * min(0.18, 0.75 / runs)
 
 
-def _chance(runs: Runs, task: Task) -> list[float]:
-    """That of its first metric, if it has any."""
-    wanted = baseline_scores.CHANCE, task.metrics_under(runs[0].protocol)[0].name
-    return [one.value for one in baseline_scores.task_baselines(runs, [task.config]) if (one.run, one.metric) == wanted]
+def _draw_guesses(panel: Any, guesses: Sequence[Measurement], axis: Axis) -> None:
+    """A line through the best guess of each slice, or a bar across each if they have no order."""
+    places: list[Any] = [one.slice[0][1] for one in guesses]
+    if axis.steps:
+        places = [axis.steps.index(step) for step in places]
+    heights = [100 * one.value for one in guesses]
+    if axis.is_ordered and len(places) > 1:
+        panel.plot(places, heights, **GUESS_LINE)
+    else:
+        panel.hlines(heights, np.subtract(places, 0.45), np.add(places, 0.45), **GUESS_LINE)
 
 
 def _draw(panel: Any, runs: Runs, task: Task, found: Sequence[Measurement], axis: Axis, with_bars: bool) -> None:
     metric = task.metrics_under(runs[0].protocol)[0]
+    of_task = [one for one in found if one.task == task.config]
     for number, run in enumerate(runs):
-        points = [one for one in found if (one.run, one.task) == (run.name, task.config)]
+        points = [one for one in of_task if one.run == run.name and one.source != "chance"]
         places: list[Any] = [one.slice[0][1] for one in points]
         if axis.steps:
-            places = [axis.steps.index(step) + _shift(number, len(runs)) for step in places]
-        style = _line_style(number) | {"linestyle": "-" if axis.is_ordered else ""}
+            shift = _shift(number, len(runs)) * (0.4 if axis.is_ordered else 1)  # more would make lines swap places
+            places = [axis.steps.index(step) + shift for step in places]
+        style = _line_style(number) | ({} if axis.is_ordered else {"linestyle": ""})
         panel.plot(places, [100 * one.value for one in points], **style)
         if with_bars and points:
             ends = 100 * np.array([one.interval or (np.nan, np.nan) for one in points])
-            panel.vlines(places, *ends.T, color=style["color"], linewidth=0.7, alpha=0.6)
-    for chance in _chance(runs, task):
-        panel.axhline(100 * chance, **CHANCE_LINE)
+            panel.vlines(places, *ends.T, color=style["color"], linewidth=0.5, alpha=0.45)
+    _draw_guesses(panel, [one for one in of_task if one.source == "chance"], axis)
     if axis.steps:
         labels = [step.removeprefix(f"{axis.label}_") for step in axis.steps]
         is_crowded = sum(map(len, labels)) > 24
@@ -92,12 +110,13 @@ def _draw(panel: Any, runs: Runs, task: Task, found: Sequence[Measurement], axis
 
 def _with_legend(runs: Runs, inches_high: float) -> Figure:
     """An empty figure with that much room above its legend."""
-    names = [fill(f" {run.name}", 52) for run in runs]  # a label that starts with _ would be left out
-    columns = 2 if max(map(len, names)) <= 24 else 1
+    names = [fill(f" {run.name}", 48) for run in runs]  # a label that starts with _ would be left out
+    columns = 2 if max(map(len, names)) <= 20 else 1
     lines = sum(1 + name.count("\n") for name in [*names, ""]) / columns
     figure = Figure(figsize=(COLUMN_INCHES, inches_high + 0.14 * lines + 0.2), layout="constrained")
-    handles = [*(Line2D([], [], **_line_style(number)) for number in range(len(runs))), Line2D([], [], **CHANCE_LINE)]
-    figure.legend(handles, [*names, " Chance"], loc="outside lower center", ncols=columns, frameon=False)
+    handles = [*(Line2D([], [], **_line_style(number)) for number in range(len(runs))), Line2D([], [], **GUESS_LINE)]
+    labels = [*names, f" {baseline_scores.BEST_GUESS}"]
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False, handlelength=3)
     if runs[0].protocol != STANDARD:
         figure.suptitle(f"{runs[0].protocol.capitalize()} protocol")
     return figure
@@ -107,7 +126,7 @@ def _figure(runs: Runs, tasks: Sequence[Task], found: Sequence[Measurement], axi
     """A panel for each task, two abreast if there are several."""
     columns = min(2, len(tasks))
     rows = -(-len(tasks) // columns)
-    figure = _with_legend(runs, 2.1 if columns == 1 else 1.1 * rows + 0.6)
+    figure = _with_legend(runs, max(2.1, 0.22 * len(runs)) if columns == 1 else 1.1 * rows + 0.6)
     for place, task in enumerate(tasks):
         panel = figure.add_subplot(rows, columns, place + 1, sharex=figure.axes[0] if place else None)
         _draw(panel, runs, task, found, axis, with_bars=columns == 1)
@@ -130,7 +149,8 @@ def _by_task(runs: Runs, suite: Suite) -> Iterator[Chart]:
             for one in measuring.primary(run, measuring.task_scores(run, [task.config])):
                 panel.plot(100 * one.value, height, **style)
                 panel.hlines(height, *(100 * np.array(one.interval or (np.nan,) * 2)), color=style["color"], lw=0.7)
-        panel.vlines(100 * np.array(_chance(runs, task)), place - 0.45, place + 0.45, **CHANCE_LINE)
+        for guess in baseline_scores.slice_guesses(runs, [task.config], ()):
+            panel.vlines(100 * guess.value, place - 0.45, place + 0.45, **GUESS_LINE)
         panel.axhline(place + 0.5, color=GRID_COLOUR, linewidth=0.5)
     panel.set_yticks(range(len(tasks)), [fill(task_name(task), 24) for task in tasks])
     panel.set(xlim=(-3, 103), ylim=(len(tasks) - 0.5, -0.5), xlabel="Accuracy or F1 (%)", ylabel="Task")
@@ -144,6 +164,11 @@ def _sliced(runs: Runs, tasks: Sequence[Task], column: str) -> tuple[list[Measur
     return found, sorted({str(one.slice[0][1]) for one in found})
 
 
+def _step_guesses(runs: Runs, tasks: Sequence[Task], column: str, steps: Sequence[str]) -> list[Measurement]:
+    guesses = baseline_scores.slice_guesses(runs, [task.config for task in tasks], [column])
+    return [one for step in steps for one in guesses if one.slice == ((column, step),)]
+
+
 def _is_worth_drawing(found: Sequence[Measurement]) -> bool:
     return bool(found) and np.median([one.estimate.graphs for one in found if one.estimate]) >= FEWEST_GRAPHS
 
@@ -152,10 +177,12 @@ def _breakdown(runs: Runs, tasks: Sequence[Task], view: Breakdown) -> Iterator[C
     found, names = _sliced(runs, tasks, "structure")
     structures = [name for name in dict.fromkeys([*view.structures, *names]) if name in names]
     if 3 <= len(structures) <= MOST_STRUCTURES and _is_worth_drawing(found):
+        found += _step_guesses(runs, tasks, "structure", structures)
         figure = _figure(runs, tasks, found, Axis("structure", structures, is_ordered=False))
         yield Chart(f"{view.name}_by_structure", f"{view.title} by graph structure", figure)
     for column, label in SIZES.items():
         if _is_worth_drawing(found := list(measuring.size_curves(runs, tasks, column))):
+            found += baseline_scores.best_guesses(runs, baseline_scores.size_baselines(runs, tasks, column))
             name = f"{view.name}_by_{label.split()[-1]}"
             yield Chart(name, f"{view.title} by {label}", _figure(runs, tasks, found, Axis(label)))
 
@@ -164,6 +191,7 @@ def _by_variant(runs: Runs, tasks: Sequence[Task], view: ByVariant) -> Iterator[
     """A figure for each task. On a scale, the first task's is the report's main one, and has a picture of each step."""
     for task in tasks:
         found, variants = _sliced(runs, [task], "variant")
+        found += _step_guesses(runs, [task], "variant", variants)
         is_first = task is tasks[0]
         samples: dict[str, str] = {}
         for row in (row for run in runs for row in run.rows(task.suite) if view.scale and is_first):
