@@ -83,7 +83,7 @@ def test_the_page_opens_on_the_answer_and_folds_the_rest(runs):
     page = Path("report.html").read_text()
     first_screen = page[page.index("<body>") : page.index("<details")]
     assert first_screen.count("<table") == 2 and "Edge number (questions)" in first_screen
-    assert first_screen.index("0.9</th>") < first_screen.index("0.4</th>")
+    assert first_screen.index("0.9</span>") < first_screen.index("0.4</span>")
     assert page.count("<article>") == 8 and len(page) < 500_000
 
 
