@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import cast
 
 from .row import Drawn
-from .stored import facts_of
+from .score import Score
+from .stored import Stored, facts_of
 
 FAILED = "the request failed"
 REFUSED = "refused to answer"
@@ -18,6 +20,7 @@ OFF_BY_ONE = "a count off by one"
 OFF_BY_MORE = "a count off by more"
 INCOMPLETE = "part of the answer left out"
 NO_SUCH_EDGE = "an edge that is not there"
+NOT_A_NEIGHBOR = "a node that is not a neighbor"
 OTHER = "other"
 
 
@@ -33,6 +36,12 @@ def wrong_step(paths: Iterable[Iterable[str]], graph: Drawn) -> str | None:
     if not absent:
         return None
     return REVERSED if all(step[::-1] in arcs for step in absent) else NO_SUCH_EDGE
+
+
+def wrong_neighbor(stored: Stored, score: Score) -> str | None:
+    """The ``explain`` of a task that asks for a node's neighbors."""
+    extra = set(cast(list[str], score.parsed)) - set(cast(list[str], score.gold))
+    return NOT_A_NEIGHBOR if extra else None
 
 
 def unknown_name(names: Iterable[str], graph: Drawn | None) -> str | None:

@@ -1,5 +1,6 @@
 """What the report shows of the ladder, and of many models."""
 
+import json
 import re
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from helpers import question_rows, simulated, succeeds, write_run
 from vgcure_dataset import results
 from vgcure_dataset.analysis.report import cards, figures, marks
 from vgcure_dataset.core.geometry import Geometry
-from vgcure_dataset.core.lists import read_list
+from vgcure_dataset.core.lists import read_list, write_list
 
 
 @pytest.fixture
@@ -49,3 +50,12 @@ def test_the_best_guess_is_each_steps_own(ladder, rows):
     (chart,) = (chart for chart in figures.charts([run]) if chart.is_headline)
     (guess,) = (line for line in chart.figure.axes[0].lines if line.get_color() == figures.GUESS_LINE["color"])
     assert len(guess.get_ydata()) == 8 and guess.get_ydata()[0] > guess.get_ydata()[-1]
+
+
+def test_naming_a_node_that_is_not_a_neighbor_has_its_own_reason(ladder, rows):
+    def with_a_stranger(row):
+        gold = read_list(row["answer"])
+        return write_list([*gold, min(set(json.loads(row["graph"])["nodes"]) - set(gold))])
+
+    succeeds("report", write_run("run", {row["id"]: with_a_stranger(row) for row in rows}), "--dataset", ladder)
+    assert set(re.findall("<h4>(.*?)</h4>", Path("report.html").read_text())) == {"A node that is not a neighbor"}

@@ -151,6 +151,7 @@ NESTED = ("NN_qa", "Which nodes are R2 of a node that is R1 of E1?", "[E3]")
         ("NQ_fc", "E1 is an out-neighbor of E2.", "False", "True", "direction reversed"),
         ("CP_qa", "Is there a path from E1 to E5?", "No", "Yes. [[E1, E2, E5]]", "direction reversed"),
         ("NQ_qa", "Which nodes are out-neighbors of E2?", "[E3, E4]", "[E3]", "part of the answer left out"),
+        ("NQ_qa", "Which nodes are out-neighbors of E1?", "[E2]", "[E2, E3]", "a node that is not a neighbor"),
     ],
 )
 def test_reasons(config, question, answer, reply, why):

@@ -7,6 +7,7 @@ from ...answers import Edges, Names, ShortestPath
 from ...answers.layout_baselines import NEAREST_NODES
 from ...core import Metric, Row, Score, Task
 from ...core.metric import ACCURACY, Sums, ratio
+from ...core.reasons import wrong_neighbor
 from . import asking, checks
 from .rungs import RUNGS
 
@@ -24,7 +25,15 @@ LEVEL = Metric("level", "Level", _by_rung, _sum_of_accuracies, fraction=False, t
 
 _task = partial(Task, category="tracing")
 TASKS = (
-    _task("neighbors", Names(), checks.neighbors, asking.neighbors, metrics=(ACCURACY, LEVEL), baselines=NEAREST_NODES),
+    _task(
+        "neighbors",
+        Names(),
+        checks.neighbors,
+        asking.neighbors,
+        metrics=(ACCURACY, LEVEL),
+        baselines=NEAREST_NODES,
+        explain=wrong_neighbor,
+    ),
     _task("path", ShortestPath(), checks.path, asking.path, title="Shortest path"),
     _task("edges", Edges(), checks.edges, asking.edges, title="Every edge"),
 )

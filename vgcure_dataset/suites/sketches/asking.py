@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from ...answers import Names
-from ...core import Question, Stored, Task, Wording
+from ...core import Question, Stored, Task, Wording, reasons
 from ...core.geometry import Box, Geometry, Point
 from ...core.graph import Graph, Node
 from ...core.lists import write_list, write_lists
@@ -61,6 +61,7 @@ NEIGHBORS = Task(
     category="tracing",
     config="sketches_neighbors",
     suite="sketches",
+    explain=reasons.wrong_neighbor,
     baselines={FLOOR: _guessed_neighbors},
 )
 TASKS = [replace(TRANSCRIPTION, title="Every arrow", baselines={FLOOR: _guessed_edges}), NEIGHBORS]

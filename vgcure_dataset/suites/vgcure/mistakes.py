@@ -24,7 +24,7 @@ def _misread(task: str, wrong: set[str], graph: Drawn, slots: Mapping[str, str])
     unlabelled = [(source, "", target) for source, _, target in facts]
     if task == "NR" or wrong & SETS[task](unlabelled, {**slots, "r1": "", "r2": ""}):
         return reasons.WRONG_RELATION
-    return None
+    return reasons.NOT_A_NEIGHBOR if task == "NQ" else None
 
 
 def accepted_claim(task: str, graph: Drawn, slots: Mapping[str, str]) -> str | None:
