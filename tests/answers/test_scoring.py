@@ -46,7 +46,8 @@ AWKWARD = ["NA", "007", "node", 'a"b', "<b>", "x, y", "[z]", "No", "a", "A", "an
 @given(st.lists(st.sampled_from(AWKWARD), min_size=2, max_size=5, unique=True))
 def test_gold_answers_score_one_whatever_the_names(names):
     for answer_type, answer in (("nodes", write_list(names)), ("paths", write_paths([names]))):
-        assert score(row(answer_type, answer, nodes=AWKWARD), answer).value == 1
+        result = score(row(answer_type, answer, nodes=AWKWARD), answer)
+        assert result.value == 1 and result.is_strict
 
 
 @pytest.mark.parametrize(

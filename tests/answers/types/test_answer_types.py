@@ -55,3 +55,9 @@ def test_a_gold_answer_in_ordinary_wrappers_scores_one(rows_of, answer_type, dat
     rows = rows_of(answer_type)
     row = rows[data.draw(st.integers(0, len(rows) - 1))]
     assert score(row, thought + wrapper.format(row["answer"])).value == 1
+
+
+@pytest.mark.parametrize("answer_type", registry.answer_types())
+def test_every_gold_answer_is_strict(rows_of, answer_type):
+    rows = rows_of(answer_type)
+    assert rows and [row["answer"] for row in rows if not score(row, row["answer"]).is_strict] == []

@@ -7,4 +7,4 @@ Every pattern takes time in proportion to the text, as models loop.
 """
 
 # The version of the rules that read and grade a reply. Raise it whenever a reply may get another reading or score.
-READING_VERSION = 3
+READING_VERSION = 4

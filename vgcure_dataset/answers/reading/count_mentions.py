@@ -8,8 +8,17 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from .prose import CONCLUDING, GOING_ON, HYPOTHETICAL, NEGATED, any_of, assertions, cue
-from .reader import Undecided, unless_undecided
+from .prose import (
+    ADDING,
+    CONCLUDING,
+    GOING_ON,
+    HYPOTHETICAL,
+    NEGATED,
+    any_of,
+    assertions,
+    cue,
+)
+from .reader import Undecided, agreed, unless_undecided
 from .vocabulary import TOKEN
 
 NUMBER = r"(?<![\w.-])(?P<number>\d{1,9})(?![\w%]|[.,]\d|-[a-z])"
@@ -47,16 +56,6 @@ _A_PLACE = cue(
     "row, clusters?, groups?, components?, subgraph, triangle, cycle, chain, branch"
 )
 _A_STEP = cue("each, every, per, between \\d, so far, first, then, next, more, another, other, additional, remaining")
-_INTRODUCING = re.compile(  # what may come before "9 nodes"
-    r"^\W*$|\b(?:total|count|answer|number|are|is)\W{0,3}[:=] ?$|= ?$|"
-    + any_of(
-        "has, have, contains?, containing, shows?, showing, depicts?, includ(?:es?|ing), of, are, is, be, see, count,"
-        "counted, find, found, traced?, get, got, gives?, giving, makes?, making, yields?, leaves?, identif(?:y|ied),"
-        "and, all, by, total to, the, these, those, that's, there's, in,"
-        "connect(?:s|ing)?, link(?:s|ing), join(?:s|ing), among"
-    )
-    + r"(?: us| me)?(?: (?:exactly|only|just|about|approximately|around|indeed|clearly|therefore|thus|actually))? $"
-)
 _CLOSING = re.compile(  # what may follow it: "in total", but not "have no arrow"
     rf"\W*$|\W*(?:from )?{TOKEN} ?(?:to|through|[-–,])|(?!\W*\d)\W*"
     + any_of(
@@ -69,8 +68,6 @@ _CLOSING = re.compile(  # what may follow it: "in total", but not "have no arrow
         r"with (?:the )?(?:labels|names|no isolate\w*|\d+)"
     )
 )
-_THE_GRAPH = r"(?:the|this) (?:\w+ )?graph"
-_THE_GRAPH_HAS = re.compile(rf"^\W*{_THE_GRAPH} (?:\w+ )?(?:has|contains) (?:exactly |a total of )?$")
 _OF_A_NODE = re.compile(rf"{TOKEN}\W*(?:has|have|with|:|→)")  # "E1 has 3 edges"
 _AT_A_NODE = re.compile(rf" (?:\w+ ){{0,2}}(?:to|from|at|of|with) (?:node )?{TOKEN}(?! ?(?:to|through|[-–]))")
 _OF_A_KIND = re.compile(r"\b(?:isolated|incoming|outgoing|leaf|in|out|with|average)[ -]$")  # "isolated nodes: 2"
@@ -94,12 +91,13 @@ class Mention(NamedTuple):
         return _SUMMING_UP.split(self.sentence[max(0, self.place[1] - 300) : self.place[1]])[-1]
 
     @property
-    def rest(self) -> str:
-        return self.sentence[self.place[1] + len(self.words) :][:100]
+    def sums_up(self) -> bool:
+        """Whether it is given as a total, or for the whole graph."""
+        return bool(TOTALLING.search(self.sentence)) or "graph" in self.before + self.after[:20]
 
     @property
-    def names_the_graph(self) -> bool:
-        return bool(_THE_GRAPH_HAS.search(self.before) or re.match(rf" in {_THE_GRAPH}\W*$", self.after))
+    def rest(self) -> str:
+        return self.sentence[self.place[1] + len(self.words) :][:100]
 
 
 def _is_stated_outright(mention: Mention) -> bool:
@@ -145,12 +143,10 @@ def number_then_noun(text: str, noun: str) -> Iterator[Mention]:
     9
     """
     for mention in _mentions(text, rf"(?:{NUMBER}|\bno) (?:{_ADJECTIVE},? ){{0,3}}(?:{noun})\b"):
-        describes_the_graph = mention.before.endswith("with ") and re.search(r"graph|\d", mention.lead_up)
         is_closed = _CLOSING.match(mention.after) or (mention.after.startswith(" here") and mention.place[0] == 0)
-        is_whole = (_INTRODUCING.search(mention.before) or describes_the_graph) and is_closed
         is_of_a_node = _OF_A_NODE.search(mention.before) or _AT_A_NODE.match(mention.after)
         denies_something = mention.words.startswith("no") and not re.match(r"\W*$| (?:in|and|at all)\b", mention.after)
-        if is_whole and not (is_of_a_node or denies_something or _is_of_a_part(mention, noun)):
+        if is_closed and not (is_of_a_node or denies_something or _is_of_a_part(mention, noun)):
             yield mention
 
 
@@ -204,14 +200,13 @@ def closing_sum(text: str, noun: str) -> int | None:
     if not match or int(match["number"]) < max(map(int, re.findall(NUMBER, text))):
         return None
     words = f"{above} {last}" if last.startswith("=") and above.endswith(":") else last
-    others = "|".join(other for other in NOUNS.values() if other != noun and (noun, other) != _COUNTED_BY)
-    is_of_another = re.search(rf"\b(?:{others}|degrees)\b", words) or HYPOTHETICAL.search(words)
+    is_of_another = re.search(rf"\b(?:{_other_nouns(noun)}|degrees)\b", words) or HYPOTHETICAL.search(words)
     is_of_all = (words.startswith("=") or _ADDING_UP.search(words)) and not GOING_ON.search(" ".join(said[place + 1 :]))
     return int(match["number"]) if is_of_all and not is_of_another else None
 
 
-def settled(mentions: list[Mention], in_bold: int | None = None) -> int | None:
-    """The one number that the mentions give or, if they differ, the last one if it sums them up.
+def settled(mentions: list[Mention]) -> int | None:
+    """The last number that sums up or is said of the whole graph; else the one number that all mentions give.
 
     >>> read("count", "I see 8 nodes. With the hidden one, the total is 9 nodes.")
     9
@@ -220,23 +215,44 @@ def settled(mentions: list[Mention], in_bold: int | None = None) -> int | None:
     """
     if not mentions:
         return None
-    # "The graph has 9 nodes", or the one number in bold, outweighs passing mentions, but not a later total.
-    if plainest := [mention for mention in mentions if mention.names_the_graph or mention.value == in_bold]:
-        later = [mention for mention in mentions if mention > max(plainest)]
-        mentions = plainest + [mention for mention in later if TOTALLING.search(mention.sentence)]
-    last = max(mentions)
-    is_in_conflict = any(mention.value != last.value for mention in mentions) and not TOTALLING.search(last.sentence)
-    if is_in_conflict or HEDGE.search(last.sentence):
+    final = [mention for mention in mentions if mention.sums_up]
+    last = max(final or mentions)
+    if HEDGE.search(last.sentence):
         raise Undecided
-    return last.value
+    return last.value if final else agreed([mention.value for mention in mentions])
 
 
-def is_outvoted(value: int, text: str, noun: str) -> bool:
-    """Whether the reply's last sentence sums up to other numbers, in words that were not understood."""
-    last = "".join(assertions(text)[-1:])
-    numbers = {int(number) for number in re.findall(rf"{NUMBER} (?:[a-z]+ )?(?:{noun})\b", last)}
-    is_in_passing = HYPOTHETICAL.search(last) or re.search(r"\beach\b", last)
-    return bool(numbers) and value not in numbers and bool(TOTALLING.search(last)) and not is_in_passing
+def _other_nouns(noun: str) -> str:
+    return "|".join(other for other in NOUNS.values() if other != noun and (noun, other) != _COUNTED_BY)
+
+
+def _without_other_counts(text: str, noun: str) -> str:
+    """The text without the numbers that it says are of something else."""
+    counted = f"{noun}|{NOUNS['edges']}|neighbou?rs" if noun == NOUNS["degree"] else noun
+    others, word = _other_nouns(noun), rf"(?!{counted})[a-z-]{{2,20}}"
+    of_something_else = (
+        rf"\b\d++ (?:{word} ){{0,2}}?(?:{others})\b",  # 14 black edges
+        rf"\b(?!1 )\d++ (?:{word} ){{0,2}}?{word}[^\Wsiua]s\b(?: of \d+)?",  # 3 rows of 4
+        rf"\b(?:{others}|degrees)\b(?: {word}){{0,3}}[:=\s]{{1,4}}\d+",  # the edges come to 14
+        rf"{TOKEN}(?:(?:,? which)? has|,? with|:) (?:a )?(?:degree (?:of )?)?\d+|degree of {TOKEN} is \d+",  # E2 has 3
+        rf"\b\d++ (?:{counted}) each\b|\beach\b[a-z ]{{0,40}}\d+",  # each has 2
+    )
+    return re.sub("|".join(of_something_else), "", text)
+
+
+def has_the_last_word(count: int, text: str, noun: str) -> bool:
+    """Whether the numbers after the last mention of a count are of other things, add up to it, or are parts of it.
+
+    >>> read("count", "There are 12 nodes (5 red, 7 blue) and 14 edges."), read("count", "11 nodes. Make that 12.")
+    (12, None)
+    """
+    rest = re.split(rf"(?<![\w.-]){count}\b", _without_other_counts(text, noun))[-1]
+    its_sentence = re.split(r"[.\n]", rest, maxsplit=1)[0]
+    if not any(words.search(its_sentence) for words in (ADDING, GOING_ON, _A_STEP)):
+        a_part = rf"(?:, |\band |\bwhich )\d+ (?:of|(?:{noun}) (?:is|are))\b"  # and 3 of them are leaves
+        rest = re.sub(a_part, "", its_sentence) + rest[len(its_sentence) :]
+    later = [int(number) for number in re.findall(NUMBER, rest)]
+    return not later or sum(later) == count
 
 
 def with_noun(text: str, noun: str) -> list[Mention]:

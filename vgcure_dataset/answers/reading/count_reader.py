@@ -5,18 +5,17 @@ from functools import cached_property
 
 from ...core import Row
 from . import count_mentions
-from .count_mentions import HEDGE, NOUNS, NUMBER, TOTALLING, Mention
+from .count_mentions import NOUNS, NUMBER, Mention
 from .digits import SOME_NODE, in_digits
 from .json_fields import Field
-from .prose import HYPOTHETICAL, NEGATED, REFUSAL, cue, sentences
-from .reader import Reader, Rules, Undecided
+from .prose import ADDING, GOING_ON, HYPOTHETICAL, NEGATED, REFUSAL, cue, sentences
+from .reader import Reader, Rules
 from .vocabulary import TOKEN, Vocabulary, node_names
 
 SHORT = 160  # characters of a reply in which a number needs nothing to say what it counts
 
 _NUMBER_ENDS = r"$|\n|[.!;:](?:\s|$)|,(?! ?\d) ?[a-z]| ?\(| [-–—] [a-z]"
 _COUNTING_WORDS = r"total|num|number|count|n|of|in|the|graph|max|maximum"
-_EDGES_IN_OTHER_WORDS = rf"{NOUNS['edges']}|neighbou?rs?|(?:other )?nodes?"
 _NOT_ALL_EDGES = cue(
     r"incoming, outgoing, in(?! total), out, inward, outward, into, going, pointing, leaving, entering"
 )
@@ -44,13 +43,12 @@ class CountReader(Reader[int]):
         return int(reply) if re.fullmatch(r"[0-9]{1,9}", reply) else None
 
     def prepare(self, text: str) -> str:
-        self.in_bold = self._only_bold_number(text)  # noted here, as the rules see no markup
         return in_digits(self.vocabulary.prepare(text))
 
-    def _only_bold_number(self, text: str) -> int | None:
-        in_bold = map(self.vocabulary.prepare, re.findall(r"\*\*([^*\n]{1,60})\*\*", text)[:50])
-        numbers = {int(number) for words in in_bold for number in re.findall(NUMBER, in_digits(words))}
-        return numbers.pop() if len(numbers) == 1 else None
+    def accounts_for(self, answer: int, text: str) -> bool:
+        for name in self.asked:  # what is said of any other node is about something else
+            text = text.replace(self.vocabulary.token(name), "it")
+        return count_mentions.has_the_last_word(answer, text, self.noun)
 
     def may_hold_the_answer(self, field: Field) -> bool:
         """For nodes, "total_nodes", "node_count" and "count" fit; "isolated_nodes" and "total_edges" do not."""
@@ -64,18 +62,14 @@ class CountReader(Reader[int]):
         12
         """
         match = re.match(rf"[\s\[({{\"']*(\d{{1,9}})[\])}}\"']*(?: (?:{self.noun}))?(?={_NUMBER_ENDS})", text)
-        if match and HEDGE.search(sentences(text)[0]):
-            raise Undecided
         return int(match[1]) if match else None
 
     def closing_sum(self, text: str) -> int | None:
-        r"""A sum that ends the reply. The smaller numbers before it are its subtotals.
+        r"""A sum that is the reply's last and largest number. The smaller numbers before it are its subtotals.
 
         >>> read("count", "On the left:\n- Nodes: 7\n\nAdding those on the right:\n7 + 5 = 12")
         12
         """
-        if any(mention.names_the_graph for mention in count_mentions.with_noun(text, self.noun)):
-            return None
         return count_mentions.closing_sum(text, self.noun)
 
     def stated_count(self, text: str) -> int | None:
@@ -86,11 +80,8 @@ class CountReader(Reader[int]):
         """
         mentions, totals = count_mentions.with_noun(text, self.noun), list(count_mentions.totals(text, self.noun))
         if mentions:  # "there are 12" may count anything, so beside these it must sum up, and come last
-            totals = [total for total in totals if text.endswith(total.sentence) and TOTALLING.search(total.sentence)]
-        count = count_mentions.settled(mentions + totals, self.in_bold)
-        if count is not None and count_mentions.is_outvoted(count, text, self.noun):
-            raise Undecided
-        return count
+            totals = [total for total in totals if text.endswith(total.sentence) and total.sums_up]
+        return count_mentions.settled(mentions + totals)
 
     def only_number(self, text: str) -> int | None:
         """The one number of a short reply that ends in it, and names nothing else.
@@ -105,7 +96,8 @@ class CountReader(Reader[int]):
         others = "|".join(
             [r"(?:in|out)[- ]?degree|least|most|than|so far", *(noun for noun in NOUNS.values() if noun != self.noun)]
         )
-        stands_last = re.fullmatch(r"(?: in (?:total|all|the \w+)| of them)?\W*", after)
+        ending = r"(?: in (?:total|all|the \w+)| of them)?\W*+(?:(?<=\n\n).*)?"  # perhaps with a last paragraph
+        stands_last = re.fullmatch(ending, after) and not GOING_ON.search(after)
         return int(found[0]["number"]) if stands_last and not re.search(rf"\b(?:{others})\b", before) else None
 
     opening_rules = (leading_number,)
@@ -127,6 +119,20 @@ class DegreeReader(CountReader):
         is_of_another = not named_after and not named_before and _ANOTHER_DEGREE.search(mention.before)
         return not self.asked or (is_of_that_node and not is_of_another)
 
+    def edges_at_the_node(self, text: str) -> int | None:
+        """The number of edges at the node, if the reply has no other number.
+
+        >>> read("count", "E9 has 4 edges.", "What is the degree of E9?")
+        4
+        """
+        counted = rf"(?:{NOUNS['edges']}|neighbou?rs?|(?:other )?nodes?|degrees?)\b"
+        match = re.search(rf"({TOKEN}|\bit)[a-z ]{{1,40}} (?:{NUMBER}|no) {counted}([^.]{{0,80}})", text)
+        if not match or len(set(re.findall(NUMBER, text))) > 1 or HYPOTHETICAL.search(text):
+            return None
+        is_of_another = self.asked and match[1] not in ("it", SOME_NODE, *map(self.vocabulary.token, self.asked))
+        is_a_part = _NOT_ALL_EDGES.search(match[3]) or ADDING.search(text) or "then" in text
+        return None if is_of_another or is_a_part else int(match["number"] or 0)
+
     def stated_degree(self, text: str) -> int | None:
         """The degree that the reply gives for the node that was asked about, or else its total.
 
@@ -136,23 +142,6 @@ class DegreeReader(CountReader):
         degrees = list(filter(self._is_of_the_node_asked, count_mentions.noun_then_number(text, self.noun)))
         totals = count_mentions.totals(text, f"{self.noun}|{NOUNS['edges']}")
         mentions = degrees or [total for total in totals if "graph" not in total.before + total.after]
-        return count_mentions.settled(mentions, self.in_bold)
-
-    def edges_at_the_node(self, text: str) -> int | None:
-        """The number of edges at the node, if the reply has no other number.
-
-        >>> read("count", "E9 has 4 edges.", "What is the degree of E9?")
-        4
-        >>> read("count", "E9 has 10 degrees.", "What is the degree of E9?")
-        10
-        """
-        match = re.search(
-            rf"({TOKEN}|\bit)[a-z ]{{1,40}} (?:{NUMBER}|no) (?:{_EDGES_IN_OTHER_WORDS}|degrees?)\b(.{{0,80}})", text
-        )
-        if not match or len(set(re.findall(NUMBER, text))) > 1 or HEDGE.search(text) or HYPOTHETICAL.search(text):
-            return None
-        is_of_another = self.asked and match[1] not in ("it", SOME_NODE, *map(self.vocabulary.token, self.asked))
-        is_a_part = _NOT_ALL_EDGES.search(sentences(match[3] + ".")[0]) or re.search(r"\b(?:another|also|then)\b", text)
-        return None if is_of_another or is_a_part else int(match["number"] or 0)
+        return count_mentions.settled(mentions)
 
     statement_rules = (CountReader.closing_sum, stated_degree, edges_at_the_node, CountReader.only_number)

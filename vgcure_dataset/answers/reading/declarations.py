@@ -14,7 +14,7 @@ _NOT_INSIDE_A_PHRASE = r"""(?<![a-z"'_])(?<!of the )(?<!to )"""  # "part of the 
 _TAG = r"(?:(?:final_)?answer|conclusion|solution|output|result|verdict)"
 _BOLD = r"\*{0,3}"
 _MARKERS = {
-    "tag": rf"<{_TAG}>|<\|begin_of_(?:box|solution)\|>|<\|start_response\|>",
+    "tag": rf"<{_TAG}>|<\|?begin_of_(?:box|solution)\|?>|<\|start_response\|>",
     "box": r"\\(?:boxed|fbox) ?\{",
     "label": rf"{_NOT_INSIDE_A_PHRASE}(?:answer|verdict|答案){_BOLD} ?(?:(?:is{_BOLD} ?)?[:=：]|[-–—] )",
     "heading": r"^[#* ]{0,8}(?:final )?answer[* ]{0,4}$",
@@ -23,7 +23,7 @@ _MARKERS = {
     "phrase": r"\banswer (?:to [^.\n]{1,30}? )?(?:is|would be|must be|should be)\b(?! not\b)",
 }
 _MARKER = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _MARKERS.items()), re.I | re.M)
-_CLOSING_TAG = re.compile(rf"</{_TAG}>|<\|end_(?:of_\w{{1,9}}|response)\|>", re.I)
+_CLOSING_TAG = re.compile(rf"</{_TAG}>|<\|end_(?:of_\w{{1,9}}|response)\|>|<end_of_box>", re.I)
 _REPLACING = re.compile(
     "|".join([CONCLUDING.pattern, SECOND_THOUGHTS.pattern, any_of("final(?:ly)?, rather, instead, again")]), re.I
 )

@@ -13,7 +13,7 @@ _TENS = {
 _UNDER_100 = rf"(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(list(_UNITS)[1:10])}))?|{'|'.join(_UNITS)}"
 _IN_WORDS = re.compile(rf"\b(?:(?:one|a) hundred(?:(?: and)? (?:{_UNDER_100}))?|{_UNDER_100})\b")  # "twenty-one"
 _PRONOUN = re.compile(  # "each one", "one by one"
-    r"\b(?:no|each|this|that|which|every|any|the|another|last|missed) one\b"
+    r"\b(?:no|each|this|that|which|every|any|the|another|last) one\b"
     r"|\bone (?:by one|at a time|of(?! which| them)|another|can|could|must)\b"
 )
 _WORD = r" (?!(?:plus|minus|times|and|is|are|equals|gives|makes)\b)[a-z-]{1,12}\b"
@@ -32,6 +32,7 @@ _THING = r"(?:node|vertex|edge|component|group|cluster)"
 
 # What is rewritten, in order, with an example of each.
 _CLEANING = (
+    (r"(?<!half )\ba dozen\b", "12"),
     (r"(?<=\d)\.0+\b", ""),  # 7.0
     (r"(?<=\d) ?\(\d{1,9}\)", ""),  # fourteen (14)
     (r"\b(?:step|stage|part|option|figure|row|column|level|layer) \d{1,3}\b:?", "next,"),  # Step 1

@@ -2,20 +2,18 @@
 
 import re
 from functools import cached_property
+from itertools import takewhile
 
 from ...core.lists import read_list
 from .json_fields import Field
-from .list_candidates import ARROW, LISTS, RUN, CandidateFinder, Source
+from .list_candidates import ARROW, LISTS, RUN, CandidateFinder
 from .list_selection import ListSelection
 from .prose import CONCLUDING, CUT, HYPOTHETICAL, cue, main_sentences, sentences, without_asides
-from .reader import Reader, Rules, Undecided
+from .reader import Reader, Rules
 from .vocabulary import TOKEN, Vocabulary, node_names, relation_names
-
-MOST_CANDIDATES = 30  # only a reply's last ones are weighed
 
 _FIRST_PARAGRAPH_END = re.compile(rf"\n\n|\n(?!- |{TOKEN}|{CUT})|\.\s(?!{TOKEN}\s*(?:$|\n))")
 _INVENTED = r"[\"']?[A-Z]\w{0,30}(?: [A-Z0-9]\w{0,30}){0,3}[\"']?"  # an item that looks like a name
-_EITHER = re.compile(rf"{TOKEN}\W?,? (?:or|(?:and |or )?(?:maybe|possibly|perhaps)) \W?{TOKEN}")
 _NOTHING = re.compile(
     r"^\W{0,9}(?:none|nothing|empty(?: list| set)?|∅)\W{0,9}(?:$|[.\n]| of\b)|\b(?:is|are) (?:none|empty)\b"
     r"|(?:\bno|(?:not|n't) have any) (?:such |common |out-|outgoing )*+"
@@ -59,22 +57,27 @@ class ListReader(Reader[list[str]]):
         denied = rf" ?\(not [^()]{{1,60}}\)|(?<={TOKEN}),(?: but)? not {RUN}(?=\.|$)"
         return re.sub(rf"{denied}|(?<=\bof )\[({TOKEN})\]", r"\1", self.vocabulary.prepare(text))
 
+    def accounts_for(self, answer: list[str], text: str) -> bool:
+        """The answer must be the last names of the text, and come after any sentence that says there are none."""
+        later = list(takewhile(lambda said: not _says_none(said), reversed(sentences(text))))
+        ending = "\n".join(reversed(later))
+        is_withdrawn = answer and len(later) < len(sentences(text)) and not re.search(TOKEN, ending)
+        return not is_withdrawn and self.finder.ends_with(answer, text if answer else ending)
+
     def may_hold_the_answer(self, field: Field) -> bool:
         repeats_the_question = not field.value.startswith("[") and self.asked & self.vocabulary.found_in(field.value)
         return not repeats_the_question and not _KEY_OF_SOMETHING_ELSE.search(field.key)
 
     def leading_list(self, text: str) -> list[str] | None:
-        """A list in brackets, whatever follows it.
+        """An opening list in brackets.
 
-        >>> read("nodes", "[E1, E7], as the line to E3 ends elsewhere.")
+        >>> read("nodes", "[E1, E7], as each has a line to it.")
         ['E1', 'E7']
         """
         match = re.match(rf"(?:(?!{TOKEN})[^\w\[{{\n]){{0,9}}({LISTS})(?! ?(?:{ARROW}|:))", text)
         if not match:
             return None
         rest = text[match.end() :]
-        if re.match(r"\s*\(?or\b", rest):
-            raise Undecided
         more_were_coming = rest != CUT and re.match(rf"[\s,]*+(?:\[[^\]{CUT}]*+)?{CUT}", rest)
         return None if more_were_coming else self.finder.list_items(match[1])
 
@@ -95,38 +98,27 @@ class ListReader(Reader[list[str]]):
         return list(dict.fromkeys(self.vocabulary.items(first.replace(" and ", ","))))
 
     def stated_names(self, text: str) -> list[str] | None:
-        """The candidates that ``ListSelection`` selects, unless the reply goes on to hedge or deny them.
+        """The names that ``ListSelection`` selects.
 
         >>> read("nodes", "I followed each line. The neighbors are E1 and E7.")
         ['E1', 'E7']
         """
-        candidates = list(self.finder.candidates(text))[-MOST_CANDIDATES:]
-        if not candidates:
-            return None
-        selected = ListSelection(text, candidates, self.finder, self.question, self.other_names).selected()
-        if not selected or len(selected) == MOST_CANDIDATES:
-            return None
-        from_there = text[max(0, text.rfind(selected[-1].clause)) :]
-        if _EITHER.search(from_there):
-            raise Undecided
-        if any(CONCLUDING.match(sentence) and _says_none(sentence) for sentence in sentences(from_there)[1:]):
-            return None
-        return list(dict.fromkeys(name for candidate in selected for name in candidate.names))
+        conditions = self.other_names.found_in(self.question)
+        names = ListSelection(self.finder, self.question, self.other_names, conditions).selected(text)
+        return None if names is None else list(dict.fromkeys(names))
 
     def stated_none(self, text: str) -> list[str] | None:
-        """No names, if the reply says so in its conclusion, or as the first or last thing.
+        """No names, if the reply says so first, last or in a conclusion. Beside names, it must be about the question.
 
         >>> read("nodes", "E6 has no neighbors.", "Which nodes are neighbors of E6?")
         []
         """
         said = main_sentences(text)
-        if len(said) > 2:
-            conclusion = list(filter(CONCLUDING.match, said))[-1:]
-            # In a question of two steps, an opening "no neighbors" may be about the first step alone.
-            opening = [] if self.other_names.found_in(self.question) else said[:1]
-            states_names = any(candidate.source != Source.WORKING for candidate in self.finder.candidates(text))
-            said = (conclusion or opening) if states_names else [*opening, *conclusion, said[-1]]
-        return [] if any(map(_says_none, said)) else None
+        claims = [*said[:1], *said[-1:]]
+        if any(self.finder.candidates(text)):
+            claims = [sentence for sentence in claims if self.asked.intersection(self.vocabulary.names(sentence))]
+        says_none = any(map(_says_none, [*claims, *filter(CONCLUDING.match, said)]))
+        return [] if says_none and self.accounts_for([], text) else None
 
     opening_rules = (leading_list, leading_names)
-    statement_rules: Rules[list[str]] = (stated_names, stated_none)
+    statement_rules: Rules[list[str]] = (stated_none, stated_names)

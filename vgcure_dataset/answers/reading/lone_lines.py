@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .prose import CONCLUDING, GOING_ON
-from .vocabulary import TOKEN
 
 MOST_TRIED = 12  # of a reply's last lines
-GREETING_LINES = 2  # at most
 
 _LINE_END = re.compile(r"(\n+|(?<=[.!])(?<!\n\d\.) (?=[A-Za-z']+,? ))")  # or a sentence's, if prose follows
 _LEAD_IN = re.compile(  # "So", "My conclusion is:", "After checking, I conclude:"
@@ -16,7 +14,6 @@ _LEAD_IN = re.compile(  # "So", "My conclusion is:", "After checking, I conclude
     re.I,
 )
 _PROSE = re.compile(r"^- |[a-z]{2},? (?!and\b)[a-z]{2}|[:?]$|^$", re.I)
-_CONTENT = re.compile(rf"\d|{TOKEN}|^\W*(?:true|false|yes|no)\W*$", re.I | re.M)
 
 
 def _is_set_apart(before: Sequence[str]) -> bool:
@@ -31,18 +28,6 @@ def _is_set_apart(before: Sequence[str]) -> bool:
     return gap == "\n\n" and not re.search(r"[\d:?]$", above)
 
 
-def _is_only_a_greeting(before: Sequence[str]) -> bool:
-    return len(before) <= 2 * GREETING_LINES and not _CONTENT.search("".join(before))
-
-
-def _ends_the_working(before: Sequence[str], rest: str) -> bool:
-    """Whether the rest adds nothing, or explains an answer with which the reply opened."""
-    if GOING_ON.search(rest):
-        return False
-    is_explanation = _is_only_a_greeting(before) and rest[:1].isalpha()
-    return is_explanation or not _CONTENT.search(rest)
-
-
 def lone_lines(text: str) -> Iterator[tuple[str, str]]:
     """Each such line without its "Therefore:", and the rest of the text; the last first.
 
@@ -52,6 +37,5 @@ def lone_lines(text: str) -> Iterator[tuple[str, str]]:
     for place in range(len(parts) - 1, -1, -2)[:MOST_TRIED]:
         *lead_in, line = _LEAD_IN.split(parts[place])
         before, rest = parts[:place], "".join(parts[place + 1 :]).strip()
-        stands_alone = (lead_in or _is_set_apart(before)) and not _PROSE.search(line)
-        if stands_alone and _ends_the_working(before, rest):
+        if (lead_in or _is_set_apart(before)) and not _PROSE.search(line) and not GOING_ON.search(rest):
             yield line, rest

@@ -67,10 +67,6 @@ _DANGLING = re.compile(  # what no finished reply ends with
     )
     + r") ?$"
 )
-_PLEASANTRY = cue(
-    "(?:please |just )?(?:let me know|tell me|ask|feel free), (?:i )?hope (?:this|that|it), would you like, thanks?,"
-    "(?:do|if) you(?: have|'d| would| need| want), (?:is there )?anything else, (?:i'm |i am )?(?:happy|glad) to"
-)
 _MAY_END_A_REPLY = re.compile(r"\b(?:true|false|yes|no|\w*balanced|\w*correct|total|\w+s|graph|path)$", re.I)
 
 
@@ -112,19 +108,6 @@ def plain(text: str) -> str:
     text = _DECORATION.sub("", text)
     lines = (" ".join(line.split()) for line in text.split("\n"))
     return _unnumbered(re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip())
-
-
-def without_pleasantries(text: str) -> str:
-    """The text without the offers and good wishes that end it.
-
-    >>> without_pleasantries("So no. I hope this helps! Let me know if you need more.")
-    'So no.'
-    """
-    for sentence in reversed(sentences(text)[-3:]):
-        if not _PLEASANTRY.match(sentence):
-            break
-        text = text.rstrip().removesuffix(sentence).rstrip()
-    return text
 
 
 def without_asides(text: str) -> str:

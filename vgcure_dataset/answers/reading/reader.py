@@ -6,6 +6,9 @@
 4. Else an answer on a line of its own, or what the reply states about the thing that was asked: the reader's
    ``statement_rules``. A reply that was cut off never gets this far.
 
+Whatever is read must then account for the whole reply: see ``Reader.accounts_for``. If a later name, number or verdict
+could change it, a last answer on a line of its own is taken instead, or else the reply is left unread.
+
 A rule is a method that takes prepared text. It returns an answer, returns None to leave the text to the next rule, or
 raises ``Undecided``. Its name is what ``Score.rule`` reports.
 """
@@ -33,6 +36,7 @@ Parts = dict[str, Any]  # an answer of several parts, any of which may be None
 
 LONGEST = 30_000  # characters read from each end of a reply
 OWN_LINE = "own line"
+_FIRST_BREAK = re.compile(r"\n|(?<=[.!\]]) (?=\w)")
 
 
 class Undecided(Exception):
@@ -49,6 +53,14 @@ def unless_undecided(read: Callable[[], T | None]) -> T | None:
 def record(**parts: object) -> Parts | None:
     """An answer of these parts, unless all of them are missing."""
     return parts if any(value is not None for value in parts.values()) else None
+
+
+def _is_part_of(part: object, whole: object) -> bool:
+    if isinstance(part, dict) and isinstance(whole, dict):
+        return all(value is None or _is_part_of(value, whole[name]) for name, value in part.items())
+    if isinstance(part, list) and isinstance(whole, list):
+        return all(item in whole for item in part)
+    return part == whole
 
 
 class Reader(Generic[T]):
@@ -86,6 +98,19 @@ class Reader(Generic[T]):
     def prepare(self, text: str) -> str:
         """The text as the rules see it."""
         return plain(text)
+
+    def accounts_for(self, answer: T, text: str) -> bool:
+        """Whether nothing in the prepared text, after it last gives this answer, could change the answer.
+
+        By default, what follows an opening answer must only repeat some of it. An answer that was gathered from the
+        whole text must be given again after any "wait" or the like.
+        """
+        stated = self._first(self.statement_rules, text)
+        if stated and stated.answer == answer and not self._first(self.opening_rules, text):
+            revised = self._first(self.statement_rules, "".join(SECOND_THOUGHTS.split(text)[1:][-1:]))
+            return revised is None or revised.answer == answer
+        later = self._first(self.statement_rules, "".join(_FIRST_BREAK.split(text, maxsplit=1)[1:]))
+        return later is None or _is_part_of(later.answer, answer)
 
     def may_hold_the_answer(self, field: Field) -> bool:
         """Whether a JSON field could hold the answer, though its key is not "answer" or the like."""
@@ -133,7 +158,9 @@ class Reader(Generic[T]):
         if answer is None:
             return None
         bare_fields = [field for field in json.fields if self.is_bare(field.value) or self._is_data(field.value)]
-        return self._unless_taken_back(Reading(answer, "JSON field", self.from_fields(bare_fields) != answer), rest)
+        reading = Reading(answer, "JSON field", from_prose=self.from_fields(bare_fields) != answer)
+        said = "".join(field.value for field in json.fields if field.is_the_answer and field not in bare_fields)
+        return self._accounted_for(reading, f"{self.prepare(said)}\n{self.prepare(rest)}")
 
     def _is_data(self, value: str) -> bool:
         """Whether a JSON value, which may be only one part of an answer, is no sentence."""
@@ -150,11 +177,14 @@ class Reader(Generic[T]):
         for declaration in declarations(reply):
             if not declaration.is_firm and CUT in reply and declaration.start > len("The final "):
                 continue  # it may be a step of unfinished working
-            if (answer := self._in_boxes(boxes_ending_with(reply, declaration))) is not None:
+            boxes = boxes_ending_with(reply, declaration)
+            if (answer := self._in_boxes(boxes)) is not None:
                 if self._is_hedged(answer, declaration, reply):
                     raise Undecided
                 reading = Reading(answer, "declaration", from_prose=not self._holds_it_bare(declaration, answer))
-                return self._unless_taken_back(reading, reply[declaration.end :])
+                its_line, _, lines_below = reply[declaration.stop :].partition("\n")
+                said = boxes.unboxed if len(set(boxes.texts)) > 1 else declaration.text + its_line
+                return self._accounted_for(reading, self.prepare(f"{said}\n{lines_below}"))
             if (declaration.is_firm and declaration.text) or REFUSAL.search(declaration.text):
                 raise Undecided  # the working must not stand in for an answer that could not be read
         return None
@@ -182,8 +212,9 @@ class Reader(Generic[T]):
         items = [str(item) for answer in answers if isinstance(answer, list) for item in answer]
         if len(set(items)) < len(items):  # lists that overlap are rivals
             return agreed(answers)
-        if boxes.are_items and (answer := self.declared(", ".join(boxes.texts))) is not None:
-            return answer
+        joined = ", ".join(boxes.texts)
+        if boxes.are_items and (answer := self.declared(joined)) is not None:
+            return answer if self.accounts_for(answer, self.prepare(joined)) else None
         is_in_a_later_sentence = re.search(r"[.!]\s+[A-Z]", boxes.gaps[-1])
         return self.declared(boxes.texts[-1]) if is_in_a_later_sentence else None
 
@@ -212,48 +243,41 @@ class Reader(Generic[T]):
 
     def _by_rules(self, reply: str) -> Reading[T] | None:
         text = self.prepare(reply)
-        if found := self._first(self.opening_rules, text):
-            return self._unless_taken_back(found, reply)
-        return None if CUT in reply else self._by_statement(text)
+        found = self._first(self.opening_rules, text) or (None if CUT in reply else self._by_statement(text))
+        return found and self._accounted_for(found, text)
 
     def _by_statement(self, text: str) -> Reading[T] | None:
-        """What the text states. After "wait" or the like, only what follows counts, if that states anything.
-
-        >>> read("count", "There are 11 nodes. Wait, I missed one. There are 12 nodes.")
-        12
-        """
-        text = prose.without_pleasantries(text)
+        """What the text states, unless it opens or ends with a refusal."""
         text = prose.finished_opening(text) if prose.is_unfinished(text) else text
         said = sentences(text)
         if not said or REFUSAL.search(said[0]) or REFUSAL.search(said[-1]):
             return None
-        corrections = list(SECOND_THOUGHTS.finditer(text))
-        revised = self._first(self.statement_rules, text[corrections[-1].start() :]) if corrections else None
-        return revised or self._by_own_line(text) or self._first(self.statement_rules, text)
+        return self._by_own_line(text) or self._first(self.statement_rules, text)
 
     def _by_own_line(self, text: str) -> Reading[T] | None:
-        r"""An answer that stands alone, unless what follows it states another.
+        r"""The last answer that stands alone, if it accounts for what follows it.
 
         >>> read("count", "I see 3 rows of 4.\n\nTherefore: 12\n\nHave a nice day.")
         12
         """
         for line, rest in lone_lines(text):
             if found := self._first(self.opening_rules, line):
-                later = self._first(self.statement_rules, rest)
-                return None if later and later.answer != found.answer else Reading(found.answer, OWN_LINE)
+                return Reading(found.answer, OWN_LINE) if self.accounts_for(found.answer, f"{line}\n{rest}") else None
         return None
 
-    def _unless_taken_back(self, reading: Reading[T], rest: str) -> Reading[T]:
-        """An answer stands unless what follows it has second thoughts, and states another.
+    def _accounted_for(self, reading: Reading[T], text: str) -> Reading[T]:
+        r"""The reading, if it accounts for the text that it came from; else a last answer on a line of its own.
 
-        >>> read("count", "Answer: 11. Wait, there are 12 nodes.") is None
-        True
+        >>> read("count", "Answer: 11. On reflection, 12.") is None, read("count", "11\n\nLet me check.\n\n12")
+        (True, 12)
         """
-        if correction := SECOND_THOUGHTS.search(rest):
-            revised = self._by_statement(self.prepare(rest[correction.start() :]))
-            if revised and revised.answer != reading.answer:
-                raise Undecided
-        return reading
+        if self.accounts_for(reading.answer, text):
+            return reading
+        may_go_on = CUT in text or (self.lists_names and "[" not in text.rstrip().rpartition("\n")[2])
+        last = None if may_go_on else self._by_own_line(text)
+        if last is None:
+            raise Undecided
+        return last._replace(from_prose=True)
 
     def _first(self, rules: Rules[T], text: str) -> Reading[T] | None:
         for rule in rules:

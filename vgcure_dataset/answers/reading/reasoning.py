@@ -29,7 +29,9 @@ MARKS = (
 )
 OPENS = re.compile("|".join(marks.opens for marks in MARKS))
 CLOSES = re.compile("|".join(marks.closes for marks in MARKS))
-_CLOSES_OR_ECHO = re.compile(rf"{CLOSES.pattern}|(?:Assistant|ASSISTANT|assistant|\AAI):")  # an echoed prompt's end
+_SPEAKER = r"(?:Assistant|ASSISTANT|assistant|\AAI):"
+_CLOSES_OR_ECHO = re.compile(rf"{CLOSES.pattern}|{_SPEAKER}")  # an echoed prompt's end
+_EMPTY_TURN = re.compile(rf"\n{_SPEAKER}\Z")
 
 
 def without_reasoning(reply: str) -> str:
@@ -38,7 +40,7 @@ def without_reasoning(reply: str) -> str:
     >>> without_reasoning("<think>It may be 11.</think> 12")
     '12'
     """
-    reply, kept, position = reply.strip(), [], 0
+    reply, kept, position = _EMPTY_TURN.sub("", reply.strip()), [], 0
     for closing in _CLOSES_OR_ECHO.finditer(reply):
         if opening := OPENS.search(reply, position, closing.start()):
             kept.append(reply[position : opening.start()])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .prose import CONCLUDING, CUT, HYPOTHETICAL, NEGATED, Statement, cue, statements
+from .prose import CONCLUDING, CUT, HYPOTHETICAL, NEGATED, cue, statements
 from .vocabulary import TOKEN, Vocabulary
 
 Walk = list[str]
@@ -80,7 +80,7 @@ class RouteCandidate(NamedTuple):
         return bool(_ANNOUNCING.search(self.sentence) or concludes) and not TRYING.search(self.sentence)
 
 
-def _is_rejected(part: str) -> bool:
+def is_rejected(part: str) -> bool:
     part = _HARMLESS_DENIAL.sub("", part)
     return any(words.search(part) for words in (NEGATED, REJECTING, HYPOTHETICAL)) or not set(part).isdisjoint("✗✘❌")
 
@@ -90,8 +90,8 @@ def _unrejected_parts(sentence: str) -> list[str]:
     parts = []
     for part in re.split(r" but (?!(?:it|that|this|they)\b)", sentence):
         conclusion = part.rpartition(", so " if " but " not in part else " but ")[2]
-        parts.append(conclusion if _is_rejected(part) else part)
-    return [part for part in parts if not _is_rejected(part)]
+        parts.append(conclusion if is_rejected(part) else part)
+    return [part for part in parts if not is_rejected(part)]
 
 
 class RouteFinder(NamedTuple):
@@ -106,27 +106,18 @@ class RouteFinder(NamedTuple):
             return self.asked <= set(walk) and len(walk) > 2
         return len(self.asked) != 2 or {walk[0], walk[-1]} == self.asked
 
-    def _is_all_of(self, statement: Statement, walk: Walk) -> bool:
-        """Whether a statement gives this walk and nothing else, and the walk is more than an edge in passing."""
-        is_a_route = len(walk) > 2 or "[" in statement.sentence
-        touches_the_question = not self.asked or not self.asked.isdisjoint(walk)
-        has_other_names = set(self.vocabulary.names(statement.sentence)) - self.asked - set(walk)
-        return is_a_route and touches_the_question and not (statement.items or has_other_names)
-
     def candidates(self, text: str) -> Iterator[RouteCandidate]:
         """In working, only a walk between the question's nodes counts. The rest are edges and false starts.
 
         What is announced as the answer counts even if it leads somewhere else.
         """
-        for statement in statements(text):
-            sentence, items = statement
-            if sentence.lower().startswith("if ") or (items and _is_rejected(sentence.rpartition(" but ")[2])):
+        for sentence, items in statements(text):
+            if sentence.lower().startswith("if ") or (items and is_rejected(sentence.rpartition(" but ")[2])):
                 continue
-            parts = [*_unrejected_parts(sentence), *(item for item in items if not _is_rejected(item))]
+            parts = [*_unrejected_parts(sentence), *(item for item in items if not is_rejected(item))]
             walks = [walk for part in parts for walk in walks_in(part, self.vocabulary)]
             is_nested = any(re.search(r"\[ ?\[", part) for part in parts)
-            is_alone = len(walks) == 1 and self._is_all_of(statement, walks[0])
-            if not ((is_nested or is_alone) and RouteCandidate(walks, sentence).is_announced):
+            if not (is_nested and RouteCandidate(walks, sentence).is_announced):
                 walks = list(filter(self._answers_the_question, walks))
             if walks:
                 yield RouteCandidate(distinct(walks), sentence)

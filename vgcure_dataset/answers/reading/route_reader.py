@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import Literal
 
 from ...core import Row
 from ...core.answer import Reading
 from ...core.lists import read_paths, write_paths
 from .json_fields import Field
-from .prose import ADDING, CONCLUDING, CUT, HYPOTHETICAL, NEGATED, cue, main_sentences
+from .prose import ADDING, CONCLUDING, CUT, HYPOTHETICAL, NEGATED, cue, main_sentences, sentences
 from .reader import LONGEST, OWN_LINE, Reader, Undecided, agreed
-from .route_candidates import REJECTING, TRYING, RouteCandidate, RouteFinder, Walk, distinct, walks_in
+from .route_candidates import REJECTING, TRYING, RouteCandidate, RouteFinder, Walk, distinct, is_rejected, walks_in
 from .vocabulary import BARE_LIST, QUOTE_BY_A_NAME, TOKEN
 
 RouteAnswer = list[Walk] | Literal["yes"]  # ``[]`` is No, and ``"yes"`` a Yes that lists nothing
@@ -73,6 +74,30 @@ class RouteReader(Reader[RouteAnswer]):
         text = re.sub(rf"(?<={TOKEN}); (?={TOKEN})|(?<=\]); (?=\[)", " and ", text)
         return re.sub(r"(?<=[\[,])\n|\n(?=\])", " ", text)  # a list over several lines is one line
 
+    def accounts_for(self, answer: RouteAnswer, text: str) -> bool:
+        """Read from its end, the text must come to this answer before anything that could change it."""
+        findings = (self._bears_out(sentence, answer) for sentence in reversed(sentences(text)))
+        return next((finding for finding in findings if finding is not None), True)
+
+    def _bears_out(self, sentence: str, answer: RouteAnswer) -> bool | None:
+        """True if a sentence gives this answer, False if it could change it, and None if it does neither."""
+        offered = [walk for candidate in self._candidates(sentence) for walk in candidate.walks]
+        names, rejects = self.vocabulary.names(sentence), is_rejected(sentence)
+        if self._denies(sentence):
+            return answer == []
+        if answer == "yes" or not answer:
+            may_link_the_ends = len(self.asked) == 2 and self.asked < set(names) and not rejects
+            says_yes = offered or may_link_the_ends or _YES.match(sentence) or self._affirms(sentence)
+            return answer == "yes" if says_yes else None
+        if offered:
+            return offered[-1] in answer
+        if rejects:  # harmless, unless it opens with a step of the answer
+            return False if any(set(names[:2]) == set(step) for walk in answer for step in pairwise(walk)) else None
+        if any(walk in answer for walk in walks_in(sentence, self.vocabulary)):
+            return True
+        singles_one_out = len(answer) > 1 and len(names) == 1 and names[0] not in self.asked
+        return False if singles_one_out or set(names).difference(self.asked, *answer) else None
+
     def from_fields(self, fields: Sequence[Field]) -> RouteAnswer | None:
         """Paths under "answer", "paths" or the like, and else a verdict under such a key."""
         fitting = [field for field in fields if field.is_the_answer or _KEY_OF_ROUTES.search(field.key)]
@@ -96,19 +121,17 @@ class RouteReader(Reader[RouteAnswer]):
         return None
 
     def leading_no(self, text: str) -> RouteAnswer | None:
-        """An opening No, unless the reply goes on to give a path.
+        """An opening No.
 
         >>> read("paths", "No. The only arrow from E3 ends at E5.", "Is there a path from E3 to E4?")
         []
         """
         if re.match(r"\W{0,9}(?:yes|no) ?(?:or|/) ?(?:yes|no)\b|no, yes\b|yes\b.*, no$", text, re.I):
             raise Undecided
-        if not _NO.match(text) and not re.fullmatch(r"\[ ?(?:\[ ?\])? ?\]\.?", text):
-            return None
-        gives_a_path = any(found.is_announced or " but " in found.sentence for found in self._candidates(text))
-        if gives_a_path or any(map(self._affirms, main_sentences(text)[1:])):
+        says_no = _NO.match(text) or re.fullmatch(r"\[ ?(?:\[ ?\])? ?\]\.?", text)
+        if says_no and any(map(self._affirms, main_sentences(text)[1:])):
             raise Undecided
-        return []
+        return [] if says_no else None
 
     def leading_list(self, text: str) -> RouteAnswer | None:
         """An opening list of paths, with or without a Yes. Every path in it counts, wherever it leads.
@@ -129,8 +152,6 @@ class RouteReader(Reader[RouteAnswer]):
         candidates = self._candidates(text)
         if not candidates:
             return None
-        if any(_NO.match(sentence) and self._denies(sentence) for sentence in main_sentences(text)[-3:]):
-            raise Undecided
         walks = distinct([walk for candidate in candidates for walk in candidate.walks])
         announced = [candidate for candidate in candidates if candidate.is_announced]
         are_several = len(candidates) > 1
@@ -158,27 +179,14 @@ class RouteReader(Reader[RouteAnswer]):
         ends = self.vocabulary.names(sentence)[:2]
         return bool(_A_ROUTE.search(sentence)) and is_firm and set(ends) <= self.asked and len(set(ends)) != 1
 
-    def concluding_no(self, text: str) -> RouteAnswer | None:
-        """No, if the last thing said is that there is no route.
-
-        >>> read("paths", "E3 -> E5 is a dead end, so there is no path.", "Is there a path from E3 to E4?")
-        []
-        """
-        if not any(map(self._denies, main_sentences(text)[-1:])):
-            return None
-        if _YES.match(text):
-            raise Undecided
-        return []
-
     def stated_no(self, text: str) -> RouteAnswer | None:
-        """No, if the first thing said, or the conclusion, is that there is no route.
+        """No, if the last thing said of a route is that there is none.
 
         >>> read("paths", "There is no path from E3 to E4. I checked twice.", "Is there a path from E3 to E4?")
         []
         """
-        said = main_sentences(text)
-        concluding = [sentence for sentence in said if CONCLUDING.search(sentence) or sentence.startswith("No, ")]
-        return [] if any(map(self._denies, said[:1] + concluding[-1:])) and not _YES.match(text) else None
+        denies = any(map(self._denies, main_sentences(text))) and self.accounts_for([], text)
+        return [] if denies and not _YES.match(text) else None
 
     def stated_yes(self, text: str) -> RouteAnswer | None:
         """A Yes with no path given.
@@ -194,4 +202,4 @@ class RouteReader(Reader[RouteAnswer]):
         return "yes"
 
     opening_rules = (leading_no, leading_list)
-    statement_rules = (concluding_no, stated_paths, stated_no, stated_yes)
+    statement_rules = (stated_no, stated_paths, stated_yes)

@@ -7,8 +7,8 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from .json_fields import Field
-from .prose import CONCLUDING, HYPOTHETICAL, NEGATED, any_of, assertions, cue, plain
-from .reader import Reader, Undecided
+from .prose import CONCLUDING, CUT, GOING_ON, HYPOTHETICAL, NEGATED, any_of, assertions, cue, plain
+from .reader import Reader
 
 _AGREEING = "true yes yep yeah correct accurate valid supported right balanced 正确"
 _DISAGREEING = "false no nope incorrect inaccurate invalid wrong untrue refuted unbalanced imbalanced 错误"
@@ -38,12 +38,15 @@ _LABEL_OR_OTHER_WORD = (  # "No." is a verdict, and "No edge joins them" is not
 )
 _LEADING = re.compile(rf"{_PREAMBLE}(?:{_PLAIN_LABEL}|{_LABEL_OR_OTHER_WORD})")
 _CLOSING = re.compile(r"(?:^|[:→]|\b(?:so|thus|therefore|hence|say),?)\W{0,9}(true|false|yes|no)\W{0,9}$")
-_TICKED_OFF = re.compile(r"[:→?]\W{0,9}(?:true|false|yes|no)\W{0,9}(?:\n|$)")  # "E1 is R2 of E3: yes"
 
 _IS = r"(?: (?:is|was|must|seems|appears|looks|remains|holds)|'s)"
 _NOT = r"(?P<not> not|n't| never)?"
 _FILLER = r"(?:(?:(?!part|possibl|most|near)\w{1,12}ly|therefore|thus|indeed|also|be|a|to|in fact|considered) ){0,3}"
 _JUDGEMENT = r"true|false|untrue|(?:in)?correct|(?:in)?accurate|(?:in)?valid|wrong|supported|refuted|right(?=[,.])"
+_ANY_VERDICT = re.compile(  # but not "true that", "false if", "no edge" or "the wrong way"
+    rf"{_IS}?{_NOT} ?{_FILLER}\b(?P<word>true(?! that)|false|yes|nope|(?:un|im)?balanced|no(?! \w|-|{CUT})"
+    rf"|(?:{_JUDGEMENT})(?! \w))\b(?!(?: only)? if\b)"
+)
 _CLAUSE_END = re.compile(r"\bbut\b|\bso\b|[,:] (?=the|this|it|which)")
 _CONDITION = re.compile(r" (?:if|when|only|unless|provided|that|for|of|or)\b")  # "true if", "true that E4 ..."
 _DOUBTED = re.compile(r"(?:n't|not) (?:think|believe|say|mean|sure)|\bdoubt")
@@ -78,6 +81,10 @@ def _gist(sentence: str) -> _Gist:
     return _Gist(re.findall(r"\w+", _GRAMMAR.sub("", affirmed)), denials)
 
 
+def _meaning(verdict: re.Match[str]) -> bool:
+    return MEANINGS[verdict["word"]] != bool(verdict["not"])
+
+
 def _is_firm(judgement: re.Match[str], sentence: str) -> bool:
     """Whether a judgement, found in one clause of the sentence, is made outright and of this claim."""
     before, after = judgement.string[: judgement.start()], judgement.string[judgement.end() :]
@@ -101,6 +108,10 @@ class VerdictReader(Reader[bool]):
     def claim_words(self) -> list[str]:
         return re.findall(r"\w+", self.question.lower())
 
+    @cached_property
+    def claim(self) -> _Gist:
+        return _gist(self.question.lower())
+
     def exact(self, reply: str) -> bool | None:
         return _BARE.get(reply)
 
@@ -110,6 +121,25 @@ class VerdictReader(Reader[bool]):
             text = wording.sub(plainly, text)
         return text
 
+    def accounts_for(self, answer: bool, text: str) -> bool:
+        """The last word that could be a verdict must be this one, and no later sentence may say otherwise."""
+        for sentence in reversed(assertions(text)):
+            for found in reversed(list(_ANY_VERDICT.finditer(sentence))):
+                if not _ANOTHER_CLAIM.search(sentence[max(0, found.start() - 40) : found.start()]):
+                    return _meaning(found) == answer
+            if self._may_contradict(sentence.rpartition(": ")[2], answer):
+                return False
+        return True
+
+    def _may_contradict(self, sentence: str, answer: bool) -> bool:
+        """Whether a sentence repeats a claim that was rejected, or has a denial and the names of one that was not."""
+        said, names = _gist(sentence), {word for name in self.asked for word in _gist(name.lower()).words}
+        repeats = self.claim.words and f" {' '.join(self.claim.words)} " in f" {' '.join(said.words)} "
+        if answer == (self.claim.denials == 0):
+            is_about_it = repeats or (len(names) > 1 and names <= set(said.words))
+            return bool(is_about_it and NEGATED.search(sentence))
+        return bool(repeats) and not said.denials and not HYPOTHETICAL.search(sentence)
+
     def may_hold_the_answer(self, field: Field) -> bool:
         """Of "This graph is undirected", "is_correct" and "undirected" are verdicts; "has_arrows" is not."""
         is_inverted = NEGATED.search(field.key) or MEANINGS.get(field.key.rpartition(" ")[2]) is False
@@ -118,31 +148,26 @@ class VerdictReader(Reader[bool]):
         return field.value.lower().strip(". ") in MEANINGS and not (is_inverted or is_evidence)
 
     def leading_verdict(self, text: str) -> bool | None:
-        """A verdict that opens the reply, unless the reply hedges it or goes on to conclude the opposite.
+        """A verdict that opens the reply.
 
         >>> read("truth", "False. The arrow points the other way.")
         False
         """
         match = _LEADING.match(text)
-        if not match:
-            return None
-        verdict, rest = MEANINGS[match[1] or match[2]], text[match.end() :]
-        is_hedged = re.match(r"[ ,(]{1,3}(?:or |maybe|perhaps|(?:but|though) (?:it )?(?:could|may|might))", rest)
-        concluded = [judged for sentence, judged in self._judgements(rest) if CONCLUDING.search(sentence)]
-        if is_hedged or (not verdict) in (self.closing_verdict(rest), *concluded):
-            raise Undecided
-        return verdict
+        return MEANINGS[match[1] or match[2]] if match else None
 
     def closing_verdict(self, text: str) -> bool | None:
-        """A verdict that ends the reply, unless it ticks off one of several checks.
+        """A verdict that ends the reply, or its last paragraph but one if the last does not go on with the working.
 
         >>> read("truth", "The line ends at E5, so no.")
         False
         """
-        last = "".join(assertions(text)[-1:])
-        match = _CLOSING.search(last[-60:]) if text.endswith(last) and not HYPOTHETICAL.search(last) else None
-        is_one_of_several = ":" in last and not CONCLUDING.match(last) and len(_TICKED_OFF.findall(text)) > 1
-        return MEANINGS[match[1]] if match and not is_one_of_several else None
+        body, _, ending = text.rpartition("\n\n")
+        for part in (text, "" if GOING_ON.search(ending) else body):
+            last = "".join(assertions(part)[-1:])
+            if part.endswith(last) and not HYPOTHETICAL.search(last) and (match := _CLOSING.search(last[-60:])):
+                return MEANINGS[match[1]]
+        return None
 
     def _judgements(self, text: str) -> Iterator[tuple[str, bool]]:
         """Each firm judgement of the claim, with its sentence."""
@@ -150,7 +175,7 @@ class VerdictReader(Reader[bool]):
             for clause in map(str.strip, _CLAUSE_END.split(sentence[:2000])):
                 for match in self.judged.finditer(clause):
                     if _is_firm(match, sentence):
-                        yield sentence, MEANINGS[match["word"]] != bool(match["not"])
+                        yield sentence, _meaning(match)
 
     def stated_verdict(self, text: str) -> bool | None:
         """A judgement of the claim: the last if it concludes, or else the one on which all agree.
@@ -169,7 +194,7 @@ class VerdictReader(Reader[bool]):
         >>> read("truth", "In the picture, E1 is not a neighbor of E2.", "E1 is a neighbor of E2.")
         False
         """
-        verdicts, claim = set(), _gist(self.question.lower())
+        verdicts, claim = set(), self.claim
         for sentence in filterfalse(HYPOTHETICAL.search, assertions(text)):
             if so := re.match(rf"{CONCLUDING.pattern},? (yes|no),", sentence):
                 verdicts.add(MEANINGS[so[1]])

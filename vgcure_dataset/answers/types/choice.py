@@ -16,6 +16,9 @@ _AGAINST = cue("fewer, less, least, same, equal, equally, tie, tied, both, neith
 class ChoiceReader(ListReader):
     """Either name would otherwise be taken to restate the question, so this reader is given no row."""
 
+    def accounts_for(self, answer: list[str], text: str) -> bool:
+        return super().accounts_for(answer, _REJECTED.sub("", text))
+
     def stated_choice(self, text: str) -> list[str] | None:
         """The one name that the last sentence about the choice does not reject.
 
