@@ -48,6 +48,12 @@ def _lettering(record: SuiteRecord, font: Path | None) -> Lettering:
     return Lettering(str(font))
 
 
+def _edge(source: str, label: str, target: str, has_arrow: bool) -> tuple[str, str, str, bool]:
+    """A line without an arrow is the same from either end."""
+    first, last = (source, target) if has_arrow else sorted((source, target))
+    return first, " ".join(label.split()), last, has_arrow
+
+
 def _graph_faults(row: Row, geometry: Geometry, suite: Suite) -> Iterator[str]:
     panels = {"A:": row["graph"], "B:": row["graph_b"]} if row.get("graph_b") else {"": row["graph"]}
     graphs = {prefix: json.loads(text or "") for prefix, text in panels.items()}
@@ -58,12 +64,12 @@ def _graph_faults(row: Row, geometry: Geometry, suite: Suite) -> Iterator[str]:
     named = ALL_STYLES[geometry.style].shape != "dot"
     wrong = [mark.text for key, mark in geometry.nodes.items() if named and mark.text.split() != nodes[key].split()]
     wanted = Counter(
-        (prefix + s, " ".join(r.split()), prefix + o, graph["directed"])
+        _edge(prefix + s, r, prefix + o, graph["directed"])
         for prefix, graph in graphs.items()
         for s, r, o in graph["edges"]
     )
     drawn = Counter(
-        (e.source, " ".join(e.text.split()) if e.label else suite.legend.get(e.colour or "", ""), e.target, e.arrow)
+        _edge(e.source, e.text if e.label else suite.legend.get(e.colour or "", ""), e.target, e.arrow)
         for e in geometry.edges
     )
     wrong += [edge[1] for edge in (drawn - wanted).elements()]
