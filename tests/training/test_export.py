@@ -1,10 +1,13 @@
+import io
 import json
+import re
 import runpy
+import shlex
 from pathlib import Path
 
 import datasets
 import pytest
-from helpers import build, question_rows, read_lines, refusal, succeeds
+from helpers import build, python, question_rows, read_lines, refusal, succeeds
 from PIL import Image
 from tiny_models import tiny
 from trl import SFTConfig, SFTTrainer
@@ -20,8 +23,18 @@ def rows():
     return {row["id"]: row for row in question_rows("vgcure", "train")}
 
 
-def exported(form):
-    succeeds("export", "--format", form, "--out", form)
+def settings(folder):
+    """The words NAME=VALUE of the command in an export's README."""
+    command = re.search(r"```sh(.*?)```", Path(folder, "README.md").read_text(), re.DOTALL)[1]
+    return dict(word.split("=", 1) for word in shlex.split(command) if "=" in word)
+
+
+def pixels(png):
+    return Image.open(io.BytesIO(png)).convert("RGB").tobytes()
+
+
+def exported(form, *options):
+    succeeds("export", "--format", form, "--out", form, *options)
     files = {split: f"{form}/{split}.parquet" for split in ("train", "validation")}
     return datasets.load_dataset("parquet", data_files=files)["train"], runpy.run_path(f"{form}/reward.py")
 
@@ -42,25 +55,56 @@ def test_trl_trains_on_its_export_with_the_packing_collator(rows):
     assert losses[0] == pytest.approx(losses[1], rel=1e-4)
 
 
+def test_the_script_beside_trls_export_runs_with_a_batch_of_one_picture(small, monkeypatch):
+    succeeds("export", "--format", "trl", "--out", "a 'b'", "--dataset", small)
+    script = re.search(r"```python(.*?)```", Path("a 'b'/README.md").read_text(), re.DOTALL)[1]
+    on_a_cpu = "max_length=None, max_steps=1, use_cpu=True, bf16=False, report_to='none', save_strategy='no'"
+    names = dict(zip(("model", "processor"), tiny("qwen2_vl"), strict=True))
+    exec(script.replace("max_length=None", on_a_cpu).replace("steps=64", "steps=2"), names)
+    assert names["settings"].per_device_train_batch_size == 1 == names["trainer"].state.global_step
+
+
 def test_verls_export_and_reward(rows):
     train, module = exported("verl")
     for row in train:
         facts, gold = row["extra_info"], row["reward_model"]["ground_truth"]
         own = rows[facts["id"]]
         assert row["prompt"] == [{"role": "user", "content": "<image>" + own["prompt"]}]
-        assert row["images"] == [{"bytes": own["image"]["bytes"]}]
         assert (facts["task"], facts["difficulty"]) == (own["task"], own["num_edges"])
         given = {"data_source": row["data_source"], "ground_truth": gold, "extra_info": facts}
         assert [module["compute_score"](solution_str=reply, **given) for reply in (gold, "Hm.")] == [1, 0]
+    (picture,) = row["images"]
+    assert Image.open(io.BytesIO(picture["bytes"])).mode == "RGB"
+    assert pixels(picture["bytes"]) == pixels(own["image"]["bytes"])
+    given = settings("verl")
+    assert given["reward.custom_reward_function.path"] == str(Path("verl/reward.py").resolve())
+    assert given["data.val_files"] == str(Path("verl/validation.parquet").resolve())
+    width, height = Image.open(io.BytesIO(picture["bytes"])).size
+    assert int(given["data.max_prompt_length"]) > width * height / 28**2 + len(own["prompt"].split())
 
 
-def test_easyr1s_export_and_reward(rows):
-    train, module = exported("easyr1")
+def test_easyr1s_reward_runs_where_we_are_not_installed(rows):
+    train, _ = exported("easyr1")
+    replies = []
     for row in train:
         own = rows[row["id"]]
         assert (row["problem"], row["task"], len(row["images"])) == ("<image>" + own["prompt"], own["task"], 1)
-        replies = [{"response": reply, "ground_truth": row["answer"]} for reply in (own["answer"], "Hm.")]
-        assert module["compute_score"](replies) == [{"overall": 1}, {"overall": 0}]
+        replies += [{"response": reply, "ground_truth": row["answer"]} for reply in (own["answer"], "Hm.")]
+    Path("replies.json").write_text(json.dumps(replies))
+    script = "exec(open('easyr1/reward.py').read()); print(compute_score(json.load(open('replies.json'))))"
+    without_packages = python("-I", "-S", "-c", script)
+    assert without_packages.stdout.strip() == str([{"overall": 1.0}, {"overall": 0.0}] * len(train))
+    assert Path(settings("easyr1")["data.val_files"]).is_file()
+
+
+def test_an_export_asks_for_reasoning_if_told_to(rows, monkeypatch):
+    train, rewards = exported("trl", "--prompt", "reason")
+    columns = train.remove_columns("images")[:]
+    for name, prompt in zip(columns["id"], columns["prompt"], strict=True):
+        assert "Answer:" in prompt[0]["content"].removeprefix(rows[name]["prompt"] + "\n")
+    assert set(rewards["strict_reward"](columns["completion"], **columns)) == {1}
+    monkeypatch.setenv("VGCURE_INPUT", "text")
+    assert "VGCURE_INPUT is text" in refusal("export", "--format", "trl")
 
 
 def test_the_exports_with_picture_files(small, monkeypatch):
@@ -74,6 +118,7 @@ def test_the_exports_with_picture_files(small, monkeypatch):
     assert all(
         r["conversations"][0]["value"].count("<image>") == 1 and Path("a", *r["images"]).is_file() for r in records
     )
+    assert {Image.open(path).mode for path in Path("a/images").iterdir()} == {"RGB"}
     succeeds("export", "--format", "internvl", "--out", "b")
     meta = json.loads(Path("b/meta.json").read_text())["mcdgraph"]
     lines = read_lines(meta["annotation"])

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,7 @@ from vgcure_dataset.evaluation.local.loading import load_processor
 from vgcure_dataset.training import cpu, parts
 from vgcure_dataset.training.examples import chat
 from vgcure_dataset.training.packing import PACKED_TYPES
+from vgcure_dataset.training.presets import PARTS, PRESETS
 
 WIDE, TALL = Image.radial_gradient("L").resize((140, 60)), Image.linear_gradient("L").resize((60, 90))
 SAID = [
@@ -100,7 +102,9 @@ def test_the_encoders_memory_is_bounded(monkeypatch):
 @pytest.mark.parametrize("architecture", ["idefics3", "internvl", "qwen2_vl", "qwen3_vl"])
 def test_each_layer_is_in_one_part(architecture):
     model, _ = tiny(architecture)
-    language, connector, vision = (parts.tuned_layers(model, [part]) for part in ("language", "connector", "vision"))
+    language, connector, vision = (
+        parts.adapter_config(model, replace(PRESETS["cpu"], tune=[part])).target_modules for part in PARTS
+    )
     assert all("language_model" in name or "text_model" in name for name in language)
     assert all(any(word in name for word in ("connector", "projector", "merger")) for name in connector)
     assert all("vis" in name and "merger" not in name for name in vision)

@@ -81,7 +81,7 @@ def test_verify_knows_a_test_graph_without_the_test_build():
     found = json.loads(cli("verify", "--json", "--jobs", 1).out)["checks"]["overlap"]["problems"]
     assert found == [f"{row['id']}: its graph is one that a test build may hold"]
     with pytest.raises(vgcure_dataset.VGCureError, match="only training rows"):
-        vgcure_dataset.load("EN_qa", split="test")
+        vgcure_dataset.load("EN_qa", "vgcure", split="test")
 
 
 def test_training_and_export_take_these_rows():
@@ -134,6 +134,5 @@ def test_the_grpo_example_runs_and_its_reward_knows_the_trainers_budget(monkeypa
     monkeypatch.setattr(vgcure_dataset, "strict_reward", with_gold)
     train = runpy.run_path(str(ROOT / "docs/examples/grpo.py"))["train"]
     small = {"per_device_train_batch_size": 2, "num_generations": 2, "use_cpu": True, "bf16": False}
-    trainer = train(str(saved("qwen2_vl", "model")), 1, 2, **small, report_to="none", save_strategy="no")
+    trainer = train(str(saved("qwen2_vl", "model")), 2, **small, report_to="none", save_strategy="no")
     assert trainer.state.global_step == 2 and paid == [{1}, {0}] * 2
-    assert set(trainer.train_dataset["variant"]) == {"rung_1", "rung_2"}

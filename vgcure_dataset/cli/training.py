@@ -112,12 +112,17 @@ def export(
     form: Annotated[str, Option("--format", help="The trainer: trl, verl, easyr1, llamafactory or internvl.")],
     out: Annotated[Path | None, Option(help="A new folder. Default: SUITE-FORMAT.")] = None,
     dataset: DatasetOption = None,
+    prompt: Annotated[
+        str | None, Option(help="direct (the default), or reason, which asks for reasoning first.")
+    ] = None,
 ) -> None:
-    """Write a dataset's training rows as the files that another trainer reads."""
+    """Write a dataset's training rows as the files that another trainer reads, with its settings for them."""
+    from ..core import Condition
     from ..dataset.store.dataset import Dataset
     from ..training.examples import TrainingSet
     from ..training.export import export
 
     source = TrainingSet.of(Dataset.open(dataset))
     out = out or Path(f"{source.name}-{form}")
-    print(f"Exported {export(source, form, out):,} rows to {out}")
+    count = export(source, form, out, Condition.from_environment(prompt=prompt))
+    print(f"Exported {count:,} rows to {out}, where README.md has the trainer's settings")

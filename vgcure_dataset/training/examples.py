@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
 
-from ..core import Row, registry
+from ..core import Condition, Row, registry
 from ..core.support.errors import VGCureError
 from ..core.support.seeds import seeded
 from ..dataset.store.dataset import Dataset
@@ -26,6 +26,11 @@ def difficulty(row: Row) -> int:
 
 def chat(role: str, text: str) -> list[dict[str, str]]:
     return [{"role": role, "content": text}]
+
+
+def taught_reply(row: Row, condition: Condition) -> str:
+    """The right reply, in the form that is asked for. We have no reasoning to put before it."""
+    return f"Answer: {row['answer']}" if condition.asks_for_reasoning else row["answer"]
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ def adapter_config(model: Any, settings: Settings) -> LoraConfig:
 def parameter_groups(model: Any, settings: Settings) -> list[dict[str, Any]]:
     """The weights that learn, by part, each with its learning rate."""
     rates = {"vision": settings.vision_learning_rate, "connector": settings.connector_learning_rate}
-    groups = defaultdict(list)
+    groups: dict[str, list[Any]] = defaultdict(list)
     for name, part in _layers_by_part(model):
         groups[part] += [weights for weights in model.get_submodule(name).parameters() if weights.requires_grad]
     return [{"params": own, "lr": rates.get(part) or settings.learning_rate} for part, own in groups.items() if own]

@@ -18,7 +18,7 @@ from ..dataset.building.passes import picture_columns, picture_of, questions_abo
 from ..dataset.store.schema import QUESTION_SCHEMA
 from ..evaluation import protocol
 from ..graphs.sources import fetch
-from .examples import chat
+from .examples import chat, taught_reply
 
 SHARDS = 6720  # each is endless. Nearly any number of processes and workers divides this
 TALLIED_JOBS = 200  # whose true counts stand for a whole build's, in choosing false ones
@@ -174,7 +174,7 @@ class Stream:
             turn, suite = divmod(number, len(by_suite))
             level = by_suite[suite][turn % len(by_suite[suite])]
             for row in (row for shard in shards for row in self.rows(level, shard, number)):
-                answer = f"Answer: {row['answer']}" if self.condition.asks_for_reasoning else row["answer"]
+                answer = taught_reply(row, self.condition)
                 chats = {"prompt": chat("user", row["prompt"]), "completion": chat("assistant", answer)}
                 yield {**row, **chats} if as_chat else row
 

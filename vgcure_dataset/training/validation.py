@@ -53,7 +53,7 @@ def draw_curve(curve: pd.DataFrame, path: Path) -> None:
     tasks = registry.tasks()
     is_first = curve["metric"] == [tasks[config].metrics_under()[0].name for config in curve["config"]]
     curve = curve[is_first]
-    suites = curve.groupby([tasks[config].suite for config in curve["config"]], sort=False)
+    suites = curve.groupby(curve["config"].map(lambda config: tasks[config].suite), sort=False)
     figure = Figure(figsize=(4.5 * len(suites), 3.6), layout="constrained")
     for axes, (suite, own) in zip(figure.subplots(1, len(suites), squeeze=False)[0], suites, strict=True):
         by_level = registry.suites()[suite].levels and own["config"].nunique() == 1 < own["variant"].nunique()

@@ -9,7 +9,7 @@ from helpers import question_rows, refusal, succeeds, write_lines
 from PIL import Image
 
 from vgcure_dataset.dataset.store.dataset import Dataset
-from vgcure_dataset.suites.vgcure.release_format import Record
+from vgcure_dataset.suites.vgcure.release_format import ReleasedSample
 
 
 def made_up_record(number):
@@ -33,7 +33,7 @@ def made_up_record(number):
 
 def test_import(small):
     records = [made_up_record(number) for number in range(3)]
-    assert [any(sample.contradicted for sample in Record(r).samples) for r in records] == [True, False, False]
+    assert [any(sample.contradicted for sample in ReleasedSample(r).samples) for r in records] == [True, False, False]
     write_lines("release/test_samples/reasoning/er_directed_graphs_test.json", records)
     Path("release/images/er_directed_akg_images").mkdir(parents=True)
     for record in records[:2]:
