@@ -4,6 +4,7 @@ Commands import what they need when they run, so that ``--help`` is quick and on
 """
 
 import sys
+import textwrap
 from typing import Annotated
 
 import typer
@@ -48,6 +49,6 @@ def main() -> None:
     try:
         app(prog_name="vgcure")
     except VGCureError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(textwrap.indent(str(error), "Error: "))
     except OSError as error:
         sys.exit(f"Error: {first_line(error)}; check the path, its permissions and the free space.")

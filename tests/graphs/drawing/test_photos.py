@@ -36,7 +36,8 @@ def with_palette(picture):
         (halves("I;16", 25_700, 65_535), "a.png", {}),
         (halves("I;16", 25_700, 300), "a.png", {"transparency": 300}),
         (halves("CMYK", (0, 0, 0, 155), (0, 0, 0, 0)), "a.jpg", {}),
-        (halves("L", 100, 255), "a.jpg", {"format": "MPO", "save_all": True, "append_images": [halves("L", 0, 0)]}),
+        (halves("I;16", 1606, 4095), "a.png", {}),
+        (halves("I;16", 100, 255), "a.png", {}),
     ],
 )
 def test_any_mode_is_stored_as_it_looks_on_white(picture, name, options):

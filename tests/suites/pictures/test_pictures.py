@@ -123,7 +123,9 @@ def test_a_folder_as_people_leave_it():
 
 
 def test_the_user_is_told_of_shrinking_and_of_labels_that_are_not_asked_about():
-    Image.new("L", (4096, 10)).save(add(graph="digraph { a -> b [label=yes]; a -> c [label=yes]; b -> c }"))
+    Image.linear_gradient("L").resize((4096, 10)).save(
+        add(graph="digraph { a -> b [label=yes]; a -> c [label=yes]; b -> c }")
+    )
     told = cli("build", "--pictures", "in", "--jobs", 1).err
     assert "g.png: shrunk to 2,048" in told and "g.dot: no questions about relations" in told
     rows = question_rows("vgcure")

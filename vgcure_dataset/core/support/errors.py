@@ -2,7 +2,7 @@
 
 
 class VGCureError(Exception):
-    """Bad input or a bad environment. The message is one line: the cause, then the remedy."""
+    """Bad input or a bad environment. The message is one line for each fault: the cause, then the remedy."""
 
 
 class SuiteError(Exception):

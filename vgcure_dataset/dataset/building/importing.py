@@ -12,7 +12,8 @@ from ...core.release import AUTHORS, OURS, Importer, ReleasedPicture
 from ...core.support.errors import VGCureError, first_line
 from ...core.support.progress import note
 from ...core.support.workers import Workers
-from ...graphs.drawing.photos import on_white
+from ...graphs.drawing.metadata import without_metadata
+from ...graphs.drawing.photos import encoded, on_white
 from ..store.folder import changing
 from .build import SPARE_BYTES
 from .card import render_card
@@ -35,8 +36,10 @@ def _picture(path: Path, max_side: int | None, grey: bool) -> tuple[bytes, tuple
     try:
         with Image.open(path) as original:
             original.load()
+            if max_side is None and original.format in ("PNG", "JPEG", "MPO"):
+                return without_metadata(path.read_bytes()), original.size
             if max_side is None:
-                return path.read_bytes(), original.size
+                return encoded(on_white(original), as_jpeg=False), original.size
             flat = on_white(original).convert("L" if grey else "RGB")
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise VGCureError(f"Cannot read the picture {path} ({first_line(error)}); get it again.") from error

@@ -2,17 +2,25 @@
 
 import io
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageFile, ImageOps
 
 from ...core.support.errors import VGCureError, first_line
+from .metadata import without_metadata
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 MOST_PIXELS = 80_000_000  # under the size at which Pillow suspects a decompression bomb
+MOST_BYTES = 3_750_000  # 5 MB in base 64, the lowest limit among the large vendors
 JPEG_QUALITY = 92
+LEAST_CONTRAST = 8  # of 255; a picture whose shades all lie closer is blank
+_DEEP = "vgcure:16 bits"
+_JPEGS = ("JPEG", "MPO")  # many phones write their JPEGs as MPO
 
 
 def opened(path: Path) -> Image.Image:
@@ -26,6 +34,8 @@ def opened(path: Path) -> Image.Image:
         ):
             if picture.width * picture.height > MOST_PIXELS:
                 raise too_large
+            if any(";16" in str(tile[3]) for tile in picture.tile):  # of which Pillow keeps no trace in colour
+                picture.info[_DEEP] = True
             picture.load()
             picture.getexif()  # which Pillow reads only on demand, and may be broken too
             is_animated = picture.format != "MPO" and getattr(picture, "is_animated", False)
@@ -37,38 +47,72 @@ def opened(path: Path) -> Image.Image:
         ) from error
     if is_animated:
         raise VGCureError(f"The picture {path} is an animation; save the frame that shows the graph by itself.")
-    if picture.has_transparency_data and on_white(picture).getcolors(maxcolors=1):
-        raise VGCureError(f"The picture {path} is blank on a white background; save it with a background of its own.")
+    shown = picture if picture.mode == "RGB" and _is_plain(picture) else on_white(picture)
+    if np.ptp(shown.getextrema(), axis=1).max() < LEAST_CONTRAST:
+        if picture.has_transparency_data:
+            raise VGCureError(
+                f"The picture {path} is blank on a white background; save it with a background of its own."
+            )
+        raise VGCureError(
+            f"The picture {path} is blank; export it again{', with 8 bits a colour' * (_DEEP in picture.info)}."
+        )
     return picture
+
+
+def _is_plain(picture: Image.Image) -> bool:
+    """Whether every decoder shows it alike."""
+    return picture.mode in ("1", "L", "P", "RGB") and not picture.has_transparency_data and _DEEP not in picture.info
+
+
+def _in_8_bits(shades: NDArray[Any], white: int) -> NDArray[np.uint8]:
+    """Scanners and scripts put 8 to 14 bits in a file of 16, which would be nearly black if it were only scaled."""
+    brightest = max(int(shades.max()), 1)
+    return (shades.astype("u4") * 255 // (brightest if brightest <= white // 4 else white)).astype("u1")
 
 
 def on_white(picture: Image.Image) -> Image.Image:
     """The picture in RGB, with white behind whatever is transparent."""
     if picture.mode.startswith("I"):  # Pillow would clip 16-bit greys, and not scale them
         shades = np.asarray(picture)
-        picture = Image.fromarray(np.where(shades == picture.info.get("transparency"), 255, shades >> 8).astype("u1"))
+        is_clear = shades == picture.info.get("transparency")
+        picture = Image.fromarray(np.where(is_clear, 255, _in_8_bits(np.where(is_clear, 0, shades), 65_535)))
+    elif _DEEP in picture.info:
+        shades = np.asarray(picture.convert("RGBA"))
+        picture = Image.fromarray(np.dstack([_in_8_bits(shades[..., :3], 255), shades[..., 3]]))
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA")).convert("RGB")
 
 
-def encoded(picture: Image.Image, as_jpeg: bool) -> bytes:
+def encoded(picture: Image.Image, as_jpeg: bool, quality: int = JPEG_QUALITY) -> bytes:
     file = io.BytesIO()
     if as_jpeg:  # with colour at full resolution, or thin coloured lines would blur
-        picture.save(file, "JPEG", quality=JPEG_QUALITY, subsampling=0)
+        picture.save(file, "JPEG", quality=quality, subsampling=0)
     else:
         picture.save(file, "PNG")
     return file.getvalue()
 
 
-def as_stored(path: Path, longest_side: int) -> bytes:
-    """A picture's file, upright, on white and at most ``longest_side`` pixels a side.
-
-    A PNG or JPEG that is so already keeps its bytes. A WebP becomes a PNG, as some servers cannot read it.
-    """
+def _files(path: Path, longest_side: int) -> Iterator[bytes]:
+    """The ways to store a picture, from the most faithful to the smallest."""
     picture = opened(path)
-    is_plain = picture.mode in ("1", "L", "P", "RGB") and not picture.has_transparency_data
-    is_upright = picture.getexif().get(ExifTags.Base.Orientation, 1) == 1
-    if is_plain and is_upright and picture.format in ("PNG", "JPEG") and max(picture.size) <= longest_side:
-        return path.read_bytes()
-    flat = on_white(ImageOps.exif_transpose(picture))
+    orientation = picture.getexif().get(ExifTags.Base.Orientation)
+    is_turned = orientation in range(2, 9)
+    if _is_plain(picture) and not is_turned and picture.format != "WEBP" and max(picture.size) <= longest_side:
+        yield without_metadata(path.read_bytes())
+    flat = on_white(picture)  # which has none of the metadata
+    if is_turned:  # a tag would not do, as many servers ignore it
+        flat.getexif()[ExifTags.Base.Orientation] = orientation
+        ImageOps.exif_transpose(flat, in_place=True)
     flat.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
-    return encoded(flat, as_jpeg=picture.format in ("JPEG", "MPO"))  # many phones write their JPEGs as MPO
+    if picture.format not in _JPEGS:
+        yield encoded(flat, as_jpeg=False)
+    for quality in range(JPEG_QUALITY, 0, -15):
+        yield encoded(flat, as_jpeg=True, quality=quality)
+
+
+def as_stored(path: Path, longest_side: int) -> bytes:
+    """A picture's file with no metadata: upright, on white, and within ``longest_side`` pixels and ``MOST_BYTES``.
+
+    A PNG or JPEG that needs no other change is not encoded again. A WebP becomes a PNG, as some servers cannot read
+    it, and a PNG that would be too large becomes a JPEG.
+    """
+    return next(file for file in _files(path, longest_side) if len(file) <= MOST_BYTES)

@@ -26,7 +26,9 @@ DOCUMENT_BYTES = 100_000_000  # these formats are parsed whole, at many times th
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".edges", ".edgelist")
 _DOCUMENTS = {
     ".graphml": ("GraphML", read_xml),
-    ".xml": ("GraphML or GEXF", read_xml),
+    ".xml": ("GraphML, GEXF or draw.io", read_xml),
+    ".drawio": ("draw.io", read_xml),
+    ".dio": ("draw.io", read_xml),
     ".gexf": ("GEXF", read_xml),
     ".gml": ("GML", read_gml),
     ".dot": ("DOT", read_dot),
@@ -50,8 +52,10 @@ _NOT_READ = {  # by their suffixes: what they are, and how to convert them
     ".pkl .pickle .gpickle": ("a pickle", "load it yourself, and save it with networkx's write_graphml"),
     ".sif .xgmml .cx .cx2 .cys": ("in one of Cytoscape's own formats", "export it from there as GraphML"),
     ".gephi .gdf": ("in one of Gephi's own formats", "export it from there as GEXF"),
+    ".vsdx .vsd .gliffy": ("a Visio or Gliffy drawing", "open it in draw.io, and save it from there"),
+    ".puml .plantuml .d2 .bpmn .excalidraw": ("a PlantUML, D2, BPMN or Excalidraw diagram", _TO_CSV),
     ".cypher .cql .sql .db .sqlite": ("a database or its script", f"export its edges, and {_TO_CSV}"),
-    ".png .jpg .jpeg .svg .pdf .drawio .vsdx": ("a picture", "put its graph file beside it, and use --pictures"),
+    ".png .jpg .jpeg .svg .pdf": ("a picture", "put its graph file beside it, and use --pictures"),
 }
 _BY_CONTENT = {  # for such a file under the suffix of one that is read
     r"\A\{.*\}\n\{": ".jsonl",

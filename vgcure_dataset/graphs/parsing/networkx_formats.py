@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import networkx as nx
 
 from ...core.support.errors import VGCureError
+from . import drawio
 from .attributes import HEADS
 from .hints import Hints
 
@@ -78,6 +79,8 @@ def read_xml(text: str, title: str, hints: Hints) -> nx.Graph:
         raise ValueError("it defines XML entities")
     root = ElementTree.fromstring(re.sub(r"^\s*<\?xml[^>]*>", "", text))  # the encoding that it names is undone
     kind = root.tag.rpartition("}")[2]
+    if kind in drawio.ROOTS:
+        return drawio.read_drawio(root, title, hints)
     if kind not in ("graphml", "gexf"):
         raise VGCureError(f"{title} is XML of the kind <{kind}>, which is not read; export it as GraphML or GEXF.")
     return (_graphml if kind == "graphml" else _gexf)(root, title, hints)

@@ -4,7 +4,8 @@ import hashlib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import filterfalse
@@ -13,16 +14,16 @@ from typing import NamedTuple
 
 from ...core.graph import Graph
 from ...core.recipe import Flag, Recipe
-from ...core.support.errors import VGCureError, first_line
+from ...core.support.errors import VGCureError, counted
 from ...core.support.progress import note
 from ...core.support.seeds import digest
 from ...graphs.drawing import photos
 from ...graphs.edge_list import EdgeList
-from ...graphs.parsing import SUFFIXES, Hints, read_graph
+from ...graphs.parsing import Hints, read_graph
+from .pairing import by_stem, is_picture_or_graph, listing, picture_and_graph
 
 MOST_NODES, MOST_EDGES = 100, 300
 LONGEST_SIDE = 2048  # pixels, to which a larger picture is shrunk
-_NOTES = re.compile(r"(?i)(?:readme|licen[cs]e)\.txt")  # edge lists may have this suffix too
 
 
 class PicturedGraph(NamedTuple):
@@ -34,43 +35,6 @@ class PicturedGraph(NamedTuple):
     graph: Graph
     has_relations: bool  # whether every edge has a label, and no label was dropped with a parallel edge
     remarks: Mapping[str, str]  # what the user is told, each with the name of the file that it is about
-
-
-def _stem(path: Path) -> str:
-    """What a picture and its graph file share. ``dot -O`` calls the picture of ``a.dot`` ``a.dot.png``."""
-    name = Path(unicodedata.normalize("NFC", path.name))
-    while name.suffix.lower() in (*photos.SUFFIXES, *SUFFIXES, ".gz"):
-        name = Path(name.stem)
-    return str(name)
-
-
-def _is_picture_or_graph(path: Path) -> bool:
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    return (path.suffix.lower() in photos.SUFFIXES or suffix in SUFFIXES) and not _NOTES.fullmatch(path.name)
-
-
-def _listing(folder: Path) -> list[Path]:
-    """Without hidden files, such as the ``._a.png`` that macOS leaves."""
-    try:
-        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-    except OSError as error:
-        raise VGCureError(f"Cannot list {folder} ({first_line(error)}); give --pictures a folder.") from error
-
-
-def _picture_and_graph(stem: str, files: Sequence[Path]) -> tuple[Path, Path]:
-    pictures = [path for path in files if path.suffix.lower() in photos.SUFFIXES]
-    graphs = [path for path in files if path not in pictures]
-    if not graphs:
-        raise VGCureError(
-            f"The picture {pictures[0]} has no graph file; put {stem}.csv, or one in DOT, GraphML, GEXF, GML, Pajek "
-            "or JSON, beside it."
-        )
-    if not pictures:
-        raise VGCureError(f"The graph {graphs[0]} has no picture; put {stem}.png, .jpg or .webp beside it, or move it.")
-    for rivals in (pictures, graphs):
-        if len(rivals) > 1:
-            raise VGCureError(f"{rivals[0]} and {rivals[1].name} have the same stem; rename or move one of them.")
-    return pictures[0], graphs[0]
 
 
 def _shown_names(source: EdgeList, file: Path) -> list[str]:
@@ -104,31 +68,51 @@ def _whole_graph(source: EdgeList, file: Path) -> Graph:
     return Graph(source.directed, tuple(names), tuple((names[a], r, names[b]) for a, b, r in sorted(places)))
 
 
-def _pair(name: str, picture: Path, file: Path, hints: Hints) -> PicturedGraph:
+def _pair(name: str, picture: Path, side: int, file: Path, hints: Hints) -> PicturedGraph:
     source = read_graph(file, hints)
     graph = _whole_graph(source, file)
     has_relations = all(graph.relations) and not source.parallel
     remarks = {source.account(): file.name}
     if any(graph.relations) and not has_relations:
         remarks["no questions about relations, as some edges have no label or are parallel"] = file.name
-    if max(photos.opened(picture).size) > LONGEST_SIDE:  # and a broken one stops the build before it writes
+    if side > LONGEST_SIDE:
         remarks[f"shrunk to {LONGEST_SIDE:,} pixels a side; check with `vgcure show` that it is legible"] = picture.name
     both = digest(hashlib.sha256(picture.read_bytes()).hexdigest(), graph.to_json())
     return PicturedGraph(name, picture.resolve(), both, graph, has_relations, remarks)
 
 
-def _pairs(files: Iterable[Path], hints: Hints) -> list[PicturedGraph]:
-    by_stem = defaultdict(list)
-    for path in files:
-        by_stem[_stem(path)].append(path)
-    paired = {stem: _picture_and_graph(stem, own) for stem, own in by_stem.items()}
-    found: dict[str, PicturedGraph] = {}
-    for stem, (picture, file) in paired.items():
-        name = re.sub(r"\W+", "_", stem)[:40]
-        while name in found:
-            name += f"_{len(found) + 1}"
-        found[name] = _pair(name, picture, file, hints)
-    return list(found.values())
+class Contents(NamedTuple):
+    """What a folder holds."""
+
+    pairs: list[PicturedGraph]
+    faults: list[str]  # a line for each file that cannot be used
+
+
+@contextmanager
+def _noting(faults: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except VGCureError as error:
+        faults.append(str(error))
+
+
+def _contents(files: Iterable[Path], hints: Hints) -> Contents:
+    """Every picture is decoded here, so that a broken one stops the build before it writes."""
+    pairs: dict[str, PicturedGraph] = {}
+    faults: list[str] = []
+    for stem, group in by_stem(files).items():
+        name, side = re.sub(r"\W+", "_", stem)[:40], 0
+        while name in pairs:
+            name += f"_{len(pairs) + 1}"
+        with _noting(faults):
+            picture, file = picture_and_graph(stem, group)
+            with _noting(faults):
+                side = max(photos.opened(picture).size)
+            if side:
+                pairs[name] = _pair(name, picture, side, file, hints)
+            else:  # its graph may need mending too
+                _whole_graph(read_graph(file, hints), file)
+    return Contents(list(pairs.values()), list(dict.fromkeys(faults)))  # a bad option is the same fault in every file
 
 
 @dataclass(frozen=True)
@@ -136,6 +120,9 @@ class PictureOptions(Hints):
     pictures: str | Path | None = Flag(
         "Your PNG, JPEG or WebP pictures, each beside a graph file of the same stem.", Path, metavar="FOLDER"
     ).default(None)
+    skip_bad: bool = Flag(
+        "With --pictures, name the files that cannot be used, and build the rest.", bool, "--skip-bad"
+    ).default(False)
 
     def __getstate__(self) -> dict[str, object]:
         """Each worker finds its pairs in its jobs."""
@@ -148,15 +135,24 @@ class PictureOptions(Hints):
                 "The suite pictures has no pictures of its own; run `vgcure build --pictures FOLDER`, "
                 "and name the folder that it makes with --dataset."
             )
-        return _listing(Path(self.pictures).expanduser())
+        return listing(Path(self.pictures).expanduser())
+
+    @cached_property
+    def contents(self) -> Contents:
+        return _contents(self.files, replace(self, keep_names=True))
 
     @cached_property
     def pairs(self) -> Sequence[PicturedGraph]:
-        if pairs := _pairs(filter(_is_picture_or_graph, self.files), replace(self, keep_names=True)):
-            return pairs
-        raise VGCureError(
-            f"{self.pictures} has no pictures; put PNG, JPEG or WebP files and their graphs directly in it."
-        )
+        pairs, faults = self.contents
+        if faults and not (pairs and self.skip_bad):
+            rest = f" Or add --skip-bad to build only the {counted(len(pairs), 'good picture')}." if pairs else ""
+            raise VGCureError("\n".join(faults) + rest)
+        if not pairs:
+            other = f" in a format that is read, only files such as {self.files[0].name}" if self.files else ""
+            raise VGCureError(
+                f"{self.pictures} has no pictures{other}; put PNG, JPEG or WebP files and their graphs directly in it."
+            )
+        return pairs
 
     def record(self) -> dict[str, object]:
         return {"inputs": digest([(pair.name, pair.digest) for pair in self.pairs])}
@@ -174,8 +170,10 @@ def plan(recipe: Recipe[PictureOptions]) -> Sequence[PicturedGraph]:
     for pair in pairs:
         for remark, file in pair.remarks.items():
             files[remark].append(file)
-    for path in filterfalse(_is_picture_or_graph, recipe.options.files):
+    for path in filterfalse(is_picture_or_graph, recipe.options.files):
         files["passed over, as neither a PNG, JPEG or WebP picture nor a graph file"].append(path.name)
     for remark, (first, *others) in files.items():
         note(f"{first}{f' and {len(others):,} more' if others else ''}: {remark}", recipe.verbose)
+    for fault in recipe.options.contents.faults:
+        note(f"Skipped: {fault}")
     return pairs
