@@ -31,6 +31,7 @@ nav:
       - reference/suites.md
       - Gallery of tasks: reference/gallery.md
       - reference/ladder.md
+      - reference/primer.md
       - reference/twins.md
       - reference/real-pictures.md
       - reference/vna-vkgqa.md

@@ -34,7 +34,8 @@ def _settings(model: str, preset: str | None, changes: dict[str, Any]) -> tuple[
         PRESETS[preset], **changes | {"processor_options": pictures | changes.get("processor_options", {})}
     )
     if settings.dtype == "auto":  # on a CPU without instructions for it, bfloat16 is several times slower
-        has_units = any(map(torch.cpu.get_capabilities().get, ("amx_bf16", "avx512_bf16")))
+        capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
+        has_units = capabilities.get("amx_bf16") or capabilities.get("avx512_bf16")
         settings = replace(settings, dtype="bfloat16" if has_units or torch.accelerator.is_available() else "float32")
     return preset, settings
 
