@@ -131,8 +131,8 @@ def test_the_report_is_offline_and_replies_stay_text(replies, small):
     figures = {path.name: path.read_bytes() for path in Path("figures").iterdir()}
     assert figures.keys() == {"vgcure_tasks.pdf", "vna_tasks.pdf"}  # too few graphs for any by structure or size
     assert all(b"/MediaBox [ 0 0 234 " in data for data in figures.values())
-    both = scores(*runs)
-    assert both["runs"][1]["differences"]["NN_qa"]["primary"] == pytest.approx(1 - both["configs"]["NN_qa"]["primary"])
+    worse = scores(*runs)["runs"][0]
+    assert worse["differences"]["NN_qa"]["primary"] == pytest.approx(worse["configs"]["NN_qa"]["primary"] - 1)
 
 
 EDGES = [["E1", "R1", "E2"], ["E2", "R2", "E3"], ["E2", "R5", "E4"], ["E5", "R2", "E2"]]
