@@ -210,9 +210,9 @@ class Tangle:
             self._barred[pixels + offset] |= barred
         self._line_at[pixels] = self._line_at[pixels + 1] = len(self.routes)
 
-    def add_edge(self, length: float, crossings: float) -> bool:
+    def add_edge(self, length: float, crossings: float, most_batches: int) -> bool:
         """Add a line of about ``length``, with as near to so many ``crossings`` as is found; False if none fits."""
-        for shortening in np.linspace(1, 0.6, _MOST_BATCHES):
+        for shortening in np.linspace(1, 0.6, most_batches):
             if routes := self._legible_routes(length * shortening):
                 self._add(min(routes, key=lambda route: abs(self._crossings_of(route) - crossings)))
                 return True
@@ -233,10 +233,17 @@ class Tangle:
         return Geometry((SIDE, SIDE), TANGLED.name, nodes, tuple(map(mark, self.routes)))
 
 
-def tangled(names: Sequence[str], edges: int, crossings: int, rng: Generator, batch: int = _BATCH) -> Geometry | None:
+def tangled(
+    names: Sequence[str],
+    edges: int,
+    crossings: int,
+    rng: Generator,
+    batch: int = _BATCH,
+    most_batches: int = _MOST_BATCHES,
+) -> Geometry | None:
     """A picture of some graph on these nodes, with about so many crossings; None if it has no room for every edge.
 
-    A smaller ``batch`` of curves to try at once is quicker while there is plenty of room.
+    A smaller ``batch`` of curves to try at once, and fewer batches for an edge, are quicker while there is room.
     """
     tangle = Tangle(len(names), rng, batch)
     # Lines of total length L, strewn over an area A, cross about L * L / (pi * A) times.
@@ -245,6 +252,6 @@ def tangled(names: Sequence[str], edges: int, crossings: int, rng: Generator, ba
         # Long lines get harder to fit as the picture fills, so the early ones take more than their share.
         due_before, due_after = (crossings * (count / edges) ** 1.6 for count in (drawn, drawn + 1))
         lag = (due_before + 10) / (tangle.crossings + 10)
-        if not tangle.add_edge(usual_length * min(1.5, max(0.75, lag**3)), due_after - tangle.crossings):
+        if not tangle.add_edge(usual_length * min(1.5, max(0.75, lag**3)), due_after - tangle.crossings, most_batches):
             return None
     return tangle.geometry(names)

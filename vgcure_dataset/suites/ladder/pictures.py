@@ -26,6 +26,7 @@ PICTURES = 25  # a rung
 HIGHEST_NAME = 99
 MOST_TRIES = 200
 CURVES_A_NODE = 20  # that are tried at once for a stream's picture
+FEW_BATCHES = 24  # for one edge. A picture with no crossings often has no room left, and is best begun again
 SHIPPED = Path(__file__).with_name("quick.json.xz")
 
 Job = tuple[Rung, int, Item | None]  # a rung, a picture's number in it, and that picture if it ships
@@ -105,6 +106,7 @@ def make(recipe: Recipe[LadderOptions], job: Job) -> list[Item]:
 def problem(recipe: Recipe[LadderOptions], level: int) -> list[Item]:
     """A picture that is not read back, which takes most of a build's time and seldom finds a fault."""
     rung, rng = RUNGS[level - 1], np.random.default_rng(int(digest(recipe.stream, "ladder"), 16))
-    tries = (_drawn(rung, recipe.for_training, rng, batch=CURVES_A_NODE * rung.nodes) for _ in count())
+    effort = {"batch": CURVES_A_NODE * rung.nodes} | ({} if rung.crossings else {"most_batches": FEW_BATCHES})
+    tries = (_drawn(rung, recipe.for_training, rng, **effort) for _ in count())
     graph, geometry = next(filter(None, tries))
     return [Item(_name(rung, 0), rung.name, graph, geometry)]
