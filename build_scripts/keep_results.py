@@ -18,7 +18,7 @@ FOLDER = Path(__file__).parent.parent / "results"
 
 def main(name: str, *runs: str) -> None:
     each = [vgcure_dataset.results(run) for run in runs]
-    FOLDER.mkdir(exist_ok=True)
+    (FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
     with lzma.open(FOLDER / f"{name}.jsonl.xz", "wt", encoding="utf-8") as file:
         for results in each:
             for row_id, reply, ending in results.rows[["id", "reply", "finish_reason"]].itertuples(index=False):
