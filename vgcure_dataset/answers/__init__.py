@@ -11,6 +11,7 @@ from .types.max_degree import MaxDegree
 from .types.names import Names, Nodes, Relations
 from .types.paths import Paths
 from .types.shortest_path import ShortestPath
+from .types.solution import Solution
 from .types.triples import Triples
 from .types.verdict import Balance, Truth, YesNo
 
@@ -29,6 +30,7 @@ __all__ = [
     "Paths",
     "Relations",
     "ShortestPath",
+    "Solution",
     "Triples",
     "Truth",
     "YesNo",

@@ -104,7 +104,8 @@ class Suite:
         legend: The relation that each colour of unlabelled line stands for.
         check_picture: A further check of each stored picture. It gives what is wrong.
         blind_scope: Narrows the check that its questions cannot be answered blind, for a recorded recipe.
-        floors: Scores simulated models that ignore part of the picture, on the rows of a task with two labels.
+        floors: Scores simulated models that ignore part of the picture, on the rows of a task that has two labels or
+            ``baselines``.
 
     Results:
         groups: lmms-eval groups besides ``NAME_all``.
@@ -115,6 +116,7 @@ class Suite:
         variants: Whether ``vgcure score --json`` gives its tasks' scores by ``variant`` too.
         summary: What ``vgcure score --json`` gives under its name, for a run that has any of its tasks.
         findings: Sentences for the report on what a run can see. The default counts the tasks where it beats guessing.
+        transcription: The code of the task that asks for each picture's labelled edges, if others have a ``solve``.
         order: Where it stands among the suites of its package.
     """
 
@@ -152,6 +154,7 @@ class Suite:
     draws: bool = True
     levels: int = 0
     problem: Callable[[Recipe[Any], int], Sequence[Item]] | None = None
+    transcription: str = ""
 
     def __post_init__(self) -> None:
         if not _NAME.fullmatch(self.name) or self.name == "all":

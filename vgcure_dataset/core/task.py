@@ -83,6 +83,9 @@ class Task:
         masks: The texts that each picture shows in place of true names.
         revision: Raised when its rows change, so that its scores no longer compare. It is added to its version.
         baselines: Simulated models whose scores stand beside chance, by name. Each replies to a row, with its geometry.
+        invites_reasoning: Whether its own prompt lets the model reason, so that a reply needs more tokens.
+        solve: Its answer for any graph, given the nodes in the question. It raises ``ValueError`` if it cannot use the
+            graph. With ``Suite.transcription``, it tells a model that sees wrongly from one that reasons wrongly.
         suite: Filled in by the suite.
     """
 
@@ -106,6 +109,8 @@ class Task:
     revision: int = 0
     about: Callable[[Stored], Iterable[str]] | None = None
     baselines: Mapping[str, Callable[[Stored], str]] = field(default_factory=dict)
+    invites_reasoning: bool = False
+    solve: Callable[[Graph, tuple[str, ...]], str] | None = None
 
     @property
     def eval_task(self) -> str:

@@ -80,6 +80,7 @@ class TaskTable:
         published: The paper's figures that can be read beside these runs, if any.
         note: What stands under it.
         name: What ``--tables`` calls it. The default is made from its title.
+        best_guess_only: Whether each task's baselines are shown as one line, of the best of them.
     """
 
     title: str
@@ -88,6 +89,7 @@ class TaskTable:
     published: Callable[[Sequence[Scores]], Published | None] | None = None
     note: str = ""
     name: str = ""
+    best_guess_only: bool = False
 
 
 @dataclass(frozen=True)

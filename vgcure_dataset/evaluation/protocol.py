@@ -114,7 +114,7 @@ def budget(dataset: "Dataset", asked: EvalTask, condition: Condition) -> int:
     longest = max(len(row["answer"].encode()) for row in rows if config_of(row["id"]) == asked.task.config)
     is_imported = dataset.record(asked.task.config).imported  # the authors' rows keep the authors' budget
     tokens = BUDGET if is_imported else max(BUDGET, longest + 16)
-    return tokens + (ROOM_TO_REASON if condition.asks_for_reasoning else 0)
+    return tokens + (ROOM_TO_REASON if condition.asks_for_reasoning or asked.task.invites_reasoning else 0)
 
 
 def with_finish_reason(usage: Usage, reply: str | None, budget: int | None, row: Row) -> Usage:

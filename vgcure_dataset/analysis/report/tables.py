@@ -51,7 +51,8 @@ def _task_table(suite: Suite, view: TaskTable, runs: Runs) -> Table:
         found += measuring.task_scores(run, configs)
         for one in measuring.task_scores(run, configs, ["variant"]) if view.by_variant else ():
             found.append(replace(one, slice=(("variant", slice_label(one).replace("_", " ")),)))
-    found += baseline_scores.task_baselines(runs, configs)
+    baselines = list(baseline_scores.task_baselines(runs, configs))
+    found += baseline_scores.best_guesses(runs, baselines) if view.best_guess_only else baselines
     notes = [view.note]
     published = view.published(runs) if tasks and view.published else None
     if published and (theirs := list(measuring.published_scores(published, shown))):

@@ -208,3 +208,9 @@ def node_names(row: Row) -> Vocabulary:
 
 def relation_names(row: Row) -> Vocabulary:
     return Vocabulary("R", _names_of(row)[1])
+
+
+def asked_nodes(row: Row) -> Names:
+    """The nodes that a row's question names, in its order."""
+    vocabulary = node_names(row)
+    return tuple(dict.fromkeys(vocabulary.names(vocabulary.encode(row.get("question") or ""))))

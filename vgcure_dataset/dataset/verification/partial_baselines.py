@@ -10,8 +10,8 @@ from ..store.schema import GRAPHS, LIGHT_COLUMNS
 
 def applies_to(dataset: Dataset, config: str) -> bool:
     task = registry.tasks()[config]
-    has_two_labels = task.answer.chance is not None
-    return bool(registry.suites()[task.suite].floors) and has_two_labels and not dataset.record(config).imported
+    can_be_guessed = task.answer.chance is not None or bool(task.baselines)
+    return bool(registry.suites()[task.suite].floors) and can_be_guessed and not dataset.record(config).imported
 
 
 def _with_geometry(dataset: Dataset, config: str) -> Iterator[Row]:

@@ -1,0 +1,115 @@
+"""The search for each picture: a graph that no shortcut solves, and a drawing of it that gives nothing away."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+from ...answers.reading.vocabulary import asked_nodes
+from ...core import Item, Options, Question, Recipe
+from ...core.geometry import Geometry
+from ...core.graph import Graph, is_for_training
+from ...core.support.errors import VGCureError
+from ...core.support.seeds import seeded
+from ...graphs.drawing.arrange import arrange
+from ...graphs.drawing.scene import Look
+from .drafts import Draft
+from .problems import BY_CODE, PROBLEMS, Problem
+from .puzzle import Puzzle
+from .tasks import EDGES, frame, transcribed
+
+SIZES = (7, 14, 20)  # nodes
+PICTURES = 30  # of each problem and size
+FINALISTS = 3  # graphs that defeat every shortcut, of which the one is kept that owes least to how ties are broken
+TIE_BREAKS = 6
+DRAWINGS = 4  # of one graph
+
+Job = tuple[str, int, int]  # a problem's code, a size from 1, and the picture's number
+
+
+def _graph(edges: Iterable[tuple[int, int, int]], size: int, directed: bool) -> Graph:
+    """Its edges are sorted, so that their order says nothing."""
+    ordered = sorted({(a, b, weight) if directed or a < b else (b, a, weight) for a, b, weight in edges})
+    nodes = tuple(f"E{number + 1}" for number in range(size))
+    return Graph(directed, nodes, tuple((nodes[a], str(weight or ""), nodes[b]) for a, b, weight in ordered))
+
+
+def _named(problem: Problem, drafts: Sequence[Draft], size: int, for_training: bool, rng: Random) -> list[Puzzle]:
+    """With the same shuffled names, under which they all lie in the wanted half of all graphs."""
+    while True:
+        number = rng.sample(range(size), size)
+        renumbered = (((number[a], number[b], weight) for (a, b), weight in one.edges.items()) for one in drafts)
+        graphs = [_graph(edges, size, problem.directed) for edges in renumbered]
+        if all(is_for_training(graph) == for_training for graph in graphs):
+            return [
+                Puzzle(one, tuple(one.nodes[number[node]] for node in drafts[0].asked), one.nodes) for one in graphs
+            ]
+
+
+def _hard_puzzles(problem: Problem, size: int, number: int, for_training: bool, rng: Random) -> Iterator[Puzzle]:
+    while True:
+        (draft,) = problem.drafts(size, rng, number)
+        (puzzle,) = _named(problem, [draft], size, for_training, rng)
+        shortcuts = (shortcut for name, shortcut in problem.by_edges.items() if name != draft.solved_by)
+        if not any(problem.is_solved_by(shortcut, puzzle) for shortcut in shortcuts):
+            yield puzzle
+
+
+def _luck(problem: Problem, puzzle: Puzzle, rng: Random) -> int:
+    """How often the shortcuts work if they break ties at random."""
+    shuffled = [replace(puzzle, order=rng.sample(puzzle.order, len(puzzle.order))) for _ in range(TIE_BREAKS)]
+    return sum(problem.is_solved_by(shortcut, one) for shortcut in problem.by_edges.values() for one in shuffled)
+
+
+def _without_shortcuts(
+    problem: Problem, size: int, number: int, training: bool, rng: Random
+) -> tuple[Puzzle, Geometry]:
+    while True:
+        finalists = list(islice(_hard_puzzles(problem, size, number, training, rng), FINALISTS))
+        puzzle = min(finalists, key=lambda one: _luck(problem, one, rng))
+        for geometry in filter(None, (arrange(puzzle.graph, rng) for _ in range(DRAWINGS))):
+            drawn = replace(puzzle, boxes={name: mark.box for name, mark in geometry.nodes.items()})
+            if not any(problem.is_solved_by(shortcut, drawn) for shortcut in problem.by_layout.values()):
+                return puzzle, geometry
+
+
+def _one_of_two(problem: Problem, size: int, number: int, training: bool, rng: Random) -> tuple[Puzzle, Geometry]:
+    """Both have their nodes in the same places, which are scattered so that the components' lines cross."""
+    while True:
+        both = _named(problem, problem.drafts(size, rng, number), size, training, rng)
+        edges = tuple(dict.fromkeys(edge for puzzle in both for edge in puzzle.graph.edges))
+        if geometry := arrange(replace(both[0].graph, edges=edges), rng, Look(layout="scattered")):
+            puzzle, marks = both[number % 2], dict(zip(edges, geometry.edges, strict=True))
+            return puzzle, replace(geometry, edges=tuple(marks[edge] for edge in puzzle.graph.edges))
+
+
+def _question(recipe: Recipe[Options], code: str, puzzle: Puzzle, answer: str, variant: str) -> Question:
+    text = recipe.wording.fill(f"algorithms.{code}.question", **dict(zip("ab", puzzle.asked, strict=False)))
+    if asked_nodes({"question": text}) != puzzle.asked:
+        raise VGCureError(f"algorithms.{code}.question must name {{a}} before {{b}}, and no other node; reword it.")
+    prompt = frame(code, puzzle.graph.directed, recipe.wording).around(text)
+    return Question(f"algorithms_{code}", text, prompt, answer, variant)
+
+
+def plan(recipe: Recipe[Options]) -> list[Job]:
+    """The sizes take turns."""
+    numbers, levels = range(recipe.graphs or PICTURES), range(1, len(SIZES) + 1)
+    return [(problem.code, level, number) for number in numbers for level in levels for problem in PROBLEMS]
+
+
+def make(recipe: Recipe[Options], job: Job) -> list[Item]:
+    code, level, number = job
+    problem, variant = BY_CODE[code], f"size_{level}"
+    rng = seeded(recipe.stream, "algorithms", code, level, number // 2 if problem.is_yes_or_no else number)
+    search = _one_of_two if problem.is_yes_or_no else _without_shortcuts
+    puzzle, geometry = search(problem, max(SIZES[level - 1], problem.fewest_nodes), number, recipe.for_training, rng)
+    questions = [
+        _question(recipe, code, puzzle, problem.solve(puzzle.graph, puzzle.asked), variant),
+        _question(recipe, EDGES, replace(puzzle, asked=()), transcribed(puzzle.graph), variant),
+    ]
+    return [Item(f"{code}-{variant}-{number:04}", code, puzzle.graph, geometry, questions)]
+
+
+def problem(recipe: Recipe[Options], level: int) -> list[Item]:
+    rng = seeded(recipe.stream, "algorithms")
+    return make(recipe, (rng.choice(PROBLEMS).code, level, rng.randrange(PICTURES)))

@@ -1,0 +1,219 @@
+"""Rules that might answer a problem without its algorithm. Each gives a solution, which may well be wrong."""
+
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+
+import networkx as nx
+
+from ...core.graph import Node
+from .puzzle import Puzzle
+
+Path = list[Node]
+Cost = Callable[[Path, Node], float]  # of going on from a path to a node
+
+
+def _walk(p: Puzzle, start: Node, cost: Cost, end: Node = "") -> Path:
+    """Always on to the cheapest new node, or to ``end`` if that is in reach, and never back."""
+    path = [start]
+    while path[-1] != end and (onward := [node for node in p.steps[path[-1]] if node not in path]):
+        path.append(end if end in onward else min(onward, key=lambda node: cost(path, node)))
+    return path
+
+
+def _breadth_first(steps: dict[Node, dict[Node, int]], starts: Iterable[Node]) -> dict[Node, Path]:
+    """A path of fewest edges to each node, the nearest first. A step of weight 0 is closed."""
+    paths = {start: [start] for start in starts}
+    queue = list(paths)
+    for node in queue:
+        for other, weight in steps[node].items():
+            if weight and other not in paths:
+                paths[other] = [*paths[node], other]
+                queue.append(other)
+    return paths
+
+
+def _cheapest(p: Puzzle, cost: Callable[[Node, Node], float]) -> Path:
+    return nx.dijkstra_path(nx.Graph(list(_edges(p))), *p.asked, weight=lambda a, b, _: cost(a, b))
+
+
+def _edges(p: Puzzle) -> Iterable[tuple[Node, Node]]:
+    return ((a, b) for a in p.order for b in p.steps[a])
+
+
+# Connectivity
+
+
+def within(edges: int, p: Puzzle) -> bool:
+    return 0 < len(_breadth_first(p.steps, p.asked[:1]).get(p.asked[1], ())) <= edges + 1
+
+
+def has_enough_edges(p: Puzzle) -> bool:
+    return len(p.graph.edges) >= len(p.order) - 1
+
+
+def neither_is_a_leaf(p: Puzzle) -> bool:
+    return min(map(p.degree, p.asked)) > 1
+
+
+def in_one_clump(p: Puzzle) -> bool:
+    """The nodes are split in two at the widest gap."""
+    page = nx.Graph((a, b, {"weight": p.distance(a, b)}) for a in p.order for b in p.order if a < b)
+    links = [(a, b) for a, b, _ in nx.minimum_spanning_edges(page)][:-1]
+    return nx.has_path(nx.Graph([*links, *zip(p.asked, p.asked, strict=True)]), *p.asked)
+
+
+def are_near(p: Puzzle) -> bool:
+    start, end = p.asked
+    return sum(p.distance(start, node) < p.distance(start, end) for node in p.order) < len(p.order) / 2
+
+
+# Cycle
+
+
+def _ring(p: Puzzle, start: Node, cost: Cost) -> Path:
+    """The first loop that a walk could close."""
+    path = _walk(p, start, cost)
+    rings = (path[at : end + 1] for end, last in enumerate(path) for at in range(end) if path[at] in p.steps[last])
+    return next(rings, path)
+
+
+def first_arrows(p: Puzzle) -> Path:
+    return _ring(p, next(filter(p.degree, p.order)), lambda path, node: 0)
+
+
+def busiest_arrows(p: Puzzle) -> Path:
+    return _ring(p, max(p.order, key=p.degree), lambda path, node: -p.degree(node))
+
+
+def nearest_arrows(p: Puzzle) -> Path:
+    start = min(filter(p.degree, p.order), key=lambda node: p.place(node).imag)
+    return _ring(p, start, lambda path, node: p.distance(path[-1], node))
+
+
+# Topological order
+
+
+def by_name(p: Puzzle) -> Path:
+    return list(p.order)
+
+
+def across_the_page(direction: complex, p: Puzzle) -> Path:
+    return sorted(p.order, key=lambda node: (p.place(node) / direction).real)
+
+
+def by_arrows(entering: int, leaving: int, p: Puzzle) -> Path:
+    return sorted(p.order, key=lambda node: entering * len(p.graph.entering[node]) - leaving * p.degree(node))
+
+
+def outwards(p: Puzzle) -> Path:
+    return list(_breadth_first(p.steps, (node for node in p.order if not p.graph.entering[node])))
+
+
+# Shortest path
+
+
+def fewest_edges(p: Puzzle) -> Path:
+    """Of those, the lightest."""
+    return _cheapest(p, lambda a, b: 1000 + p.steps[a][b])
+
+
+def lightest_next_edge(start: int, p: Puzzle) -> Path:
+    return _walk(p, p.asked[start], lambda path, node: p.steps[path[-1]][node], p.asked[1 - start])
+
+
+def no_heavy_edge(p: Puzzle) -> Path:
+    """As along a minimum spanning tree."""
+    return _cheapest(p, lambda a, b: 100 ** p.steps[a][b])
+
+
+def shortest_on_the_page(p: Puzzle) -> Path:
+    return _cheapest(p, p.distance)
+
+
+def towards_the_end(p: Puzzle) -> Path:
+    return _walk(p, p.asked[0], lambda path, node: p.distance(node, p.asked[1]), p.asked[1])
+
+
+# Maximum flow
+
+
+def _narrowest_cut(p: Puzzle, sides: Iterable[Iterable[Node]]) -> int:
+    """Of those that have one of ``sides`` with the source."""
+    cuts = ({*side, p.asked[0]} - {p.asked[1]} for side in sides)
+    return min(sum(weight for a in cut for b, weight in p.steps[a].items() if b not in cut) for cut in cuts)
+
+
+def narrower_end(p: Puzzle) -> int:
+    return _narrowest_cut(p, [(), p.order])
+
+
+def narrowest_layer(p: Puzzle) -> int:
+    paths = _breadth_first(p.steps, p.asked[:1])
+    depths = set(map(len, paths.values()))
+    return _narrowest_cut(p, ([node for node in paths if len(paths[node]) <= depth] for depth in depths))
+
+
+def narrowest_straight_cut(p: Puzzle) -> int:
+    order = across_the_page(p.place(p.asked[1]) - p.place(p.asked[0]), p)
+    return _narrowest_cut(p, (order[:count] for count in range(len(order))))
+
+
+def filled_paths(most: int, p: Puzzle) -> int:
+    """Fill a path of fewest edges, so many times, and never take flow back."""
+    room, total = {node: dict(steps) for node, steps in p.steps.items()}, 0
+    for _ in range(most):
+        if not (steps := list(pairwise(_breadth_first(room, p.asked[:1]).get(p.asked[1], ())))):
+            break
+        total += (amount := min(room[a][b] for a, b in steps))
+        for a, b in steps:
+            room[a][b] -= amount
+    return total
+
+
+# Matching
+
+
+def _greedy(edges: Iterable[tuple[Node, Node]]) -> list[Path]:
+    pairs, taken = [], set()
+    for a, b in edges:
+        if a not in taken and b not in taken:
+            pairs.append([a, b])
+            taken |= {a, b}
+    return pairs
+
+
+def first_free_partner(p: Puzzle) -> list[Path]:
+    return _greedy(_edges(p))
+
+
+def from_one_side(side: int, p: Puzzle) -> list[Path]:
+    paths = _breadth_first(p.steps, p.order[:1])
+    return _greedy((a, b) for a, b in _edges(p) if len(paths[a]) % 2 == side)
+
+
+def low_degrees_first(p: Puzzle) -> list[Path]:
+    return _greedy(sorted(_edges(p), key=lambda edge: sum(map(p.degree, edge))))
+
+
+def short_lines_first(p: Puzzle) -> list[Path]:
+    return _greedy(sorted(_edges(p), key=lambda edge: p.distance(*edge)))
+
+
+# Hamilton path
+
+
+def first_new_neighbor(p: Puzzle) -> Path:
+    return _walk(p, min(p.order, key=p.degree), lambda path, node: 0)
+
+
+def lowest_degree_next(p: Puzzle) -> Path:
+    return _walk(p, min(p.order, key=p.degree), lambda path, node: p.degree(node))
+
+
+def fewest_ways_on(p: Puzzle) -> Path:
+    """Warnsdorff's rule."""
+    return _walk(p, min(p.order, key=p.degree), lambda path, node: len(p.steps[node].keys() - path))
+
+
+def nearest_neighbor(p: Puzzle) -> Path:
+    return _walk(p, min(p.order, key=p.degree), lambda path, node: p.distance(path[-1], node))
