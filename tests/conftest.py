@@ -18,7 +18,7 @@ TESTS = Path(__file__).parent
 # They load harnesses or models.
 SLOW_PARTS = ("lmms_eval_tasks", "evaluation/inspect_tasks", "evaluation/local", "training")
 SLOW_FOLDERS = [TESTS / name for name in SLOW_PARTS]
-SLOW_FIXTURES = {"manager", "ladder", "twins"}  # lmms-eval, and the builds that take longest
+SLOW_FIXTURES = {"manager", "ladder", "twins", "algorithms"}  # lmms-eval, and the builds that take longest
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -101,6 +101,12 @@ def small(tmp_path_factory):
 def ladder(tmp_path_factory):
     """Two pictures of each rung."""
     return built_once(tmp_path_factory, "ladder", {"suites": "ladder", "graphs": 2})
+
+
+@pytest.fixture(scope="session")
+def algorithms(tmp_path_factory):
+    """Two pictures of each problem and size."""
+    return built_once(tmp_path_factory, "algorithms", {"suites": "algorithms", "graphs": 2})
 
 
 @pytest.fixture

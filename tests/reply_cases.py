@@ -21,6 +21,7 @@ GOLDS = {
     "shortest_path": "[E1, E2]",
     "edges": "[[E1, E2]]",
     "cycle": "No",
+    "solution": "No",
     "triples": '[["a", "b", "c"]]',
     "max_degree": '{"max_degree": 2, "nodes": ["1"]}',
     "components": '{"components": 2, "isolates": 1}',

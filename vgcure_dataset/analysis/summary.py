@@ -7,7 +7,7 @@ from ..core.metric import LOSSES
 from ..evaluation.requests import Request
 from .report.formats import interval_text, value_text
 from .report.pivot import Cell
-from .results import caveats, measuring
+from .results import caveats, measuring, seeing
 from .results.leaderboard import Leaderboard
 from .results.scored_run import ScoredRun
 from .results.tidy import unit_of
@@ -43,6 +43,7 @@ def outcome(run: ScoredRun) -> Iterator[str]:
         blind = f"{floor.run.lower()} {value_text(Cell(floor.value, None, one.unit))}" if floor else ""
         interval = interval_text(cell) or "no interval"
         yield f"  {one.task:<20}{value_text(cell):>6}{scale:<7}{interval:<15}{blind}".rstrip()
+    yield from (found.sentence for found in seeing.seeing([run]))
     if run.prose_share and (by := board.ranked_by):
         strict = value_text(Cell(board.strict_scores(run)[by.key].value, None, unit_of(by.scale)))
         yield f"Read as prose: {run.prose_share:.1%} of the replies. Without those, {by.key} is {strict}."

@@ -33,9 +33,9 @@ THOUGHTS = [
 
 
 @pytest.fixture(scope="module")
-def rows_of(small, ladder):
+def rows_of(small, ladder, algorithms):
     """Real rows of every answer type. Those of VKG-QA, which needs a download, are written here."""
-    rows = question_rows(small) + question_rows(small, "train") + question_rows(ladder)
+    rows = question_rows(small) + question_rows(small, "train") + question_rows(ladder) + question_rows(algorithms)
     rows = [row | {"image": None} for row in rows]
     facts = [["São Paulo", "near", "The Hague"], ["The Hague", "twin city", "Apollo 13"]]
     edges = [*facts, ["Apollo 13", "near", "São Paulo"]]

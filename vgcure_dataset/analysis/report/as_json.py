@@ -7,7 +7,8 @@ from typing import Any
 from ...answers.reading import READING_VERSION
 from ...core import registry
 from ...core.support.version import __version__
-from ..results import baseline_scores, caveats, comparisons, measuring
+from ..results import baseline_scores, caveats, comparisons, measuring, seeing
+from ..results.causes import CAUSES
 from ..results.findings import findings
 from ..results.leaderboard import Leaderboard, PairTest
 from ..results.provenance import provenance
@@ -91,6 +92,17 @@ def _strict(board: Leaderboard, run: ScoredRun) -> Json:
         },
         "configs": {config: one and one.value for config, one in primaries.items()},
     }
+
+
+def _seeing(found: seeing.Seeing) -> Json:
+    def entry(split: seeing.Split) -> Json:
+        scores = {way: {"value": one.value, "interval": one.interval, "n": one.n} for way, one in split.scores.items()}
+        both = {cause: split.causes[cause] for cause in CAUSES} | scores
+        return {name.replace(" ", "_"): value for name, value in both.items()}
+
+    configs = {config: entry(split) for config, split in found.splits.items()}
+    text_run = found.text_run and found.text_run.name
+    return configs.pop(seeing.ALL) | {"sentence": found.sentence, "text_run": text_run, "configs": configs}
 
 
 def _run(board: Leaderboard, run: ScoredRun) -> Json:
@@ -180,6 +192,8 @@ def as_json(board: Leaderboard) -> Json:
     """``runs`` has each run's scores, and its ``differences`` from the reference. The first's are at the top too."""
     runs = board.runs
     each = [_run(board, run) for run in runs]
+    for found in seeing.seeing(runs):
+        each[runs.index(found.run)]["seeing"] = _seeing(found)
     first = each[0] | ({"warnings": caveats.all_warnings(runs)} if len(runs) > 1 else {})
     for run, entry in zip(runs, each, strict=True):
         if run is not board.reference:

@@ -10,17 +10,20 @@ from ...core.support.errors import VGCureError
 from ...core.support.files import written_whole
 from ...core.support.tabular import as_inert_cell
 from ...evaluation.protocol import LOGGED_COLUMNS
+from ..results.causes import cause_of_each
 from ..results.failures import explained
 from ..results.scored_run import ScoredRun
 from .as_json import records
 
 _OF_ROW = [name for name in LOGGED_COLUMNS if name != "id"]
 _OF_TASK = ("task", "format", "category")
-_OF_REPLY = ("reply", "parsed", "score", "status", "reason", "rule", "finish_reason")
+_OF_REPLY = ("reply", "parsed", "score", "status", "reason", "rule", "finish_reason", "cause")
 
 
 def _scored_rows(run: ScoredRun) -> Iterator[tuple[object, ...]]:
-    for task, (row, reply, score), reason in explained(run):
+    causes = cause_of_each(run)
+    for task, item, reason in explained(run):
+        row, reply, score = item
         asked = (run.name, row["id"], task.config, task.code, task.format, task.category, *map(row.get, _OF_ROW))
         yield (
             *asked,
@@ -31,6 +34,7 @@ def _scored_rows(run: ScoredRun) -> Iterator[tuple[object, ...]]:
             reason,
             score.rule,
             reply.usage.finish_reason,
+            causes.get(id(item)),
         )
 
 

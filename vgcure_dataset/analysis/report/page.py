@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,13 @@ from PIL import Image
 
 from ...core.support.files import written_whole
 from ...core.support.progress import progress
+from ..results import seeing
 from ..results.failures import failures, reason_counts
 from ..results.findings import findings
 from ..results.leaderboard import Leaderboard
 from ..results.provenance import provenance
 from ..results.scored_run import ScoredRun
-from . import cards, figures, formats, tables
+from . import cards, figures, formats, seeing_chart, tables
 from .heat_map import heat_map
 
 MANY_ROWS = 20_000  # for which progress is shown
@@ -47,9 +48,9 @@ def _in_words(value: object) -> str:
     return f"{value:,}" if type(value) is int else str(value)
 
 
-def _charts(runs: Sequence[ScoredRun], pdf: Path | None) -> Iterator[dict[str, Any]]:
+def _charts(charts: Iterable[figures.Chart], runs: Sequence[ScoredRun], pdf: Path | None) -> Iterator[dict[str, Any]]:
     with matplotlib.rc_context(figures.STYLE):
-        for chart in figures.charts(runs):
+        for chart in charts:
             file = io.BytesIO()
             dpi = min(CHART_DPI, TALLEST_WEBP / chart.figure.get_figheight())
             chart.figure.savefig(file, format="webp", dpi=dpi)
@@ -73,7 +74,9 @@ def write_report(board: Leaderboard, out: Path, pdf: Path | None, failures_shown
                 galleries.append((run.name, tables.reasons_by_task(run, counts), rows, pairs))
                 wrong += counts
             advance(1)
-        charts = list(_charts(runs, pdf))
+        charts = list(_charts(figures.charts(runs), runs, pdf))
+        splits = list(seeing.seeing(runs))
+        split_charts = list(_charts(seeing_chart.charts(splits), runs, pdf))
         advance(1)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -94,6 +97,7 @@ def write_report(board: Leaderboard, out: Path, pdf: Path | None, failures_shown
         findings={run.name: findings(run) for run in runs},
         heat_map=list(heat_map(runs)),
         charts=charts,
+        seeing={"charts": split_charts, "runs": splits, "note": seeing.NOTE},
         galleries=galleries,
         reasons=tables.reasons_by_run(runs, wrong),
         tables=tables.all_tables(board, for_report=True)[1:],

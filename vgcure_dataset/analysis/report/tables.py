@@ -8,7 +8,8 @@ from itertools import zip_longest
 from ...core import Metric, Suite, Task, registry
 from ...core.support.errors import VGCureError
 from ...core.views import BeforeAfter, Breakdown, MeansTable, Published, TaskTable, every_task
-from ..results import baseline_scores, caveats, comparisons, measuring
+from ..results import baseline_scores, caveats, comparisons, measuring, seeing
+from ..results.causes import CAUSES
 from ..results.leaderboard import PROSE, ROWS, STRICT, Leaderboard
 from ..results.scored_run import ScoredRun, present, protocols
 from ..results.slices import in_order
@@ -133,6 +134,13 @@ def _overviews(suite: Suite, runs: Runs) -> Iterator[Table]:
             )
 
 
+def _seeing(runs: Runs) -> Table:
+    found = [one for split in seeing.seeing(runs) for one in seeing.measurements(split)]
+    ways = dict.fromkeys(one.metric for one in found if one.metric not in CAUSES)
+    columns = {("", cause): Column("Wrong answers", cause, cause, None) for cause in CAUSES}
+    return pivot(seeing.TITLE, found, columns | {("", way): Column("Solved", way, way) for way in ways}, [seeing.NOTE])
+
+
 def _groups(runs: Runs) -> Table:
     found = [*(one for run in runs for one in measuring.group_scores(run)), *baseline_scores.group_baselines(runs)]
     return pivot("Groups: mean of their tasks' primary metrics", found, _mean_columns(found), name="groups")
@@ -248,7 +256,7 @@ def all_tables(board: Leaderboard, for_report: bool = False) -> list[Table]:
     runs = board.runs
     broken_down = [s for s in registry.suites().values() if any(isinstance(view, Breakdown) for view in s.figures)]
     overviews = [table for suite in broken_down if for_report for table in _overviews(suite, runs)]
-    return _finished(board, (*_suite_tables(board), *overviews, _groups(runs), *_comparisons(board)))
+    return _finished(board, (*_suite_tables(board), _seeing(runs), *overviews, _groups(runs), *_comparisons(board)))
 
 
 def tables_by(board: Leaderboard, by: Sequence[str]) -> list[Table]:

@@ -88,4 +88,5 @@ def hamilton_path(stored: Stored) -> str | None:
 
 
 def edges(stored: Stored) -> str | None:
-    return differs(as_lists(stored.row["answer"]), [[a, b] for a, _, b in stored.graph["edges"]])
+    wanted = [list(filter(None, (source, target, label))) for source, label, target in stored.graph["edges"]]
+    return differs(as_lists(stored.row["answer"]), wanted)

@@ -1,4 +1,7 @@
-"""Random graphs for each problem, on the nodes 0, 1, 2 and so on. Each is built to have a solution."""
+"""Random graphs for each problem, on the nodes 0, 1, 2 and so on. Each is built to have a solution.
+
+A graph has a few more nodes than ``size`` where some shortcut would solve every smaller one.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, combinations, pairwise
@@ -7,13 +10,15 @@ from typing import NamedTuple
 
 Pair = tuple[int, int]
 
-BY_DEGREE = "Low degrees first"
-
 
 class Draft(NamedTuple):
     edges: dict[Pair, int]  # each with its weight, or 0 if it has none
     asked: tuple[int, ...] = ()
-    solved_by: str = ""  # a shortcut that no graph of its kind can defeat
+    is_easy: bool = False  # whether no graph of its kind can defeat the shortcuts that go by degree
+
+    @property
+    def size(self) -> int:
+        return max(map(max, self.edges)) + 1
 
 
 def _tree(nodes: Sequence[int], rng: Random, joined: int = 1) -> list[Pair]:
@@ -68,32 +73,42 @@ def shortest_path(size: int, rng: Random) -> Draft:
     return Draft({edge: rng.randint(1, 6 if edge in route else 12) for edge in edges}, (0, size - 1))
 
 
+def _routes(nodes: Sequence[int]) -> list[Pair]:
+    """One route from the first node to the last through all the others, or two side by side if there are enough."""
+    first, *inner, last = nodes
+    count = 1 if len(inner) < 4 else 2
+    return [edge for turn in range(count) for edge in pairwise([first, *inner[turn::count], last])]
+
+
 def max_flow(size: int, rng: Random) -> Draft:
-    """Routes from the source to the sink, with arrows between them."""
-    inner = range(1, size - 1)
-    count = 2 if size < 10 else 3
-    routes = [[0, *inner[first::count], size - 1] for first in range(count)]
-    across = [rng.choice([(a, b), (b, a)]) for a, b in _nearby(inner, size // 2)]
-    edges = _topped_up((edge for route in routes for edge in pairwise(route)), across, 1.4 * size + 1, rng)
-    return Draft({edge: rng.randint(2, 15) for edge in edges}, (0, size - 1))
+    """A wide and direct route, 0-1-2-sink, blocks both of two longer ones. So flow along it must be taken back."""
+    sink = max(size, 8) - 1
+    trap, middle = list(pairwise([0, 1, 2, sink])), (sink + 3) // 2
+    routes = _routes([0, *range(3, middle), 2]) + _routes([1, *range(middle, sink), sink])
+    across = [rng.choice([(a, b), (b, a)]) for a, b in _nearby(range(1, sink), sink // 2)]
+    edges = _topped_up(routes + trap, across, 1.4 * sink + 2.4, rng)
+    return Draft({edge: rng.randint(7 if edge in trap else 2, 15) for edge in edges}, (0, sink))
 
 
 def matching(size: int, rng: Random, number: int) -> Draft:
     """A chain of pairs, with edges that no maximum matching can use: from an even node to an earlier odd one.
 
     One more node of each side competes for each end of the chain, so the size of a side is not the answer. But in a
-    small graph those two then give the pairs away, so only one small graph in three has them.
+    small graph those two give the pairs away, so only one small graph in three has them. Both ends of one useless edge
+    get no other, which makes it look like the safest to take.
     """
     is_small = size < 12
     has_rivals = not is_small or number % 3 == 2
-    paired = size - 2 * has_rivals
-    edges = [(even, even + 1) for even in range(0, paired, 2)]
-    edges += [(even, even - 1) for even in range(2, paired, 2)]
+    paired = (6 if has_rivals else 10) if is_small else max(size, 16) - 2
+    edges = [(node, node - 1) for node in range(1, paired)]
     edges += [(paired, 1), (paired - 2, paired + 1)] if has_rivals else []
-    useless = ((even, odd) for even in range(0, paired, 2) for odd in range(1, even, 2))
-    edge_count = rng.uniform(0.9 if is_small else 1.25, 1.4) * size
-    return Draft(_topped_up(edges, useless, edge_count, rng), solved_by=BY_DEGREE if is_small and has_rivals else "")
+    decoy = {paired // 4 * 2 - 1, paired // 4 * 2} if paired > 6 else set()
+    useless = ((a, b) for a in range(0, paired, 2) for b in range(1, a, 2) if decoy.isdisjoint((a, b)))
+    edges_wanted = len(edges) + rng.randint(0 if is_small else paired // 3, paired // 2)
+    return Draft(_topped_up(edges, useless, edges_wanted, rng), is_easy=is_small and has_rivals)
 
 
 def hamilton_path(size: int, rng: Random) -> Draft:
-    return Draft(_topped_up(pairwise(range(size)), combinations(range(size), 2), rng.uniform(1.25, 1.5) * size, rng))
+    """One end of the path has no other edge, which leaves few such paths."""
+    size = max(size, 8)
+    return Draft(_topped_up(pairwise(range(size)), combinations(range(1, size), 2), rng.uniform(1.25, 1.5) * size, rng))

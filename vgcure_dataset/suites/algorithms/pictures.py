@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from random import Random
 
 from ...answers.reading.vocabulary import asked_nodes
@@ -16,57 +15,56 @@ from ...graphs.drawing.scene import Look
 from .drafts import Draft
 from .problems import BY_CODE, PROBLEMS, Problem
 from .puzzle import Puzzle
+from .shortcuts import BY_DEGREE
 from .tasks import EDGES, frame, transcribed
 
 SIZES = (7, 14, 20)  # nodes
 PICTURES = 30  # of each problem and size
-FINALISTS = 3  # graphs that defeat every shortcut, of which the one is kept that owes least to how ties are broken
-TIE_BREAKS = 6
+TIE_BREAKS = 6  # random orders of the nodes under which each shortcut must fail, besides that of their names
 DRAWINGS = 4  # of one graph
 
 Job = tuple[str, int, int]  # a problem's code, a size from 1, and the picture's number
 
 
-def _graph(edges: Iterable[tuple[int, int, int]], size: int, directed: bool) -> Graph:
-    """Its edges are sorted, so that their order says nothing."""
-    ordered = sorted({(a, b, weight) if directed or a < b else (b, a, weight) for a, b, weight in edges})
-    nodes = tuple(f"E{number + 1}" for number in range(size))
-    return Graph(directed, nodes, tuple((nodes[a], str(weight or ""), nodes[b]) for a, b, weight in ordered))
+def _puzzle(problem: Problem, draft: Draft, numbers: Sequence[int]) -> Puzzle:
+    """With the nodes named by their ``numbers``. The edges are sorted, so that their order says nothing."""
+    edges = ((numbers[a], numbers[b], str(weight or "")) for (a, b), weight in draft.edges.items())
+    ordered = sorted((a, b, label) if problem.directed or a < b else (b, a, label) for a, b, label in edges)
+    nodes = tuple(f"E{number + 1}" for number in range(len(numbers)))
+    graph = Graph(problem.directed, nodes, tuple((nodes[a], label, nodes[b]) for a, b, label in ordered))
+    return Puzzle(graph, tuple(nodes[numbers[node]] for node in draft.asked), nodes)
 
 
-def _named(problem: Problem, drafts: Sequence[Draft], size: int, for_training: bool, rng: Random) -> list[Puzzle]:
+def _named(problem: Problem, drafts: Sequence[Draft], for_training: bool, rng: Random) -> list[Puzzle]:
     """With the same shuffled names, under which they all lie in the wanted half of all graphs."""
     while True:
-        number = rng.sample(range(size), size)
-        renumbered = (((number[a], number[b], weight) for (a, b), weight in one.edges.items()) for one in drafts)
-        graphs = [_graph(edges, size, problem.directed) for edges in renumbered]
-        if all(is_for_training(graph) == for_training for graph in graphs):
-            return [
-                Puzzle(one, tuple(one.nodes[number[node]] for node in drafts[0].asked), one.nodes) for one in graphs
-            ]
+        numbers = rng.sample(range(drafts[0].size), drafts[0].size)
+        puzzles = [_puzzle(problem, draft, numbers) for draft in drafts]
+        if all(is_for_training(puzzle.graph) == for_training for puzzle in puzzles):
+            return puzzles
+
+
+def _has_a_shortcut(problem: Problem, draft: Draft, puzzles: Iterable[Puzzle]) -> bool:
+    shortcuts = [shortcut for shortcut in problem.by_edges.values() if not (draft.is_easy and shortcut in BY_DEGREE)]
+    return any(problem.is_solved_by(shortcut, puzzle) for puzzle in puzzles for shortcut in shortcuts)
 
 
 def _hard_puzzles(problem: Problem, size: int, number: int, for_training: bool, rng: Random) -> Iterator[Puzzle]:
     while True:
         (draft,) = problem.drafts(size, rng, number)
-        (puzzle,) = _named(problem, [draft], size, for_training, rng)
-        shortcuts = (shortcut for name, shortcut in problem.by_edges.items() if name != draft.solved_by)
-        if not any(problem.is_solved_by(shortcut, puzzle) for shortcut in shortcuts):
-            yield puzzle
-
-
-def _luck(problem: Problem, puzzle: Puzzle, rng: Random) -> int:
-    """How often the shortcuts work if they break ties at random."""
-    shuffled = [replace(puzzle, order=rng.sample(puzzle.order, len(puzzle.order))) for _ in range(TIE_BREAKS)]
-    return sum(problem.is_solved_by(shortcut, one) for shortcut in problem.by_edges.values() for one in shuffled)
+        plain = _puzzle(problem, draft, range(draft.size))
+        shuffled = (replace(plain, order=rng.sample(plain.order, draft.size)) for _ in range(TIE_BREAKS))
+        if not _has_a_shortcut(problem, draft, shuffled):
+            named = _named(problem, [draft], for_training, rng)
+            yield from () if _has_a_shortcut(problem, draft, named) else named
 
 
 def _without_shortcuts(
     problem: Problem, size: int, number: int, training: bool, rng: Random
 ) -> tuple[Puzzle, Geometry]:
+    puzzles = _hard_puzzles(problem, size, number, training, rng)
     while True:
-        finalists = list(islice(_hard_puzzles(problem, size, number, training, rng), FINALISTS))
-        puzzle = min(finalists, key=lambda one: _luck(problem, one, rng))
+        puzzle = next(puzzles)
         for geometry in filter(None, (arrange(puzzle.graph, rng) for _ in range(DRAWINGS))):
             drawn = replace(puzzle, boxes={name: mark.box for name, mark in geometry.nodes.items()})
             if not any(problem.is_solved_by(shortcut, drawn) for shortcut in problem.by_layout.values()):
@@ -76,7 +74,7 @@ def _without_shortcuts(
 def _one_of_two(problem: Problem, size: int, number: int, training: bool, rng: Random) -> tuple[Puzzle, Geometry]:
     """Both have their nodes in the same places, which are scattered so that the components' lines cross."""
     while True:
-        both = _named(problem, problem.drafts(size, rng, number), size, training, rng)
+        both = _named(problem, problem.drafts(size, rng, number), training, rng)
         edges = tuple(dict.fromkeys(edge for puzzle in both for edge in puzzle.graph.edges))
         if geometry := arrange(replace(both[0].graph, edges=edges), rng, Look(layout="scattered")):
             puzzle, marks = both[number % 2], dict(zip(edges, geometry.edges, strict=True))
@@ -102,7 +100,7 @@ def make(recipe: Recipe[Options], job: Job) -> list[Item]:
     problem, variant = BY_CODE[code], f"size_{level}"
     rng = seeded(recipe.stream, "algorithms", code, level, number // 2 if problem.is_yes_or_no else number)
     search = _one_of_two if problem.is_yes_or_no else _without_shortcuts
-    puzzle, geometry = search(problem, max(SIZES[level - 1], problem.fewest_nodes), number, recipe.for_training, rng)
+    puzzle, geometry = search(problem, SIZES[level - 1], number, recipe.for_training, rng)
     questions = [
         _question(recipe, code, puzzle, problem.solve(puzzle.graph, puzzle.asked), variant),
         _question(recipe, EDGES, replace(puzzle, asked=()), transcribed(puzzle.graph), variant),

@@ -38,7 +38,6 @@ class Problem:
     by_edges: Mapping[str, Shortcut]
     by_layout: Mapping[str, Shortcut] = field(default_factory=dict)
     directed: bool = False
-    fewest_nodes: int = 0  # below which some shortcut always works
 
     @property
     def is_yes_or_no(self) -> bool:
@@ -71,7 +70,6 @@ PROBLEMS = (
             "Neither is a leaf": shortcuts.neither_is_a_leaf,
         },
         {"In one clump": shortcuts.in_one_clump, "Near on the page": shortcuts.are_near},
-        fewest_nodes=8,
     ),
     Problem(
         "cycle",
@@ -88,6 +86,7 @@ PROBLEMS = (
         solvers.topological_order,
         _one(drafts.topological_order),
         {
+            "By share of arrows in": shortcuts.by_share_entering,
             "By arrows in less arrows out": partial(shortcuts.by_arrows, 1, 1),
             "By arrows in": partial(shortcuts.by_arrows, 1, 0),
             "By arrows out": partial(shortcuts.by_arrows, 0, 1),
@@ -119,10 +118,11 @@ PROBLEMS = (
         solvers.max_flow,
         _one(drafts.max_flow),
         {
-            "Fill paths and never undo": partial(shortcuts.filled_paths, 99),
+            "Fill the most direct paths": partial(shortcuts.filled, shortcuts.direct_path),
+            "Fill the widest paths": partial(shortcuts.filled, shortcuts.widest_path),
             "Narrower end": shortcuts.narrower_end,
+            "Two steps from an end": shortcuts.two_steps_from_an_end,
             "Narrowest layer": shortcuts.narrowest_layer,
-            "Fill one path": partial(shortcuts.filled_paths, 1),
         },
         {"Narrowest straight cut": shortcuts.narrowest_straight_cut},
         directed=True,
@@ -133,13 +133,13 @@ PROBLEMS = (
         solvers.matching,
         lambda size, rng, number: [drafts.matching(size, rng, number)],
         {
-            drafts.BY_DEGREE: shortcuts.low_degrees_first,
+            "Low degrees first": shortcuts.low_degrees_first,
+            "Loneliest node first": shortcuts.loneliest_first,
             "First free partner": shortcuts.first_free_partner,
             "Greedy from one side": partial(shortcuts.from_one_side, 0),
             "Greedy from the other side": partial(shortcuts.from_one_side, 1),
         },
         {"Short lines first": shortcuts.short_lines_first},
-        fewest_nodes=8,
     ),
     Problem(
         "hamilton_path",
@@ -153,7 +153,6 @@ PROBLEMS = (
             "By name": shortcuts.by_name,
         },
         {"Nearest node next": shortcuts.nearest_neighbor},
-        fewest_nodes=8,
     ),
 )
 BY_CODE = {problem.code: problem for problem in PROBLEMS}

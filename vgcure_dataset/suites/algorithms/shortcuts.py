@@ -1,5 +1,6 @@
 """Rules that might answer a problem without its algorithm. Each gives a solution, which may well be wrong."""
 
+import math
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ from ...core.graph import Node
 from .puzzle import Puzzle
 
 Path = list[Node]
+Steps = dict[Node, dict[Node, int]]
 Cost = Callable[[Path, Node], float]  # of going on from a path to a node
 
 
@@ -20,7 +22,7 @@ def _walk(p: Puzzle, start: Node, cost: Cost, end: Node = "") -> Path:
     return path
 
 
-def _breadth_first(steps: dict[Node, dict[Node, int]], starts: Iterable[Node]) -> dict[Node, Path]:
+def _breadth_first(steps: Steps, starts: Iterable[Node]) -> dict[Node, Path]:
     """A path of fewest edges to each node, the nearest first. A step of weight 0 is closed."""
     paths = {start: [start] for start in starts}
     queue = list(paths)
@@ -105,6 +107,10 @@ def by_arrows(entering: int, leaving: int, p: Puzzle) -> Path:
     return sorted(p.order, key=lambda node: entering * len(p.graph.entering[node]) - leaving * p.degree(node))
 
 
+def by_share_entering(p: Puzzle) -> Path:
+    return sorted(p.order, key=lambda node: len(p.graph.entering[node]) / p.graph.degree(node))
+
+
 def outwards(p: Puzzle) -> Path:
     return list(_breadth_first(p.steps, (node for node in p.order if not p.graph.entering[node])))
 
@@ -158,12 +164,32 @@ def narrowest_straight_cut(p: Puzzle) -> int:
     return _narrowest_cut(p, (order[:count] for count in range(len(order))))
 
 
-def filled_paths(most: int, p: Puzzle) -> int:
-    """Fill a path of fewest edges, so many times, and never take flow back."""
+def two_steps_from_an_end(p: Puzzle) -> int:
+    """What the neighbors of the source could pass on, or those of the sink could get."""
+    (source, sink), entering = p.asked, p.graph.entering
+    sent = sum(min(weight, sum(p.steps[node].values())) for node, weight in p.steps[source].items())
+    got = sum(min(int(weight), sum(int(label) for label, _ in entering[node])) for weight, node in entering[sink])
+    return min(sent, got)
+
+
+def widest_path(steps: Steps, start: Node, end: Node) -> Path:
+    paths, widths = {start: [start]}, {start: math.inf}
+    while widths and (node := max(widths, key=widths.__getitem__)) != end:
+        width = widths.pop(node)
+        for other, weight in steps[node].items():
+            if min(width, weight) > widths.get(other, math.inf if other in paths else 0):
+                paths[other], widths[other] = [*paths[node], other], min(width, weight)
+    return paths.get(end, [])
+
+
+def direct_path(steps: Steps, start: Node, end: Node) -> Path:
+    return _breadth_first(steps, [start]).get(end, [])
+
+
+def filled(next_path: Callable[[Steps, Node, Node], Path], p: Puzzle) -> int:
+    """Fill one path after another, and never take flow back."""
     room, total = {node: dict(steps) for node, steps in p.steps.items()}, 0
-    for _ in range(most):
-        if not (steps := list(pairwise(_breadth_first(room, p.asked[:1]).get(p.asked[1], ())))):
-            break
+    while steps := list(pairwise(next_path(room, *p.asked))):
         total += (amount := min(room[a][b] for a, b in steps))
         for a, b in steps:
             room[a][b] -= amount
@@ -193,6 +219,13 @@ def from_one_side(side: int, p: Puzzle) -> list[Path]:
 
 def low_degrees_first(p: Puzzle) -> list[Path]:
     return _greedy(sorted(_edges(p), key=lambda edge: sum(map(p.degree, edge))))
+
+
+def loneliest_first(p: Puzzle) -> list[Path]:
+    return _greedy((a, b) for a in sorted(p.order, key=p.degree) for b in sorted(p.steps[a], key=p.degree))
+
+
+BY_DEGREE = (low_degrees_first, loneliest_first)
 
 
 def short_lines_first(p: Puzzle) -> list[Path]:

@@ -3,6 +3,7 @@
 A solver gives None if there is no solution. ``asked`` has the nodes that the question names, the start first.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -17,10 +18,18 @@ Pairs = Sequence[Nodes]
 MOST_DEAD_ENDS = 50_000  # in the search for a Hamilton path
 
 
+def _number(label: str) -> int:
+    """The weight in a label such as "4", "4.0" or "capacity 4". Raises ``ValueError`` unless it has just one."""
+    (digits,) = re.findall(r"-?\d+(?:\.\d+)?", label)
+    if not float(digits).is_integer() or digits.startswith("-"):
+        raise ValueError(f"{label!r} is no weight")
+    return int(float(digits))
+
+
 def _network(graph: Graph, weighted: bool = False) -> nx.Graph:
     network = nx.DiGraph() if graph.directed else nx.Graph()
     network.add_nodes_from(graph.nodes)
-    network.add_weighted_edges_from((a, b, int(label) if weighted else 1) for a, label, b in graph.edges)
+    network.add_weighted_edges_from((a, b, _number(label) if weighted else 1) for a, label, b in graph.edges)
     return network
 
 
@@ -30,7 +39,7 @@ def _is_path(path: Nodes, graph: Graph) -> bool:
 
 def _weight(path: Nodes, graph: Graph) -> int:
     weights = {(a, b): label for a, label, b in graph.arcs}
-    return sum(int(weights[step]) for step in pairwise(path))
+    return sum(_number(weights[step]) for step in pairwise(path))
 
 
 def are_connected(graph: Graph, asked: Nodes) -> bool:

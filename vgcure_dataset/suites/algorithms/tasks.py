@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from statistics import fmean
 
-from ...answers import Edges
+from ...answers import LabelledEdges
 from ...answers.reading.vocabulary import asked_nodes
 from ...core import Floor, Frame, Stored, Task, Wording
 from ...core.graph import Graph
@@ -27,7 +27,7 @@ def frame(code: str, directed: bool, wording: Wording) -> Frame:
 
 
 def transcribed(graph: Graph) -> str:
-    return write_lists([[a, b] for a, label, b in graph.edges])
+    return write_lists([[a, b, label] if label else [a, b] for a, label, b in graph.edges])
 
 
 def _reply(shortcut: Shortcut, stored: Stored) -> str:
@@ -65,4 +65,4 @@ def floors(task: Task, rows: Sequence[Stored]) -> Iterator[Floor]:
         yield Floor(name, share, problems=[f"{name!r} gets {share:.1%}, over the limit {limit:.0%}"] if works else [])
 
 
-TASKS = [*map(_task, PROBLEMS), Task(EDGES, Edges(), checks.edges, title="Every edge", category="tracing")]
+TASKS = [*map(_task, PROBLEMS), Task(EDGES, LabelledEdges(), checks.edges, title="Every edge", category="tracing")]
