@@ -6,7 +6,7 @@ from .types.components import Components
 from .types.count import Count
 from .types.cycle import Cycle
 from .types.description import Description
-from .types.edges import Edges
+from .types.edges import Edges, LabelledEdges
 from .types.max_degree import MaxDegree
 from .types.names import Names, Nodes, Relations
 from .types.paths import Paths
@@ -23,6 +23,7 @@ __all__ = [
     "Cycle",
     "Description",
     "Edges",
+    "LabelledEdges",
     "MaxDegree",
     "Names",
     "Nodes",

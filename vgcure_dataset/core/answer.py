@@ -59,6 +59,10 @@ class AnswerType(ABC, Generic[T]):
         This may look at the row's question and graph, but never at its answer.
         """
 
+    def shield(self, reply: str, row: Row) -> str:
+        """The reply with its data disguised, so that none is taken for a speaker or a heading. ``read`` undoes this."""
+        return reply
+
     def is_plain(self, reply: str) -> bool:
         """Whether a reply scores the same for all rows with one gold answer, so that it need be read only once."""
         return False
@@ -78,6 +82,10 @@ class AnswerType(ABC, Generic[T]):
     def describe(self, parsed: T) -> object:
         """An answer as a failure card shows it."""
         return parsed
+
+    def differences(self, parsed: T, gold: T, row: Row) -> Mapping[str, Sequence[str]]:
+        """How a long answer differs from the gold, under headings. A failure card shows these in place of the two."""
+        return {}
 
     def label(self, answer: str) -> str:
         """The part of a gold answer that a blind reply might repeat."""

@@ -30,13 +30,13 @@ DIGESTS = {
 }
 DIGESTS[3] = DIGESTS[2]  # it adds Mermaid, DOT and names with any spacing, which test_edges.py has
 DIGESTS[4] = {
-    "awkward_replies": "80c1f70e1faa",
+    "awkward_replies": "07681d2844e0",
     "doubtful_replies": "499febbe5bc3",
     "long_replies": "bb886f571aa7",
     "more_replies": "04f33aceb25c",
     "replies": "2719ed5f8c11",
     "revised_replies": "ad2549014e8a",
-    "varied_replies": "60e7e486c105",
+    "varied_replies": "98d759338129",
     "wordy_replies": "4f603c052034",
 }
 

@@ -39,6 +39,7 @@ def read_first_turn(kind: AnyAnswerType, reply: str, row: Row, cut_off: bool = F
     >>> read("count", "12\n\nQuestion: How many edges are there?\nAnswer: 17")
     12
     """
+    reply = kind.shield(reply, row)
     closing = CLOSES.search(reply)
     start = closing.end() if closing and not OPENS.search(reply, 0, closing.start()) else 0  # the prompt opened a block
     for turn in islice(_TURN.finditer(reply, start), MOST_TRIED):

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from ...core.namesakes import shown
 from ...core.row import Drawn, Row, drawn
 from .prose import plain, unstyled, without_asides
 
@@ -188,7 +189,8 @@ class Vocabulary:
 def _names_in(graph: Drawn | None) -> tuple[Names, Names]:
     if not graph:
         return (), ()
-    return tuple(graph["nodes"]), tuple(dict.fromkeys(relation for _, relation, _ in graph["edges"]))
+    nodes = tuple(dict.fromkeys(map(shown, graph["nodes"])))
+    return nodes, tuple(dict.fromkeys(relation for _, relation, _ in graph["edges"]))
 
 
 @lru_cache(maxsize=MOST_GRAPHS)

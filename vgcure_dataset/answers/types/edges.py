@@ -1,180 +1,173 @@
-"""Every edge of a graph."""
+"""Every edge of a graph, with or without the labels."""
 
-import json
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import combinations, pairwise, permutations
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, permutations
+from typing import ClassVar
 
-from ...core import Grade, Metric, Row, reasons
-from ...core.lists import read_paths, write_lists
+from ...core import AnswerType, Grade, Metric, Reading, Row, reasons
+from ...core.lists import read_paths
 from ...core.metric import mean_part, mean_score
+from ...core.namesakes import shown
 from ...core.row import drawn, is_directed
-from ..reading.diagrams import encoded_as_arrows
-from ..reading.json_fields import Field
-from ..reading.misread_names import with_misread_names
-from ..reading.prose import CUT, HYPOTHETICAL, NEGATED, assertions, cue, plain
-from ..reading.reader import ReadByRules, Reader
-from ..reading.route_candidates import STEP
-from ..reading.vocabulary import QUOTE_BY_A_NAME, TOKEN
-from .sets import distinct_walks, precision_and_recall, set_f1
+from ..alignment import Alignment, align
+from ..reading.documents import Edge
+from ..reading.spelling import key, likeness
+from ..reading.transcriptions import TranscriptionReader, shielded
+from ..reading.turns import read_first_turn
+from .sets import set_f1
 
-Pairs = list[list[str]]
+Rows = list[list[str]]  # each a source, a target and, in a labelled answer, a label
 
 WHOLE_GRAPH = Metric("whole_graph", "Whole graph", lambda score, row: (float(score.value == 1), 1))
-
-_PAIR = rf"[\[({{] ?{TOKEN} ?, ?{TOKEN} ?[\])}}]"  # [E1, E2] or (E1, E2)
-_CHAIN = rf"{TOKEN}(?:(?:{STEP}| to ){TOKEN})++"  # E1-E2, or E1 - E2 - E3
-_JOINED = r" ?(?::|→|->|[-–]| (?:is )?(?:connected|connects|joined|linked|adjacent) (?:to|with):?) ?"
-_ADJACENCY = rf"^(?:- )?({TOKEN}){_JOINED}[\[{{]?({TOKEN}(?:(?:,? and |, ?){TOKEN})*+)[\]}}]?[.,]?$"  # E1: E2, E3
-_LIST = rf"[\[{{] ?(?:(?:{_PAIR}|{_CHAIN})[ ,]*+)++[\]}}]"
-_GROUP = rf"[\[({{](?=[^\[\](){{}},]{{1,60}},)([^\[\](){{}}:{CUT}]{{1,120}})[\])}}]"  # a pair, whatever its names
-_GROUPS = re.compile(rf"{_GROUP}(?:[\s,\]-]{{1,6}}(?:and )?{_GROUP})*+")
-_WORD = r"\b(?!R\d)[A-Z]\w{0,30}\b"
-_BARE_LINE = re.compile(rf"(?m)^(?:{TOKEN}|{_WORD}|[^\w\n])++(?<!:)$")  # names and punctuation alone
-_SUMMING_UP = cue("final, complete, unique, distinct, duplicates, all (?:of )?(?:the )?edges, edge list, list of edges")
+NODE_F1 = mean_part("node_f1", "Node F1", "nodes")
+PARALLEL = " / "  # between the labels of edges with the same ends, which count as one
 
 
-def _pair_on_one_line(group: re.Match[str]) -> str:
-    """JSON is often printed with a line for each name."""
-    is_one_edge = group[0].count(",") == 1 or re.match(r'\{\s*"(?:source|from)"', group[0])
-    return " ".join(group[0].split()) if is_one_edge else group[0]
+@dataclass
+class Comparison:
+    """The edges of a reply and of a picture, by what became of them."""
+
+    right: list[Edge] = field(default_factory=list)
+    missing: list[Edge] = field(default_factory=list)
+    extra: list[Edge] = field(default_factory=list)
 
 
-def _in_one_notation(text: str) -> str:
-    """Objects as pairs, arrows without their labels, and a list over several lines on one."""
-    text = re.sub(r"[\[{][^\[\]{}\n]{0,200}+\n[^\[\]{}]{0,400}+[\]}]", _pair_on_one_line, text)
-    text = re.sub(r'\{ ?"(?:source|from)": ?([^,{}]++), ?"(?:target|to)": ?([^,{}]++)[^{}]*+\}', r"[\1, \2]", text)
-    text = re.sub(r"-{1,2}[\[(][^\[\]()\n]{1,80}[\])]-", "-", text)  # A -[owns]-> B
-    return re.sub(r"(?<=[\[,])\n(?=[\[(])|\n(?=\])", " ", text)
+def _is_same_label(given: str, wanted: str) -> bool:
+    def parts(label: str) -> list[str]:
+        return sorted({re.sub(r"^(-?\d+)\.0+$", r"\1", key(part)) for part in label.split(PARALLEL)})
+
+    if not wanted:
+        return key(given) in ("", "none", "null", "n/a", "-", "nolabel", "(none)")
+    return given == wanted or parts(given) == parts(wanted) or likeness(given, wanted) > 0
 
 
-def _with_arrows_to_the_right(text: str) -> str:
-    """An arrow with two heads is an edge each way. Both ends stay in place, as a chain may go on from either."""
-    text = re.sub(rf"({TOKEN}) ?(?:<-{{1,2}}>|↔) ?(?=({TOKEN}))", r"\1 → \2 → \1 → ", text)
-    return re.sub(rf"({TOKEN}) ?(?:<-+|←) ?(?=({TOKEN}))", r"\1 | \2 → \1 | ", text)
+def _by_ends(edges: Iterable[Edge], directed: bool) -> dict[tuple[str, str], list[str]]:
+    labels = defaultdict(list)
+    for source, target, label in edges:
+        labels[(source, target) if directed or source < target else (target, source)].append(label)
+    return labels
 
 
-class EdgeReader(Reader[Pairs]):
-    """The distinct pairs that a reply joins, each in the order in which it first gives them."""
-
-    lists_names = True
-
-    def exact(self, reply: str) -> Pairs | None:
-        """Names of the user's own may look like anything, even an arrow, so these are not left to the rules."""
-        if self.vocabulary.numbered:
-            return None
-        try:
-            pairs = read_paths(reply)
-            is_known = all(len(pair) == 2 and all(map(self.vocabulary.knows, pair)) for pair in pairs)
-        except (ValueError, TypeError, RecursionError):
-            return None
-        is_exact = is_known and reply in (write_lists(pairs), json.dumps(pairs, ensure_ascii=False))
-        return self._distinct(pairs) if is_exact else None
-
-    def prepare(self, text: str) -> str:
-        text = _in_one_notation(plain(encoded_as_arrows(text, self.vocabulary)))
-        if not self.vocabulary.numbered:
-            text = with_misread_names(text, self.vocabulary)
-        text = _with_arrows_to_the_right(re.sub(QUOTE_BY_A_NAME, "", text))
-        return _BARE_LINE.sub(self._words_as_names, _GROUPS.sub(self._items_as_names, text))
-
-    def _items_as_names(self, groups: re.Match[str]) -> str:
-        """Among pairs that have a known name, an invented name is a name too, and a longer list is a chain."""
-
-        def pairs(group: re.Match[str]) -> str:
-            names = [self.vocabulary.token(name) for name in self.vocabulary.items(group[1])]
-            return ", ".join(f"[{a}, {b}]" for a, b in pairwise(names)) or group[0]
-
-        has_a_pair = re.search(rf"[\[({{] ?(?:{TOKEN} ?, ?(?:{TOKEN}|\w+)|\w+, ?{TOKEN}) ?[\])}}]", groups[0])
-        return re.sub(_GROUP, pairs, groups[0]) if has_a_pair else groups[0]
-
-    def _words_as_names(self, line: re.Match[str]) -> str:
-        """In a line with no prose, such as "E1-E2, E2-Foo", a word with a capital is an invented name."""
-        label, start, edges = line[0].partition("".join(re.findall(TOKEN, line[0])[:1]) or "\n")
-        return label + start + re.sub(_WORD, lambda word: self.vocabulary.token(word[0]), edges)
-
-    def may_hold_the_answer(self, field: Field) -> bool:
-        return bool(re.fullmatch(r"(?:all )?(?:edge|link|connection|pair)s?(?: list)?", field.key))
-
-    def _ends(self, line: str) -> Iterator[tuple[str, str]]:
-        if adjacency := re.match(_ADJACENCY, line):
-            yield from ((adjacency[1], other) for other in re.findall(TOKEN, adjacency[2]))
-            return
-        for match in re.finditer(rf"{_PAIR}|{_CHAIN}", line):
-            yield from pairwise(re.findall(TOKEN, match[0]))
-
-    def _distinct(self, pairs: Iterable[list[str]]) -> Pairs | None:
-        distinct: dict[Hashable, list[str]] = {}
-        directed = is_directed(self.row)
-        for ends in pairs:
-            distinct.setdefault(tuple(ends) if directed else frozenset(ends), ends)
-        return list(distinct.values()) or None
-
-    def _pairs(self, lines: Sequence[str]) -> Pairs | None:
-        return self._distinct(list(map(self.vocabulary.decode, ends)) for line in lines for ends in self._ends(line))
-
-    def leading_list(self, text: str) -> Pairs | None:
-        """An opening list of pairs, if no other such list follows.
-
-        >>> read("edges", "[[E1, E2], [E2, E5]]")
-        [['E1', 'E2'], ['E2', 'E5']]
-        """
-        lists = list(re.finditer(_LIST, text))
-        goes_on = re.search(rf",\s*{CUT}|\]\][\s,]*+(?:and )?{_PAIR}", text)
-        return self._pairs([lists[0][0]]) if len(lists) == 1 and lists[0].start() == 0 and not goes_on else None
-
-    def closing_list(self, text: str) -> Pairs | None:
-        r"""A list of pairs after the working, if the reply names no node after it.
-
-        >>> read("edges", "E1 - E3 is only a crossing.\nThe edges are [(E1, E2), (E2, E5)].")
-        [['E1', 'E2'], ['E2', 'E5']]
-        """
-        lists = list(re.finditer(_LIST, text))
-        is_one_for_each_node = len(lists) > 2 and len(lists[-1][0]) < max(len(found[0]) for found in lists)
-        if not lists or is_one_for_each_node or re.search(TOKEN, text[lists[-1].end() :]):
-            return None
-        lead_up = text[: lists[-1].start()].rpartition("\n")[2]
-        return None if re.search(TOKEN, lead_up) else self._pairs([lists[-1][0]])
-
-    def stated_edges(self, text: str) -> Pairs | None:
-        r"""Every edge that is stated, after any words that start to sum up.
-
-        >>> read("edges", "E1: E2, E5\nE2 - E5")
-        [['E1', 'E2'], ['E1', 'E5'], ['E2', 'E5']]
-        """
-        lines = [line for line in assertions(text) if not NEGATED.search(line) and not HYPOTHETICAL.search(line)]
-        starts = [at for at, line in enumerate(lines) if _SUMMING_UP.search(line) and ":" in line]
-        return next(filter(None, (self._pairs(lines[at:]) for at in [*starts[-1:], 0])), None)
-
-    opening_rules = (leading_list,)
-    statement_rules = (closing_list, stated_edges)
+def compare(aligned: Alignment, directed: bool) -> Comparison:
+    """Several edges of the picture have the same ends only if the reply could not tell namesakes apart."""
+    given, wanted, found = _by_ends(aligned.given, directed), _by_ends(aligned.wanted, directed), Comparison()
+    for ends in wanted | given:
+        own, labels = given.get(ends, []), wanted.get(ends, [])
+        if not labels and ends[0] == ends[1]:
+            continue
+        if len(own) > 1 >= len(labels):
+            own = [PARALLEL.join(filter(None, dict.fromkeys(own)))]
+        unused = list(own)
+        for label in labels:
+            same = next((text for text in unused if _is_same_label(text, label)), None)
+            (found.missing if same is None else found.right).append(Edge(*ends, label))
+            if same is not None:
+                unused.remove(same)
+        repeats = {text for text in unused if own.count(text) > unused.count(text)} if len(labels) > 1 else set()
+        is_short = any(edge[:2] == ends for edge in found.missing[-1:])
+        found.extra += [Edge(*ends, text) for text in dict.fromkeys(unused) if is_short or text not in repeats]
+    return found
 
 
-class Edges(ReadByRules[Pairs]):
+class Edges(AnswerType[Rows]):
     """A list of pairs of nodes, with credit for each that is right. Only an undirected edge may be turned round."""
 
     name = "edges"
-    reader = EdgeReader
+    labelled: ClassVar[bool] = False
     metrics = (
         mean_score("edge_f1", "F1"),
         mean_part("precision", "Precision", "precision"),
         mean_part("recall", "Recall", "recall"),
     )
 
-    def gold(self, row: Row) -> Pairs:
-        return read_paths(row["answer"])
+    def _rows(self, edges: Iterable[Edge]) -> Rows:
+        return [list(edge[: 2 + self.labelled]) for edge in edges]
 
-    def grade(self, parsed: Pairs | None, gold: Pairs, row: Row) -> Grade:
-        given, wanted = (distinct_walks(pairs, is_directed(row)) for pairs in (parsed or [], gold))
-        return Grade(set_f1(given, wanted), precision_and_recall(given, wanted))
+    def gold(self, row: Row) -> Rows:
+        """The answer gives namesakes as the picture shows them, so only the graph can say which is which."""
+        graph = drawn(row)
+        if graph and any(name != shown(name) for name in graph["nodes"]):
+            return self._rows(Edge(source, target, label) for source, label, target in graph["edges"])
+        return self._rows(Edge(*cells) for cells in read_paths(row["answer"]))
 
-    def explain(self, parsed: Pairs, gold: Pairs, row: Row) -> str:
-        given, wanted = (distinct_walks(pairs, is_directed(row)) for pairs in (parsed, gold))
-        unknown = reasons.unknown_name((name for pair in parsed for name in pair), drawn(row))
-        if not unknown and any(pair[::-1] in wanted for pair in given - wanted):
+    def shield(self, reply: str, row: Row) -> str:
+        return shielded(reply, row)
+
+    def read(self, reply: str, row: Row, cut_off: bool = False) -> Reading[Rows] | None:
+        found = TranscriptionReader(row, self.labelled).read(reply, cut_off)
+        return found and Reading(self._rows(found.answer), found.rule, found.from_prose)
+
+    def aligned(self, parsed: Rows, gold: Rows, row: Row) -> Alignment:
+        given, wanted = ([Edge(*cells) for cells in rows] for rows in (parsed, gold))
+        graph = drawn(row)
+        nodes = dict.fromkeys([*(graph["nodes"] if graph else ()), *(name for edge in wanted for name in edge[:2])])
+        return align(given, wanted, list(nodes), is_directed(row))
+
+    def grade(self, parsed: Rows | None, gold: Rows, row: Row) -> Grade:
+        aligned = self.aligned(parsed or [], gold, row)
+        found = compare(aligned, is_directed(row))
+        right, given, wanted = (len(found.right) + len(others) for others in ([], found.extra, found.missing))
+        ours, theirs = ({name for edge in edges for name in edge[:2]} for edges in (aligned.given, aligned.wanted))
+        nodes = set_f1({aligned.slips.get(name, name) for name in ours}, theirs)
+        parts = {"precision": right / max(1, given), "recall": right / max(1, wanted), "nodes": nodes}
+        return Grade(2 * right / (given + wanted) if given + wanted else 1.0, parts)
+
+    def explain(self, parsed: Rows, gold: Rows, row: Row) -> str:
+        aligned = self.aligned(parsed, gold, row)
+        found, graph = compare(aligned, is_directed(row)), drawn(row)
+        known = {shown(name) for name in graph["nodes"]} if graph else None
+        if known and any(shown(name) not in known for edge in found.extra for name in edge[:2]):
+            return reasons.NOT_SHOWN
+        wanted = _by_ends(aligned.wanted, is_directed(row))
+        if any(edge[1::-1] in wanted and edge[:2] not in wanted for edge in found.extra):
             return reasons.REVERSED
-        return unknown or (reasons.NO_SUCH_EDGE if given - wanted else reasons.INCOMPLETE)
+        if any(edge[:2] not in wanted for edge in found.extra):
+            return reasons.NO_SUCH_EDGE
+        return reasons.WRONG_LABEL if found.extra else reasons.INCOMPLETE
 
-    def everything(self, row: Row) -> Pairs | None:
+    def differences(self, parsed: Rows, gold: Rows, row: Row) -> Mapping[str, Sequence[str]]:
+        aligned, directed = self.aligned(parsed, gold, row), is_directed(row)
+        found = compare(aligned, directed)
+
+        def written(edge: Edge) -> str:
+            return f"{edge.source} {'→' if directed else '–'} {edge.target}{f' [{edge.label}]' if edge.label else ''}"
+
+        extra = _by_ends(found.extra, directed=True)
+        lists: dict[str, list[str]] = {"Missing": [], "Extra": [], "Reversed": [], "Wrong label": []}
+        for edge in found.missing:
+            if labels := extra.get((edge.source, edge.target)):
+                lists["Wrong label"].append(f"{written(edge)}, given as [{labels.pop()}]")
+            elif labels := extra.get((edge.target, edge.source)):
+                labels.pop()
+                lists["Reversed"].append(f"{written(edge)}, given the other way")
+            else:
+                lists["Missing"].append(written(edge))
+        lists["Extra"] = [written(Edge(*ends, label)) for ends, labels in extra.items() for label in labels]
+        lists["Misspelt"] = [f"{name}, given as {slip}" for name, slip in aligned.slips.items()]
+        return {heading: lines for heading, lines in lists.items() if lines}
+
+    def everything(self, row: Row) -> Rows | None:
         graph, pairs = drawn(row), permutations if is_directed(row) else combinations
-        return list(map(list, pairs(graph["nodes"], 2))) if graph else None
+        return self._rows(Edge(*pair) for pair in pairs(graph["nodes"], 2)) if graph else None
+
+
+class LabelledEdges(Edges):
+    """A list of ``[source, target, label]``. An edge is right only with its label, or with none if it has none."""
+
+    name = "labelled_edges"
+    labelled = True
+
+
+def stated_edges(reply: str, row: Row, cut_off: bool = False) -> list[Edge]:
+    """The (source, target, label) edges that a reply states, in the names of the row's graph. Its answer is not used.
+
+    >>> stated_edges("E1 -> E2 (weight 4)\\ne2 -> e3: 1", {"directed": True})
+    [Edge(source='E1', target='E2', label='4'), Edge(source='E2', target='E3', label='1')]
+    """
+    kind, graph = LabelledEdges(), drawn(row)
+    reading = read_first_turn(kind, reply, row, cut_off)
+    wanted = [[source, target, label] for source, label, target in graph["edges"]] if graph else []
+    return kind.aligned(reading.answer, wanted, row).given if reading else []

@@ -1,12 +1,14 @@
 """From a networkx graph to an edge list: which attributes are names and relations, and which way edges run."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import networkx as nx
 
+from ...core.namesakes import numbered
 from ...core.support.errors import VGCureError
 from ..edge_list import EdgeList, RawEdge
 from . import headings
@@ -16,7 +18,9 @@ from .hints import Hints
 HEADS = "vgcure:heads"
 LEFT_OUT = "vgcure:left out"  # and the graph a list of what they did not read
 BLANK = "vgcure:blank"  # and a list of the nodes that show no text
+DRAWN = "vgcure:drawn"  # and whether its format says what is drawn, so that no attribute but "label" is
 MULTIKEY = "multikey"  # what --columns calls a multigraph's keys
+_SHOWN = ("label", "name", "text", "title")  # the attributes that may hold a node's text
 _NESTED = ("properties", "attributes", "data")
 
 
@@ -24,31 +28,44 @@ def _text(value: object) -> str:
     return " ".join(str(value).split("\n")).strip()
 
 
-def _texts(data: Mapping[Any, Any]) -> dict[str, str]:
+def texts_of(data: Mapping[Any, Any]) -> dict[str, str]:
     """The attributes that have a value, and any that are nested under a key such as "properties"."""
     nested = {key: value for name in _NESTED if isinstance(data.get(name), dict) for key, value in data[name].items()}
     given = {key: value for key, value in (nested | dict(data)).items() if value is not None and key != HEADS}
     return {str(key): text for key, value in given.items() if not isinstance(value, dict) and (text := _text(value))}
 
 
-def _names(graph: nx.Graph, title: str) -> tuple[dict[Hashable, str], str, str]:
-    """The nodes' names, where those came from, and any label that two nodes have.
+def _label_key(data: Mapping[Any, Any], keys: Sequence[str]) -> tuple[str, str | None]:
+    """The first of the keys that a node has text under, and the text. It is empty if the node's label is blank."""
+    texts = {key.lower(): text for key, text in texts_of(data).items()}
+    nested = [key for name in _NESTED if isinstance(data.get(name), dict) for key in data[name]]
+    is_blank = any(str(key).lower() in keys for key in (*data, *nested))
+    return next(((key, texts[key]) for key in keys if key in texts), ("", "" if is_blank else None))
 
-    Nodes go by their ``label`` or ``name`` if those tell them all apart, else by their ids.
+
+def label_of(node: Mapping[Any, Any]) -> str | None:
+    """The text that a node shows, or None if it shows its id."""
+    return _label_key(node, _SHOWN)[1] if node else None
+
+
+def _names(graph: nx.Graph, title: str, hints: Hints) -> tuple[dict[Hashable, str], str]:
+    """The nodes' names, and where those came from.
+
+    Nodes go by their ``label`` or ``name``. If those repeat they are numbered for a picture, and else go by their ids.
     """
     names, used = {}, set()
     for node, data in graph.nodes(data=True):
-        texts = {key.lower(): text for key, text in _texts(data).items()}
-        key = next((key for key in ("label", "name") if key in texts), "")
-        names[node] = texts[key] if key else _text(node)
+        key, label = _label_key(data, _SHOWN if hints.of_a_picture else _SHOWN[:2])
+        names[node] = label or _text(node)
         used.add(key or "id")
     how = " or ".join(sorted(used, reverse=True))
-    repeated = next((name for name, count in Counter(names.values()).items() if count > 1), "")
-    if repeated:
+    if hints.of_a_picture:
+        names = dict(zip(names, numbered(list(names.values())), strict=True))
+    elif len(set(names.values())) < len(names):
         names, how = {node: _text(node) for node in graph}, "id, as their labels repeat"
     if len(set(names.values())) < len(names) or "" in names.values():
         raise VGCureError(f"{title} has nodes whose ids are empty or read alike; give each a distinct name.")
-    return names, how, repeated
+    return names, how
 
 
 def _relation_keys(edges: Sequence[Mapping[str, str]], title: str, hints: Hints) -> tuple[list[str], list[str]]:
@@ -71,6 +88,27 @@ def _relation_keys(edges: Sequence[Mapping[str, str]], title: str, hints: Hints)
     if not keys:
         unused = [key for key in others if headings.could_be_a_relation(key, values[key])]
         hints.allow_made_up_relations(title, unused, "source", "target")
+    return keys, others
+
+
+def _shown_keys(
+    graph: nx.Graph, edges: Sequence[Mapping[str, str]], title: str, hints: Hints
+) -> tuple[list[str], list[str]]:
+    """As ``_relation_keys``, for a picture. Only a label is surely in it, and other text needs the user's word."""
+    present = list(dict.fromkeys(key for edge in edges for key in edge))
+    wanted = hints.named.relation.lower() if hints.named else "label"
+    if graph.graph.get(DRAWN) and wanted not in map(str.lower, present):
+        wanted = "label"
+    keys = [key for key in present if key.lower() == wanted]
+    others = [key for key in present if key not in keys]
+    is_blank = any(str(key).lower() == wanted for _, _, data in graph.edges(data=True) for key in data)
+    texts = [key for key in others if headings.could_be_a_relation(key, (edge.get(key, "") for edge in edges))]
+    if wanted and texts and not (keys or is_blank or graph.graph.get(DRAWN)):
+        likeliest = sorted(texts, key=lambda key: not re.search(r"(?i)rel|text|cond", key))[0]
+        raise VGCureError(
+            f"The edges of {title} have no {wanted}, and have text under {', '.join(texts)}; give --columns "
+            f"'source,{likeliest},target' with the one that the picture shows, or --columns 'source,target' if none."
+        )
     return keys, others
 
 
@@ -97,14 +135,17 @@ def are_relations(keys: Sequence[object]) -> bool:
 
 
 def from_networkx(graph: nx.Graph, title: str, hints: Hints) -> EdgeList:
-    names, named_by, repeated = _names(graph, title)
+    names, named_by = _names(graph, title, hints)
     drawn = list(graph.edges(data=True))
-    attributes = [_texts(data) for _, _, data in drawn]
+    attributes = [texts_of(data) for _, _, data in drawn]
     if graph.is_multigraph():
         names_of_edges = [key for _, _, key in graph.edges(keys=True)]
         if are_relations(names_of_edges):
             attributes = [texts | {MULTIKEY: key} for texts, key in zip(attributes, names_of_edges, strict=True)]
-    keys, unused = _relation_keys(attributes, title, hints)
+    if hints.of_a_picture:
+        keys, unused = _shown_keys(graph, attributes, title, hints)
+    else:
+        keys, unused = _relation_keys(attributes, title, hints)
     heads = [data.get(HEADS, (False, graph.is_directed())) for _, _, data in drawn]
     has_arrows = set(map(any, heads)) or {graph.is_directed()}
     if len(has_arrows) > 1:
@@ -123,6 +164,6 @@ def from_networkx(graph: nx.Graph, title: str, hints: Hints) -> EdgeList:
     taken = [f"names: {named_by}", f"relation: {'attribute ' + ' or '.join(keys) if keys else 'none'}"]
     left_out = [f"attribute {key}" for key in unused] + graph.graph.get(LEFT_OUT, [])
     listed = EdgeList.of(title, directed, edges(), names.values())
-    unlike = [f"the node {node}, which shows no text" for node in graph.graph.get(BLANK, ())]
-    unlike += [f"two nodes with the label {repeated!r}"] if repeated else []
-    return replace(listed, taken=taken, left_out=left_out, unlike_its_drawing=next(iter(unlike), ""))
+    blank = [*graph.graph.get(BLANK, ()), *(node for node, data in graph.nodes(data=True) if label_of(data) == "")]
+    unlike = f"the node {blank[0]}, which shows no text" if blank else ""
+    return replace(listed, taken=taken, left_out=left_out, unlike_its_drawing=unlike)

@@ -16,6 +16,7 @@ from .dot import read_dot
 from .edge_tables import read_table
 from .hints import Hints
 from .json_graphs import read_json
+from .mermaid import read_mermaid
 from .networkx_formats import read_gml, read_networkx_list, read_pajek, read_xml
 
 GraphInput: TypeAlias = str | Path | nx.Graph
@@ -31,6 +32,8 @@ _DOCUMENTS = {
     ".gml": ("GML", read_gml),
     ".dot": ("DOT", read_dot),
     ".gv": ("DOT", read_dot),
+    ".mmd": ("Mermaid", read_mermaid),
+    ".mermaid": ("Mermaid", read_mermaid),
     ".net": ("Pajek", read_pajek),
     ".paj": ("Pajek", read_pajek),
     ".json": ("JSON", read_json),
@@ -40,7 +43,6 @@ SUFFIXES = (*TABLE_SUFFIXES, *_DOCUMENTS)  # of the files that are read, besides
 _TO_CSV = "convert it to a CSV of source,relation,target"
 _NOT_READ = {  # by their suffixes: what they are, and how to convert them
     ".nt .nq .ttl .trig .n3 .rdf .owl .jsonld": ("RDF (N-Triples, Turtle or the like)", f"{_TO_CSV}, as with rdflib"),
-    ".mmd .mermaid": ("a Mermaid diagram", "convert it to an edge list or DOT"),
     ".xlsx .xlsm .xls .ods .numbers": ("a workbook", "save it as CSV"),
     ".zip .tar .tgz .bz2 .xz .7z .zst .rar": ("an archive", "unpack it, and give the graph in it"),
     ".parquet .feather .arrow": ("a binary table", f"{_TO_CSV}, as with pandas"),
@@ -56,7 +58,6 @@ _NOT_READ = {  # by their suffixes: what they are, and how to convert them
 _BY_CONTENT = {  # for such a file under the suffix of one that is read
     r"\A\{.*\}\n\{": ".jsonl",
     r"\A%%MatrixMarket": ".mtx",
-    r"\A\s*(?:graph|flowchart) (?:LR|RL|TB|TD|BT)\b(?!\s*\{)": ".mmd",
     r"(?m)\A(?:#.*\n)*(?:@prefix |<\S+> <\S+> .* \.$)": ".nt",
 }
 
@@ -97,6 +98,8 @@ def read_graph(path: Path, hints: Hints) -> EdgeList:
         raise VGCureError(f"The encoding of {path} is not known; {remedy}.")
     if other := next((kind for start, kind in _BY_CONTENT.items() if re.match(start, text[:5000])), None):
         raise _not_read(path, other)
+    if re.match(r"\s*(?:graph|flowchart) (?:LR|RL|TB|TD|BT)\b(?!\s*\{)", text[:5000]):
+        suffix = ".mmd"
     if suffix in _DOCUMENTS:
         graph = _read_document(text, path, *_DOCUMENTS[suffix], hints)
     elif re.match(r"(?:#.*\n)*[^\s,;]+\s[^\s,;]+\s\{(?:'.*)?\}$", text[:5000], re.M):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ...core.recipe import Flag, Options
 from ...core.support.errors import VGCureError
@@ -33,6 +33,8 @@ class Hints(Options):
     ).default(None)
     encoding: str | None = Flag("The text encoding of your files, such as cp1251.", metavar="NAME").default(None)
     keep_names: bool = Flag("Draw your graphs' own names, in place of E1 and R1.", bool, "--keep-names").default(False)
+
+    of_a_picture: ClassVar[bool] = False  # whether the files say what pictures show, and are not for us to draw
 
     @property
     def named(self) -> Named | None:
