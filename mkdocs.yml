@@ -32,6 +32,7 @@ nav:
       - Gallery of tasks: reference/gallery.md
       - reference/ladder.md
       - reference/twins.md
+      - reference/algorithms.md
       - reference/real-pictures.md
       - reference/vna-vkgqa.md
       - Commands: reference/commands.md

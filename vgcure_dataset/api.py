@@ -125,7 +125,7 @@ def problems(
     Args:
         tasks: Tasks, configs, groups or suites that have a training split, in a list or joined by commas.
         seed: The same seed gives the same rows in the same order.
-        levels: The ladder's rungs or the primer's steps. The default is all of them.
+        levels: The ladder's rungs, the primer's steps or the sizes of algorithms. The default is all of them.
         prompt: ``direct``, or ``reason``, which asks for reasoning and then a last line with the answer.
         chat: Whether ``prompt`` is a list of chat messages, with the answer as ``completion``, as TRL takes them.
         **options: The suites' own options, as for ``build``. VGCure's structures are the synthetic ones by default.

@@ -42,8 +42,8 @@ def build(
     suites: Annotated[
         list[str] | None,
         Argument(
-            help="Any of vgcure (the default), ladder, twins, mcdgraph, vna and vkgqa, or all for those six; also "
-            "sketches, or a suite that another package adds."
+            help="Any of vgcure (the default), ladder, twins, primer, algorithms, mcdgraph, vna and vkgqa, or all for "
+            "those eight; also sketches, or a suite that another package adds."
         ),
     ] = None,
     out: Out = Path("vgcure"),
@@ -52,7 +52,8 @@ def build(
         int | None,
         Option(
             help="The size of the build. It counts graphs for each structure and direction (vgcure), pictures for each "
-            "rung (ladder), pairs for each config (twins), graphs for each task, or samples of a large --from file."
+            "rung (ladder), pairs for each config (twins), pictures for each problem and size (algorithms), "
+            "graphs for each task, or samples of a large --from file."
         ),
     ] = None,
     split: Annotated[

@@ -53,7 +53,7 @@ def split_of(replies, dataset):
 
 @pytest.mark.parametrize(("model", "cause"), [(poor_eyes, "saw wrongly"), (poor_reasoning, "reasoned wrongly")])
 def test_wrong_answers_are_put_down_to_their_true_cause(algorithms, rows, model, cause):
-    scored = results({"run": {row["id"]: model(row) for row in rows}}, algorithms).rows()
+    scored = results({"run": {row["id"]: model(row) for row in rows}}, algorithms).rows
     wrong = scored[(scored["task"] != "edges") & (scored["score"] < 1)]
     assert len(wrong) > 15 and Counter(wrong["cause"]) == {cause: len(wrong)}
     assert scored["cause"].count() == len(wrong)

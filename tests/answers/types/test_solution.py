@@ -97,4 +97,4 @@ def test_a_cycle_may_start_anywhere_and_be_closed_but_must_follow_the_arrows():
 @pytest.mark.parametrize("column", ["task", "graph"])
 def test_a_row_that_cannot_be_graded_is_refused(column):
     with pytest.raises(VGCureError, match="keep the row's columns"):
-        score(row_of("shortest_path") | {column: ""}, "[E1, E2, E4]")
+        score(row_of("shortest_path") | {column: None}, "[E1, E2, E4]")

@@ -10,6 +10,7 @@ from ...core import Row, registry
 from ...core.geometry import Geometry
 from ...core.row import config_of
 from ...core.support.seeds import seeded
+from ..results.causes import cause_of_each
 from ..results.failures import Failures, reason
 from ..results.scored_run import Scored, ScoredRun
 from . import marks
@@ -32,6 +33,7 @@ class Card(NamedTuple):
     reason: str | None
     picture: bytes | None = None
     pens: Sequence[marks.Pen] = ()  # that the picture is marked with
+    cause: str | None = None  # such as seeing wrongly, where a transcription can tell
 
 
 def stored_rows(runs: Iterable[ScoredRun], ids: set[str]) -> dict[str, Row]:
@@ -68,7 +70,8 @@ def _card(run: ScoredRun, item: Scored, stored: Mapping[str, Row], twin: Scored 
 
 def cards_of(run: ScoredRun, items: Sequence[Scored]) -> list[Card]:
     stored = stored_rows([run], {item.row["id"] for item in items})
-    return [_card(run, item, stored) for item in items]
+    causes = cause_of_each(run)
+    return [_card(run, item, stored)._replace(cause=causes.get(id(item))) for item in items]
 
 
 def _edges(item: Scored) -> int:

@@ -15,18 +15,24 @@ from .route_candidates import STEP, TRYING, Walk, is_rejected, walks_in
 from .route_reader import RouteAnswer, RouteReader
 from .vocabulary import TOKEN
 
+_NEXT = r"(?:,? ?(?:and |then )?|\n- )"  # between two names of a list
 _UNIT = (  # one walk, or a list of them
     rf"\[(?:[^\[\]{CUT}]|\[[^\[\]{CUT}]*+\])*+\]|\([^(){CUT}a-z]*{TOKEN}[^(){CUT}a-z]*\)"
-    rf"|{TOKEN}(?:{STEP}{TOKEN})++|{TOKEN}(?:,? ?(?:and |then )?{TOKEN})++"
+    rf"|{TOKEN}(?:{STEP}{TOKEN})++|{TOKEN}(?:{_NEXT}{TOKEN})++"
 )
 _RUN = re.compile(rf"(?:{_UNIT})(?:[ ,\n]{{0,3}}(?:- |and |or )?(?:{_UNIT}))*+")
 _LEAD = re.compile(r"(?:yes\W{1,3})?(?:- |[\w ]{1,40}?(?: ?[:=]| is| are):?\s(?:- )?)?[(\"']??", re.I)
-_GOES_ON = re.compile(rf"[\s,>→-]*+(?:and |or )?(?:[\[(][^\])]*+)?(?:e\d*)?{CUT}|,? ?(?:\.\.\.|…|or\b|→|->)", re.I)
+_GOES_ON = re.compile(rf"[\s,>→-]*+(?:and |or )?(?:[\[(][^\]){CUT}]*+)?(?:e\d*)?{CUT}|,? ?(?:\.\.\.|…|or\b|→|->)", re.I)
 _ANNOUNCED = re.compile(
     r"\b(?:path|route|cycle|order(?:ing)?|sort|matching|pairs|solution)\b.*(?:\bis|\bare|:) ?$", re.I
 )
 _NONE = re.compile(r"\bno (?:such |valid )?(?:hamilton\w* path|topological order\w*|solution|matching)\b", re.I)
 _WEIGHT = r"[(\[]?\d{1,4}[)\]]?"
+
+
+def _unbulleted(run: str) -> str:
+    """Items that are whole walks or pairs must not run together, as items that are single names do."""
+    return run if re.fullmatch(rf"{TOKEN}(?:\n- {TOKEN})+", run) else run.replace("\n- ", "; ")
 
 
 def _chained(walks: list[Walk]) -> list[Walk]:
@@ -54,8 +60,10 @@ class SolutionReader(RouteReader):
     def _walks(self, run: str) -> list[Walk]:
         if self.pairs and " or " in run:
             raise Undecided
-        walks = walks_in(re.sub(rf"(?<={TOKEN}),? ?(?:and |then )?(?={TOKEN})", ", ", run), self.vocabulary)
-        return walks if self.pairs else _chained(walks)
+        walks = walks_in(re.sub(rf"(?<={TOKEN}){_NEXT}(?={TOKEN})", ", ", _unbulleted(run)), self.vocabulary)
+        if not self.pairs:
+            return _chained(walks)
+        return [pair for at, pair in enumerate(walks) if pair not in walks[:at] and pair[::-1] not in walks[:at]]
 
     def may_hold_the_answer(self, field: Field) -> bool:
         return bool(re.search(r"(?:path|cycle|order|matching|pairs|solution)$", field.key))
@@ -79,18 +87,34 @@ class SolutionReader(RouteReader):
     def _denies(self, sentence: str) -> bool:
         return bool(_NONE.search(sentence)) or super()._denies(sentence)
 
-    def leading_solution(self, text: str) -> RouteAnswer | None:
-        """A solution that opens the text.
-
-        >>> read("solution", "Answer: E3 -> E1 -> E7 (total weight 12)")
-        [['E3', 'E1', 'E7']]
-        """
+    def _opening(self, text: str) -> re.Match[str] | None:
+        """The whole solution that the text opens with, after any few words that introduce it."""
         lead = _LEAD.match(text)
         run = _RUN.match(text, lead.end() if lead else 0)
         if not run or is_rejected(text[: run.start()]) or TRYING.search(text, 0, run.start()):
             return None
-        is_working = run.start() > len("Yes. ") and (CUT in text or _RUN.search(text, run.end()))
-        return None if is_working or _GOES_ON.match(text, run.end()) else self._walks(run[0]) or None
+        is_closed = run[0].endswith("]]" if self.pairs else "]") and text[run.end() :] == CUT
+        return run if is_closed or not _GOES_ON.match(text, run.end()) else None
+
+    def declared(self, text: str) -> RouteAnswer | None:
+        """A declared solution may be followed by a check of it.
+
+        >>> read("solution", "Answer: E3 -> E1 -> E7, as E3 - E1 is 5 and E1 - E7 is 2")
+        [['E3', 'E1', 'E7']]
+        """
+        run = self._opening(self.prepare(text))
+        return (self._walks(run[0]) if run else None) or super().declared(text)
+
+    def leading_solution(self, text: str) -> RouteAnswer | None:
+        """A solution that opens the text, if no other follows. Working often opens with an edge.
+
+        >>> read("solution", "E3 -> E1 -> E7 (total weight 12)")
+        [['E3', 'E1', 'E7']]
+        """
+        run = self._opening(text)
+        if not run or _RUN.search(text, run.end()) or (CUT in text and not run[0].startswith("[")):
+            return None
+        return self._walks(run[0]) or None
 
     def announced_solution(self, text: str) -> RouteAnswer | None:
         """The last that is introduced as the solution.

@@ -14,6 +14,7 @@ Pair = tuple[int, int]
 class Draft(NamedTuple):
     edges: dict[Pair, int]  # each with its weight, or 0 if it has none
     asked: tuple[int, ...] = ()
+    tie_breaks: int = 6  # random orders of the nodes under which each shortcut must fail, besides that of their names
     is_easy: bool = False  # whether no graph of its kind can defeat the shortcuts that go by degree
 
     @property
@@ -94,21 +95,24 @@ def matching(size: int, rng: Random, number: int) -> Draft:
     """A chain of pairs, with edges that no maximum matching can use: from an even node to an earlier odd one.
 
     One more node of each side competes for each end of the chain, so the size of a side is not the answer. But in a
-    small graph those two give the pairs away, so only one small graph in three has them. Both ends of one useless edge
-    get no other, which makes it look like the safest to take.
+    small graph those two give the pairs away, so only one small graph in three has them. In a larger graph, both ends
+    of one useless edge get no other, which makes it look like the safest to take.
     """
     is_small = size < 12
     has_rivals = not is_small or number % 3 == 2
     paired = (6 if has_rivals else 10) if is_small else max(size, 16) - 2
     edges = [(node, node - 1) for node in range(1, paired)]
     edges += [(paired, 1), (paired - 2, paired + 1)] if has_rivals else []
-    decoy = {paired // 4 * 2 - 1, paired // 4 * 2} if paired > 6 else set()
+    if is_small:
+        harmless = dict.fromkeys([(4, 1), (paired - 2, 1), (paired - 2, paired - 5)])  # the rest would break a tie
+        return Draft(_topped_up(edges, harmless, len(edges) + rng.randint(0, 1), rng), tie_breaks=1, is_easy=has_rivals)
+    decoy = {paired // 4 * 2 - 1, paired // 4 * 2}
     useless = ((a, b) for a in range(0, paired, 2) for b in range(1, a, 2) if decoy.isdisjoint((a, b)))
-    edges_wanted = len(edges) + rng.randint(0 if is_small else paired // 3, paired // 2)
-    return Draft(_topped_up(edges, useless, edges_wanted, rng), is_easy=is_small and has_rivals)
+    return Draft(_topped_up(edges, useless, len(edges) + rng.randint(paired // 3, paired // 2), rng))
 
 
 def hamilton_path(size: int, rng: Random) -> Draft:
     """One end of the path has no other edge, which leaves few such paths."""
     size = max(size, 8)
-    return Draft(_topped_up(pairwise(range(size)), combinations(range(1, size), 2), rng.uniform(1.25, 1.5) * size, rng))
+    edges = _topped_up(pairwise(range(size)), combinations(range(1, size), 2), rng.uniform(1.25, 1.5) * size, rng)
+    return Draft(edges, tie_breaks=4 if size < 12 else 8)

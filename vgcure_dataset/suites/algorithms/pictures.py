@@ -20,7 +20,6 @@ from .tasks import EDGES, frame, transcribed
 
 SIZES = (7, 14, 20)  # nodes
 PICTURES = 30  # of each problem and size
-TIE_BREAKS = 6  # random orders of the nodes under which each shortcut must fail, besides that of their names
 DRAWINGS = 4  # of one graph
 
 Job = tuple[str, int, int]  # a problem's code, a size from 1, and the picture's number
@@ -53,7 +52,7 @@ def _hard_puzzles(problem: Problem, size: int, number: int, for_training: bool, 
     while True:
         (draft,) = problem.drafts(size, rng, number)
         plain = _puzzle(problem, draft, range(draft.size))
-        shuffled = (replace(plain, order=rng.sample(plain.order, draft.size)) for _ in range(TIE_BREAKS))
+        shuffled = (replace(plain, order=rng.sample(plain.order, draft.size)) for _ in range(draft.tie_breaks))
         if not _has_a_shortcut(problem, draft, shuffled):
             named = _named(problem, [draft], for_training, rng)
             yield from () if _has_a_shortcut(problem, draft, named) else named

@@ -109,6 +109,7 @@ PROBLEMS = (
             "Lightest next edge, backwards": partial(shortcuts.lightest_next_edge, 1),
             "No heavy edge": shortcuts.no_heavy_edge,
             "Fewest edges": shortcuts.fewest_edges,
+            "One edge more": shortcuts.one_edge_more,
         },
         {"Shortest on the page": shortcuts.shortest_on_the_page, "Towards the end": shortcuts.towards_the_end},
     ),

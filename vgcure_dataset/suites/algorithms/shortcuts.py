@@ -123,6 +123,16 @@ def fewest_edges(p: Puzzle) -> Path:
     return _cheapest(p, lambda a, b: 1000 + p.steps[a][b])
 
 
+def one_edge_more(p: Puzzle) -> Path:
+    """The first path with one edge more than the fewest, for a model that has learned that those are a trap."""
+    start, end = p.asked
+    to_the_end, paths = _breadth_first(p.steps, [end]), [[start]]
+    for left in range(len(to_the_end[start]), 0, -1):
+        paths = [[*way, node] for way in paths for node in p.steps[way[-1]] if node not in way]
+        paths = [way for way in paths if len(to_the_end[way[-1]]) <= left]
+    return paths[0] if paths else to_the_end[start][::-1]
+
+
 def lightest_next_edge(start: int, p: Puzzle) -> Path:
     return _walk(p, p.asked[start], lambda path, node: p.steps[path[-1]][node], p.asked[1 - start])
 

@@ -109,7 +109,7 @@ def is_maximum_matching(pairs: Pairs, graph: Graph, asked: Nodes = ()) -> bool:
 
 def hamilton_path(graph: Graph, asked: Nodes = ()) -> Nodes | None:
     """By backtracking, as networkx has none for an undirected graph. Raises ``ValueError`` if that takes too long."""
-    around = {node: graph.out(node) for node in graph.nodes}
+    around = {node: graph.around(node) for node in graph.nodes}
     dead_ends: set[tuple[Node, frozenset[Node]]] = set()
 
     def extended(path: list[Node], left: frozenset[Node]) -> Iterator[list[Node]]:
@@ -118,7 +118,7 @@ def hamilton_path(graph: Graph, asked: Nodes = ()) -> Nodes | None:
         ways_in = [len(around[node] & left) + (path[-1] in around[node]) for node in left]
         if 0 in ways_in or ways_in.count(1) > 1 or (path[-1], left) in dead_ends:
             return
-        for node in sorted(around[path[-1]] & left, key=lambda node: (len(around[node] & left), node)):
+        for node in sorted(graph.out(path[-1]) & left, key=lambda node: (len(around[node] & left), node)):
             yield from extended([*path, node], left - {node})
         dead_ends.add((path[-1], left))
         if len(dead_ends) > MOST_DEAD_ENDS:
