@@ -93,6 +93,7 @@ def main() -> None:
     rungs = built("ladder", graphs=1)
     write_sheet("ladder", {rows[0]["variant"].replace("_", " "): png for png, rows in rungs.items()}, 4)
     others = [*built(["mcdgraph", "vna"], graphs=1).values(), list(rungs.values())[2]]
+    others += [rows for rows in built("algorithms", graphs=1).values() if rows[0]["graph_id"] == "max_flow-size_1-0000"]
     parts = [
         "<!-- Written by build_scripts/write_gallery.py; do not edit. -->\n\n# Gallery of tasks\n",
         "This page lists every task, with examples. Groups average each task's first [metric](metrics.md).\n"

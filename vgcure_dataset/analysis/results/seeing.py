@@ -47,7 +47,7 @@ class Seeing(NamedTuple):
 def _causes_in_words(causes: Counter[str]) -> str:
     if not (wrong := causes.total()):
         return "It has no wrong answer."
-    others = {NEITHER: "fit neither", NO_ANSWER: "gave no answer", NO_TRANSCRIPTION: "have no usable transcription"}
+    others = {NEITHER: "fit neither", NO_ANSWER: "gave no answer", NO_TRANSCRIPTION: "had no usable transcription"}
     rest = ", ".join(f"{causes[cause]:,} {words}" for cause, words in others.items() if causes[cause])
     return (
         f"Of its {wrong:,} wrong answers, it saw wrongly in {causes[SAW]:,} ({causes[SAW] / wrong:.0%}) and reasoned "
@@ -104,6 +104,6 @@ def seeing(runs: Sequence[ScoredRun]) -> Iterator[Seeing]:
 def measurements(found: Seeing) -> Iterator[Measurement]:
     """With each cause, and each way of scoring, as a metric."""
     for config, (causes, scores) in found.splits.items():
-        part = (("task", config),)
+        part = (("task", config if config == ALL else found.run.tasks[config].task.title.lower()),)
         yield from (Measurement(found.run.name, "", cause, causes[cause], "count", part) for cause in CAUSES)
         yield from (replace(one, run=found.run.name, task="", metric=way, slice=part) for way, one in scores.items())

@@ -109,6 +109,8 @@ def _is_stated_outright(mention: Mention) -> bool:
 
 def noun_for(counted: str) -> str:
     """A pattern for the words by which a reply may call what is counted."""
+    if counted == "flow":  # not among the NOUNS, each of which rules out a number as a count of any other
+        return r"flow|units?(?: of flow)?"
     return NOUNS.get(counted) or re.escape(counted) + ("?" if counted.endswith("s") else "")
 
 

@@ -4,24 +4,17 @@ import re
 from typing import Any
 
 import numpy as np
+import scipy  # it loads its slow parts only when they are used
 
 from ...core.stored import NOT_IN_FORM, Stored, as_lists, differs
 
 
-def _csgraph() -> Any:
-    from scipy.sparse import csgraph  # slow to import, and scoring does not need it
-
-    return csgraph
-
-
 def _weights(stored: Stored) -> Any:
-    from scipy.sparse import csr_matrix
-
     nodes = stored.graph["nodes"]
     weights = np.zeros((len(nodes), len(nodes)), np.int32)
     for source, label, target in stored.facts:
         weights[nodes.index(source), nodes.index(target)] = int(label or 1)
-    return csr_matrix(weights)
+    return scipy.sparse.csr_matrix(weights)
 
 
 def _ends(stored: Stored) -> list[int]:
@@ -46,7 +39,7 @@ def _along(stored: Stored, sources: list[int], targets: list[int]) -> Any:
 
 
 def connectivity(stored: Stored) -> str | None:
-    (start, end), (_, labels) = _ends(stored), _csgraph().connected_components(_weights(stored))
+    (start, end), (_, labels) = _ends(stored), scipy.sparse.csgraph.connected_components(_weights(stored))
     return stored.differs_from("Yes" if labels[start] == labels[end] else "No")
 
 
@@ -66,11 +59,11 @@ def shortest_path(stored: Stored) -> str | None:
     steps = _along(stored, path[:-1], path[1:])
     if (path[0], path[-1]) != (start, end) or not steps.all():
         return "its answer is no path between the two nodes"
-    return differs(steps.sum(), _csgraph().floyd_warshall(_weights(stored))[start, end])
+    return differs(steps.sum(), scipy.sparse.csgraph.floyd_warshall(_weights(stored))[start, end])
 
 
 def max_flow(stored: Stored) -> str | None:
-    return stored.differs_from(_csgraph().maximum_flow(_weights(stored), *_ends(stored)).flow_value)
+    return stored.differs_from(scipy.sparse.csgraph.maximum_flow(_weights(stored), *_ends(stored)).flow_value)
 
 
 def matching(stored: Stored) -> str | None:
@@ -78,7 +71,7 @@ def matching(stored: Stored) -> str | None:
     nodes = _listed(stored)
     if not _along(stored, nodes[::2], nodes[1::2]).all():
         return "its answer has a pair that is no edge"
-    return differs(len(nodes), (_csgraph().maximum_bipartite_matching(_weights(stored)) >= 0).sum())
+    return differs(len(nodes), (scipy.sparse.csgraph.maximum_bipartite_matching(_weights(stored)) >= 0).sum())
 
 
 def hamilton_path(stored: Stored) -> str | None:

@@ -15,7 +15,7 @@ from ...graphs.drawing.scene import Look
 from .drafts import Draft
 from .problems import BY_CODE, PROBLEMS, Problem
 from .puzzle import Puzzle
-from .shortcuts import BY_DEGREE
+from .shortcuts import BY_DEGREE, BY_EDGES, BY_LAYOUT
 from .tasks import EDGES, frame, transcribed
 
 SIZES = (7, 14, 20)  # nodes
@@ -44,7 +44,7 @@ def _named(problem: Problem, drafts: Sequence[Draft], for_training: bool, rng: R
 
 
 def _has_a_shortcut(problem: Problem, draft: Draft, puzzles: Iterable[Puzzle]) -> bool:
-    shortcuts = [shortcut for shortcut in problem.by_edges.values() if not (draft.is_easy and shortcut in BY_DEGREE)]
+    shortcuts = [rule for rule in BY_EDGES[problem.code].values() if not (draft.is_easy and rule in BY_DEGREE)]
     return any(problem.is_solved_by(shortcut, puzzle) for puzzle in puzzles for shortcut in shortcuts)
 
 
@@ -66,7 +66,7 @@ def _without_shortcuts(
         puzzle = next(puzzles)
         for geometry in filter(None, (arrange(puzzle.graph, rng) for _ in range(DRAWINGS))):
             drawn = replace(puzzle, boxes={name: mark.box for name, mark in geometry.nodes.items()})
-            if not any(problem.is_solved_by(shortcut, drawn) for shortcut in problem.by_layout.values()):
+            if not any(problem.is_solved_by(shortcut, drawn) for shortcut in BY_LAYOUT[problem.code].values()):
                 return puzzle, geometry
 
 

@@ -9,19 +9,10 @@ from ...core.graph import Graph, Node
 
 @dataclass(frozen=True)
 class Puzzle:
-    """One question.
-
-    Attributes:
-        graph: Its edges' labels are their weights, or empty.
-        asked: The nodes that the question names.
-        order: Every node, in the order in which a shortcut breaks ties.
-        boxes: Where each node is, once the graph is drawn.
-    """
-
-    graph: Graph
-    asked: tuple[Node, ...]
-    order: Sequence[Node]
-    boxes: Mapping[Node, Sequence[int]] = field(default_factory=dict)
+    graph: Graph  # its edges' labels are their weights, or empty
+    asked: tuple[Node, ...]  # the nodes that the question names
+    order: Sequence[Node]  # in which a shortcut breaks ties
+    boxes: Mapping[Node, Sequence[int]] = field(default_factory=dict)  # once the graph is drawn
 
     @cached_property
     def steps(self) -> dict[Node, dict[Node, int]]:

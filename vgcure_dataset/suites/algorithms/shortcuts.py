@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import networkx as nx
 
 from ...core.graph import Node
 from .puzzle import Puzzle
 
+Shortcut = Callable[[Puzzle], Any]
 Path = list[Node]
 Steps = dict[Node, dict[Node, int]]
 Cost = Callable[[Path, Node], float]  # of going on from a path to a node
@@ -47,14 +50,6 @@ def _edges(p: Puzzle) -> Iterable[tuple[Node, Node]]:
 
 def within(edges: int, p: Puzzle) -> bool:
     return 0 < len(_breadth_first(p.steps, p.asked[:1]).get(p.asked[1], ())) <= edges + 1
-
-
-def has_enough_edges(p: Puzzle) -> bool:
-    return len(p.graph.edges) >= len(p.order) - 1
-
-
-def neither_is_a_leaf(p: Puzzle) -> bool:
-    return min(map(p.degree, p.asked)) > 1
 
 
 def in_one_clump(p: Puzzle) -> bool:
@@ -260,3 +255,57 @@ def fewest_ways_on(p: Puzzle) -> Path:
 
 def nearest_neighbor(p: Puzzle) -> Path:
     return _walk(p, min(p.order, key=p.degree), lambda path, node: p.distance(path[-1], node))
+
+
+# Each problem's shortcuts that need only its graph, and those that need its picture
+BY_EDGES: dict[str, dict[str, Shortcut]] = {
+    "connectivity": {"Within two edges": partial(within, 2), "Within three edges": partial(within, 3)},
+    "cycle": {"Busiest node next": busiest_arrows, "First arrow by name": first_arrows},
+    "topological_order": {
+        "By share of arrows in": by_share_entering,
+        "By arrows in less arrows out": partial(by_arrows, 1, 1),
+        "By arrows in": partial(by_arrows, 1, 0),
+        "By arrows out": partial(by_arrows, 0, 1),
+        "Outwards from the sources": outwards,
+        "By name": by_name,
+    },
+    "shortest_path": {
+        "Lightest next edge": partial(lightest_next_edge, 0),
+        "Lightest next edge, backwards": partial(lightest_next_edge, 1),
+        "No heavy edge": no_heavy_edge,
+        "Fewest edges": fewest_edges,
+        "One edge more": one_edge_more,
+    },
+    "max_flow": {
+        "Fill the most direct paths": partial(filled, direct_path),
+        "Fill the widest paths": partial(filled, widest_path),
+        "Narrower end": narrower_end,
+        "Two steps from an end": two_steps_from_an_end,
+        "Narrowest layer": narrowest_layer,
+    },
+    "matching": {
+        "Low degrees first": low_degrees_first,
+        "Loneliest node first": loneliest_first,
+        "First free partner": first_free_partner,
+        "Greedy from one side": partial(from_one_side, 0),
+        "Greedy from the other side": partial(from_one_side, 1),
+    },
+    "hamilton_path": {
+        "Fewest ways on": fewest_ways_on,
+        "Lowest degree next": lowest_degree_next,
+        "First new neighbor": first_new_neighbor,
+        "By name": by_name,
+    },
+}
+BY_LAYOUT: dict[str, dict[str, Shortcut]] = {
+    "connectivity": {"In one clump": in_one_clump, "Near on the page": are_near},
+    "cycle": {"Nearest node next": nearest_arrows},
+    "topological_order": {
+        f"From the {side}": partial(across_the_page, direction)
+        for side, direction in {"top": 1j, "bottom": -1j, "left": 1, "right": -1}.items()
+    },
+    "shortest_path": {"Shortest on the page": shortest_on_the_page, "Towards the end": towards_the_end},
+    "max_flow": {"Narrowest straight cut": narrowest_straight_cut},
+    "matching": {"Short lines first": short_lines_first},
+    "hamilton_path": {"Nearest node next": nearest_neighbor},
+}

@@ -10,8 +10,9 @@ from ...core import Floor, Frame, Stored, Task, Wording
 from ...core.graph import Graph
 from ...core.lists import write_lists
 from . import checks
-from .problems import BY_CODE, PROBLEMS, Problem, Shortcut, written
+from .problems import BY_CODE, PROBLEMS, Problem, written
 from .puzzle import Puzzle
+from .shortcuts import BY_EDGES, BY_LAYOUT, Shortcut
 
 EDGES = "edges"
 TITLES = {"max_flow": "Maximum flow", "matching": "Maximum matching"}
@@ -36,12 +37,13 @@ def _reply(shortcut: Shortcut, stored: Stored) -> str:
 
 
 def _task(problem: Problem) -> Task:
+    shortcuts = BY_EDGES[problem.code] | BY_LAYOUT[problem.code]
     return Task(
         problem.code,
         problem.answer,
         getattr(checks, problem.code),
         title=TITLES.get(problem.code, ""),
-        baselines={name: partial(_reply, rule) for name, rule in {**problem.by_edges, **problem.by_layout}.items()},
+        baselines={name: partial(_reply, rule) for name, rule in shortcuts.items()},
         invites_reasoning=True,
         solve=problem.solve,
     )
