@@ -31,10 +31,10 @@ class EdgeList:
     codes: NDArray[np.int64]  # source * len(names) + target, sorted; undirected, the lower number first
     relation_of: NDArray[np.int32]
     self_loops: int
-    parallel: int
+    dropped: NDArray[np.int64]  # the code and the relation of each parallel edge
     taken: Sequence[str] = ()  # how its file was read, as phrases for the user
     left_out: Sequence[str] = ()
-    unlike_its_drawing: str = ""  # what it has that makes nodes go by their ids, which a drawing would not show
+    unlike_its_drawing: str = ""  # what it has that makes a node go by its id, which a drawing would not show
 
     @classmethod
     def of(cls, title: str, directed: bool, edges: Iterable[RawEdge], nodes: Iterable[str] = ()) -> "EdgeList":
@@ -56,9 +56,21 @@ class EdgeList:
         if not proper.any():
             raise VGCureError(f"{title} has no edge between two different nodes; give a graph that has some.")
         a, b = (a, b) if directed else (np.minimum(a, b), np.maximum(a, b))
-        codes, first = np.unique(a[proper].astype(np.int64) * len(numbers) + b[proper], return_index=True)
-        dropped = (len(a) - int(proper.sum()), int(proper.sum()) - len(codes))
-        return cls(title, directed, list(numbers), list(relations), codes, relation_of[proper][first], *dropped)
+        every_code, relation_of = a[proper].astype(np.int64) * len(numbers) + b[proper], relation_of[proper]
+        codes, first = np.unique(every_code, return_index=True)
+        dropped = np.column_stack([np.delete(every_code, first), np.delete(relation_of, first)])
+        self_loops = len(a) - len(every_code)
+        return cls(title, directed, list(numbers), list(relations), codes, relation_of[first], self_loops, dropped)
+
+    @property
+    def parallel(self) -> int:
+        return len(self.dropped)
+
+    def relations_between(self, source: int, target: int) -> set[str]:
+        """Those of an edge and of the edges that were parallel to it."""
+        code = source * len(self.names) + target
+        numbers = [*self.relation_of[self.codes == code], *self.dropped[self.dropped[:, 0] == code, 1]]
+        return {self.relations[number] for number in numbers}
 
     def account(self) -> str:
         """What was read as what, and what was not read."""

@@ -21,7 +21,6 @@ REFUSED = {  # the cases that are refused, with words of the cause or the remedy
     "gephi-nodes.csv": "node table (Id, Label), not an edge list; give the edges file",
     "gephi-edges-contradicted.csv": "undirected, by its Type column, so its edges have no direction to keep",
     "triples.nt": "RDF (N-Triples, Turtle or the like), which is not read; convert it to a CSV",
-    "flow.mmd": "Mermaid diagram, which is not read; convert it to an edge list or DOT",
     "edges.xlsx": "workbook, which is not read; save it as CSV",
     "adjacency.csv": "adjacency matrix; give one edge on each row",
     "cyrillic-1251.csv": "is not known; give --encoding, or save it as UTF-8",

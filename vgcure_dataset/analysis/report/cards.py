@@ -32,6 +32,7 @@ class Card(NamedTuple):
     reason: str | None
     picture: bytes | None = None
     pens: Sequence[marks.Pen] = ()  # that the picture is marked with
+    differences: Mapping[str, Sequence[str]] = {}  # of a transcription from its graph, under headings
 
 
 def stored_rows(runs: Iterable[ScoredRun], ids: set[str]) -> dict[str, Row]:
@@ -54,6 +55,8 @@ def _card(run: ScoredRun, item: Scored, stored: Mapping[str, Row], twin: Scored 
     read_as = _shortened(shown if isinstance(shown, str) else json.dumps(shown, ensure_ascii=False))
     why = reason(task, row, score, wording) if score.value < 1 else None
     card = Card(row, task.title, _shortened(item.reply.text or ""), read_as, score.rule, score.value, why)
+    if score.parsed is not None:
+        card = card._replace(differences=task.answer_to(row).differences(score.parsed, score.gold, row))
     if row["id"] not in stored:
         return card
     png, drawn = stored[row["id"]]["image"]["bytes"], stored[row["id"]]["geometry"]

@@ -80,6 +80,9 @@ def of_card(run: str, card: Card) -> Panel:
         Words(f"Gold: {card.row['answer']}", GREEN, 1),
         Words(f"Reply, as read: {card.parsed}", marks.REPLY.colour, 2, is_ours=False),
     ]
+    if card.differences:
+        listed = (f"{heading}: {'; '.join(edges)}" for heading, edges in card.differences.items())
+        lines[2:] = [Words(text, marks.REPLY.colour, 2, is_ours=False) for text in listed]
     return Panel(card.picture, lines)
 
 

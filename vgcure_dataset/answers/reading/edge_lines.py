@@ -15,7 +15,7 @@ SUMMING_UP = cue("final, complete, unique, distinct, duplicates, all (?:of )?(?:
 
 _LABELLED = r"[-—]{1,2} ?[\[(][^\[\]()\n]{1,200}[\])] ?(?:-{0,2}>|→|--?)|(?:--|—) ?(?:(?![-—>→]).){1,200}+(?:-{1,2}>|→)"
 _PLAIN = r"(?:<?(?:-{1,4}|={1,2}|-\.-)>|<-{1,2}(?!\d)|[→←↔⟶⇒➔]|(?<= )(?:-{2,3}|[–—])(?= ))(?: ?\|[^|\n]{0,200}\|)?"
-_ARROW = re.compile(rf"({_LABELLED}|(?<= )-[^\s>-][^>\n-]{{0,40}}->|{_PLAIN})")
+_ARROW = re.compile(rf"({_LABELLED}|(?<= )-[^\s>-][^>\n-]{{0,40}}(?<! )->|{_PLAIN})")
 _BETWEEN_TAGS = re.compile(
     rf"({_LABELLED}|-{{1,2}} ?[\d.]{{1,9}} ?-{{1,2}}>?|{_PLAIN}|(?<=\d) ?(?:--?|[–—]| to ) ?(?=[Ee]\d))"
 )
@@ -47,6 +47,8 @@ def row_links(cells: Sequence[str], spelling: Spelling, ids: Container[str] = ()
     """``[source, target]``, with any label after or between them. A longer row of names is a path."""
     if len(cells) > 2:
         cells = rejoined([part for cell in cells for part in (", ", cell)][1:], spelling)[::2]
+    if len(cells) > 3 and not spelling.numbered and not any(map(spelling.knows, cells[2:])):  # a label with commas
+        cells = [*cells[:2], ", ".join(cells[2:])]
     if len(cells) != 3:
         return [Link(a, b, {}) for a, b in pairwise(cells)]
     _, second, third = (cell in ids or spelling.recognises(cell) for cell in cells)

@@ -1,6 +1,5 @@
 """From a networkx graph to an edge list: which attributes are names and relations, and which way edges run."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -17,7 +16,6 @@ from .hints import Hints
 # Parsers of drawings give each edge its arrowheads under this key, as a pair: at its source, and at its target.
 HEADS = "vgcure:heads"
 LEFT_OUT = "vgcure:left out"  # and the graph a list of what they did not read
-BLANK = "vgcure:blank"  # and a list of the nodes that show no text
 DRAWN = "vgcure:drawn"  # and whether its format says what is drawn, so that no attribute but "label" is
 MULTIKEY = "multikey"  # what --columns calls a multigraph's keys
 _SHOWN = ("label", "name", "text", "title")  # the attributes that may hold a node's text
@@ -104,10 +102,9 @@ def _shown_keys(
     is_blank = any(str(key).lower() == wanted for _, _, data in graph.edges(data=True) for key in data)
     texts = [key for key in others if headings.could_be_a_relation(key, (edge.get(key, "") for edge in edges))]
     if wanted and texts and not (keys or is_blank or graph.graph.get(DRAWN)):
-        likeliest = sorted(texts, key=lambda key: not re.search(r"(?i)rel|text|cond", key))[0]
         raise VGCureError(
             f"The edges of {title} have no {wanted}, and have text under {', '.join(texts)}; give --columns "
-            f"'source,{likeliest},target' with the one that the picture shows, or --columns 'source,target' if none."
+            "'source,NAME,target' with the one that the picture shows, or --columns 'source,target' if none."
         )
     return keys, others
 
@@ -164,6 +161,9 @@ def from_networkx(graph: nx.Graph, title: str, hints: Hints) -> EdgeList:
     taken = [f"names: {named_by}", f"relation: {'attribute ' + ' or '.join(keys) if keys else 'none'}"]
     left_out = [f"attribute {key}" for key in unused] + graph.graph.get(LEFT_OUT, [])
     listed = EdgeList.of(title, directed, edges(), names.values())
-    blank = [*graph.graph.get(BLANK, ()), *(node for node, data in graph.nodes(data=True) if label_of(data) == "")]
+    has_labels = any(label is not None for _, label in graph.nodes(data="label", default=""))  # GEXF gives each None
+    blank = [
+        node for node, data in graph.nodes(data=True) if hints.of_a_picture and has_labels and label_of(data) == ""
+    ]
     unlike = f"the node {blank[0]}, which shows no text" if blank else ""
     return replace(listed, taken=taken, left_out=left_out, unlike_its_drawing=unlike)

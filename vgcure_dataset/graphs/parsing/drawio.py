@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 import networkx as nx
 
 from ...core.support.errors import VGCureError
-from .attributes import BLANK, HEADS, LEFT_OUT
+from .attributes import DRAWN, HEADS, LEFT_OUT
 from .drawio_cells import Cell, read_cells
 from .hints import Hints
 
@@ -140,6 +140,6 @@ def read_drawio(root: Element, title: str, hints: Hints) -> nx.Graph:
     roles["hidden shapes and lines"] = [
         cell for cell in cells.values() if not cell.is_shown or (cell.is_edge and cell not in lines)
     ]
-    graph.graph[BLANK] = [node for node, label in graph.nodes(data="label") if not label]
+    graph.graph[DRAWN] = True
     graph.graph[LEFT_OUT] = [f"{role} ({len(found):,})" for role, found in roles.items() if found]
     return graph

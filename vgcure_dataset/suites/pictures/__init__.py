@@ -24,7 +24,11 @@ SUITE = Suite(
     chunk_jobs=4,
     blind_scope=lambda task, recipe, rows: BlindScope(rows, judged=False, detail="the graphs are not of our making"),
     card=HERE / "card.md",
-    headlines=[Headline("All"), Headline("Edge F1", lambda task: task.code == "edges")],
+    headlines=[
+        Headline("All"),
+        Headline("Edge F1", lambda task: task.code == "edges"),
+        Headline("Labelled F1", lambda task: task.code == "labelled_edges"),
+    ],
     tables=[TaskTable("Your pictures: questions", is_question), TaskTable("Your pictures: claims", is_claim)],
     variants=False,
     order=6,

@@ -12,7 +12,9 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
+from ...answers.types.edges import PARALLEL
 from ...core.graph import Graph
+from ...core.namesakes import shown
 from ...core.recipe import Flag, Recipe
 from ...core.support.errors import VGCureError, counted
 from ...core.support.progress import note
@@ -38,12 +40,11 @@ class PicturedGraph(NamedTuple):
 
 
 def _shown_names(source: EdgeList, file: Path) -> list[str]:
-    """The names as a picture shows them. Raises if a reply could not say which node it means."""
+    """The names as a picture shows them. Only in a list of edges can two still read alike, by a slip."""
     remedy = "give each node a name of its own, in the picture too"
     if source.unlike_its_drawing:
         raise VGCureError(f"{file} has {source.unlike_its_drawing}; {remedy}.")
-    is_dot = not {".dot", ".gv"}.isdisjoint(map(str.lower, file.suffixes))  # where an id may hold a line break too
-    names = [" ".join((re.sub(r"\\[nlr]", " ", name) if is_dot else name).split()) for name in source.names]
+    names = [" ".join(name.split()) for name in source.names]
     seen: dict[str, str] = {}
     for name, typed in zip(names, source.names, strict=True):
         first = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().replace(" ", ""), typed)
@@ -61,10 +62,13 @@ def _whole_graph(source: EdgeList, file: Path) -> Graph:
             f"{file} has {len(source.names):,} nodes and {len(source.codes):,} edges, and a picture may have "
             f"{MOST_NODES} and {MOST_EDGES}; leave it out."
         )
-    shown = _shown_names(source, file)
-    order = sorted(range(len(shown)), key=shown.__getitem__)
-    names = sorted(shown)
-    places = [(a, b, r) if source.directed or a < b else (b, a, r) for a, r, b in source.among(order)]
+    unsorted = _shown_names(source, file)
+    order = sorted(range(len(unsorted)), key=unsorted.__getitem__)
+    names = sorted(unsorted)
+    places = []
+    for a, _, b in source.among(order):
+        label = PARALLEL.join(sorted(filter(None, source.relations_between(order[a], order[b]))))
+        places.append((a, b, label) if source.directed or a < b else (b, a, label))
     return Graph(source.directed, tuple(names), tuple((names[a], r, names[b]) for a, b, r in sorted(places)))
 
 
@@ -75,6 +79,8 @@ def _pair(name: str, picture: Path, side: int, file: Path, hints: Hints) -> Pict
     remarks = {source.account(): file.name}
     if any(graph.relations) and not has_relations:
         remarks["no questions about relations, as some edges have no label or are parallel"] = file.name
+    if any(name != shown(name) for name in graph.nodes):
+        remarks["some nodes show the same text, so no question is about those"] = file.name
     if side > LONGEST_SIDE:
         remarks[f"shrunk to {LONGEST_SIDE:,} pixels a side; check with `vgcure show` that it is legible"] = picture.name
     both = digest(hashlib.sha256(picture.read_bytes()).hexdigest(), graph.to_json())
@@ -117,6 +123,8 @@ def _contents(files: Iterable[Path], hints: Hints) -> Contents:
 
 @dataclass(frozen=True)
 class PictureOptions(Hints):
+    of_a_picture = True
+
     pictures: str | Path | None = Flag(
         "Your PNG, JPEG or WebP pictures, each beside a graph file of the same stem.", Path, metavar="FOLDER"
     ).default(None)

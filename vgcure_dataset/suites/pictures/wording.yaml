@@ -23,3 +23,14 @@ pictures:
         Reply with only a list of every edge as a pair of node names, the start of the arrow first, in the form
         [["X", "Y"], ["X", "Z"]].
       undirected: Reply with only a list of every edge as a pair of node names, in the form [["X", "Y"], ["X", "Z"]].
+  labelled_edges:
+    question: Which edges does this graph have, and what is the label of each?
+    format:
+      directed: >-
+        A label is the text on or beside an arrow, or "" if it has none. Join the labels of arrows with the same start
+        and end with " / ". Reply with only a list of every edge as its start, its end and its label, in the form
+        [["X", "Y", "label"], ["X", "Z", ""]].
+      undirected: >-
+        A label is the text on or beside a line, or "" if it has none. Join the labels of lines between the same two
+        nodes with " / ". Reply with only a list of every edge as its two nodes and its label, in the form
+        [["X", "Y", "label"], ["X", "Z", ""]].
