@@ -34,6 +34,7 @@ class Card(NamedTuple):
     picture: bytes | None = None
     pens: Sequence[marks.Pen] = ()  # that the picture is marked with
     cause: str | None = None  # such as seeing wrongly, where a transcription can tell
+    differences: Mapping[str, Sequence[str]] = {}  # of a transcription from its graph, under headings
 
 
 def stored_rows(runs: Iterable[ScoredRun], ids: set[str]) -> dict[str, Row]:
@@ -56,6 +57,8 @@ def _card(run: ScoredRun, item: Scored, stored: Mapping[str, Row], twin: Scored 
     read_as = _shortened(shown if isinstance(shown, str) else json.dumps(shown, ensure_ascii=False))
     why = reason(task, row, score, wording) if score.value < 1 else None
     card = Card(row, task.title, _shortened(item.reply.text or ""), read_as, score.rule, score.value, why)
+    if score.parsed is not None:
+        card = card._replace(differences=task.answer_to(row).differences(score.parsed, score.gold, row))
     if row["id"] not in stored:
         return card
     png, drawn = stored[row["id"]]["image"]["bytes"], stored[row["id"]]["geometry"]
