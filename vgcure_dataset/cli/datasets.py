@@ -43,7 +43,7 @@ def build(
         list[str] | None,
         Argument(
             help="Any of vgcure (the default), ladder, twins, primer, algorithms, mcdgraph, vna and vkgqa, or all for "
-            "those eight; also sketches, or a suite that another package adds."
+            "those; also sketches, or a suite that another package adds."
         ),
     ] = None,
     out: Out = Path("vgcure"),
@@ -52,8 +52,7 @@ def build(
         int | None,
         Option(
             help="The size of the build. It counts graphs for each structure and direction (vgcure), pictures for each "
-            "rung (ladder), pairs for each config (twins), pictures for each problem and size (algorithms), "
-            "graphs for each task, or samples of a large --from file."
+            "rung, step or size, pairs for each config (twins), graphs for each task, or samples of a large --from file."
         ),
     ] = None,
     split: Annotated[
