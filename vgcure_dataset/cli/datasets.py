@@ -52,7 +52,8 @@ def build(
         int | None,
         Option(
             help="The size of the build. It counts graphs for each structure and direction (vgcure), pictures for each "
-            "rung, step or size, pairs for each config (twins), graphs for each task, or samples of a large --from file."
+            "rung, step or size, pairs for each config (twins), graphs for each task, or samples of a large "
+            "--from file."
         ),
     ] = None,
     split: Annotated[

@@ -11,7 +11,7 @@ from ...core.answer import Reading
 from ...core.lists import read_paths, write_paths
 from .json_fields import Field
 from .prose import ADDING, CONCLUDING, CUT, HYPOTHETICAL, NEGATED, cue, main_sentences, sentences
-from .reader import LONGEST, OWN_LINE, Reader, Undecided, agreed
+from .reader import LONGEST, OWN_LINE, Reader, Rules, Undecided, agreed
 from .route_candidates import REJECTING, TRYING, RouteCandidate, RouteFinder, Walk, distinct, is_rejected, walks_in
 from .vocabulary import BARE_LIST, QUOTE_BY_A_NAME, TOKEN
 
@@ -201,5 +201,5 @@ class RouteReader(Reader[RouteAnswer]):
             raise Undecided  # it may give a path in words that were not understood
         return "yes"
 
-    opening_rules = (leading_no, leading_list)
-    statement_rules = (stated_no, stated_paths, stated_yes)
+    opening_rules: Rules[RouteAnswer] = (leading_no, leading_list)
+    statement_rules: Rules[RouteAnswer] = (stated_no, stated_paths, stated_yes)

@@ -139,4 +139,4 @@ class SolutionReader(RouteReader):
         return [] if self._denies(sentences(text)[-1]) else None
 
     opening_rules = (RouteReader.leading_no, leading_solution)
-    statement_rules = (closing_no, announced_solution)  # type: ignore[assignment]
+    statement_rules = (closing_no, announced_solution)
