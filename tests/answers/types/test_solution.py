@@ -40,6 +40,8 @@ def row_of(code, answer="[E1, E3, E4]", edges=SQUARE, directed=False):
         ("Answer: [E1, E2, E4] or [E1, E3, E4]", PATH + OTHER),
         ("Answer: No", []),
         ("Answer: There is no path.", []),
+        ("Answer: E1 and E4 are not connected.", []),
+        ("E1 - E4 has the weight 9.", None),
         ("Answer: 5", None),
         ("Answer: Yes", None),
         ("Answer: [X, Y, Z]", None),

@@ -23,6 +23,9 @@ _UNIT = (  # one walk, or a list of them
 _RUN = re.compile(rf"(?:{_UNIT})(?:[ ,\n]{{0,3}}(?:- |and |or )?(?:{_UNIT}))*+")
 _LEAD = re.compile(r"(?:yes\W{1,3})?(?:- |[\w ]{1,40}?(?: ?[:=]| is| are):?\s(?:- )?)?[(\"']??", re.I)
 _GOES_ON = re.compile(rf"[\s,>→-]*+(?:and |or )?(?:[\[(][^\]){CUT}]*+)?(?:e\d*)?{CUT}|,? ?(?:\.\.\.|…|or\b|→|->)", re.I)
+_SUBJECT = re.compile(
+    rf"(?:(?:{TOKEN}, )*{TOKEN},? and |{TOKEN}{STEP}){TOKEN} (?!and |with |then )[a-z]"
+)  # E1 and E2 are
 _ANNOUNCED = re.compile(
     r"\b(?:path|route|cycle|order(?:ing)?|sort|matching|pairs|solution)\b.*(?:\bis|\bare|:) ?$", re.I
 )
@@ -92,6 +95,8 @@ class SolutionReader(RouteReader):
         lead = _LEAD.match(text)
         run = _RUN.match(text, lead.end() if lead else 0)
         if not run or is_rejected(text[: run.start()]) or TRYING.search(text, 0, run.start()):
+            return None
+        if _SUBJECT.match(text, run.start()):
             return None
         is_closed = run[0].endswith("]]" if self.pairs else "]") and text[run.end() :] == CUT
         return run if is_closed or not _GOES_ON.match(text, run.end()) else None
