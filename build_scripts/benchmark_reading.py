@@ -51,6 +51,7 @@ GOLDS = {
     "paths": "Yes. [[E1, E2]]",
     "shortest_path": "[E1, E2]",
     "edges": "[[E1, E2]]",
+    "labelled_edges": "[[E1, E2, 3]]",
     "cycle": '["E1", "E2", "E3"]',
     "triples": '[["E1", "R1", "E2"]]',
     "max_degree": '{"max_degree": 2, "nodes": ["1"]}',

@@ -20,6 +20,7 @@ GOLDS = {
     "paths": "No",
     "shortest_path": "[E1, E2]",
     "edges": "[[E1, E2]]",
+    "labelled_edges": "[[E1, E2, 3]]",
     "cycle": "No",
     "triples": '[["a", "b", "c"]]',
     "max_degree": '{"max_degree": 2, "nodes": ["1"]}',

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import unicodedata
 from pathlib import Path
 
@@ -56,7 +57,7 @@ def test_pictures_are_kept_and_asked_about_by_the_names_that_they_show(rows):
     assert (team["num_edges"], ring["answer"]) == (6, "[[a, b], [a, d], [b, c], [c, d], [d, e]]")
     asked = {name: {row["task"] for row in rows if row["graph_id"] == name} for name in ("team", "ring")}
     assert asked["ring"] == {"edges", "NNu", "EN", "DQ", "NQ", "CN", "CP"}
-    assert asked["team"] - asked["ring"] == {"NN", "CR", "RA", "SRN", "NR"}
+    assert asked["team"] - asked["ring"] == {"labelled_edges", "NN", "CR", "RA", "SRN", "NR"}
     assert not any("relation" in row["prompt"] for row in rows if row["graph_id"] == "ring")
 
 
@@ -85,7 +86,7 @@ def test_tasks_that_no_graph_allows_are_left_out_in_one_line():
     built()
     left_out = protocol.left_out(Dataset.open(), protocol.eval_groups()["pictures_all"], Condition())
     (line,) = protocol.left_out_notes(left_out)
-    assert len(left_out) == 10 and "pictures_nn_qa, " in line and "allows such a question" in line
+    assert len(left_out) == 11 and "pictures_nn_qa, " in line and "allows such a question" in line
 
 
 @pytest.mark.parametrize("directed", [True, False])
@@ -105,6 +106,34 @@ def test_every_gold_scores_one_whatever_the_names(directed):
     rows = built(directed=directed)
     assert [json.loads(row["graph"])["nodes"] for row in transcriptions(rows).values()] == list(map(sorted, families))
     assert [row["answer"] for row in rows if vgcure_dataset.score(row, row["answer"]).value != 1] == []
+    succeeds("verify", "--jobs", 1)
+
+
+FLOWCHART = """flowchart TD
+  A([Start]) --> B{Paid?} -->|Yes| C[Ship] --> D([End])
+  B -->|No| E([end])
+  B -->|Partly| E
+"""
+
+
+def test_namesakes_are_transcribed_but_never_asked_about():
+    add(graph=FLOWCHART, graph_name="g.mmd")
+    rows = built()
+    (labelled,) = (row for row in rows if row["task"] == "labelled_edges")
+    assert json.loads(labelled["answer"]) == [
+        ["Paid?", "Ship", "Yes"],
+        ["Paid?", "end", "No / Partly"],
+        ["Ship", "End", ""],
+        ["Start", "Paid?", ""],
+    ]
+    replies = (labelled["answer"], FLOWCHART, FLOWCHART.replace("Yes", "No"))
+    assert [vgcure_dataset.score(labelled, reply).value for reply in replies] == [1, 1, 0.75]
+    others = [row for row in rows if row["category"] != "transcription"]
+    assert {"NQ", "DQ", "CP", "NNu"} <= {row["task"] for row in others}
+    assert not any(re.search(r"(?i)\bend\b", row["question"] + row["answer"]) for row in others)
+    assert {row["answer"] for row in others if row["id"].startswith("pictures_NNu_qa")} == {"5"}
+    (neighbors,) = (row for row in others if row["id"].startswith("pictures_NQ_qa"))
+    assert (neighbors["answer"], vgcure_dataset.score(neighbors, "[Paid]").value) == ("[Paid?]", 1)
     succeeds("verify", "--jobs", 1)
 
 
@@ -141,8 +170,7 @@ def test_the_user_is_told_of_shrinking_and_of_labels_that_are_not_asked_about():
         ({"g.jpg": None}, "g.jpg and g.png have the same stem"),
         ({"g.csv": "a,b"}, "g.csv and g.dot have the same stem"),
         ({"g.png": "not a picture"}, "Cannot read the picture in/g.png"),
-        ({"g.dot": 'graph { "Web server" -- webServer }'}, "'Web server' and 'webServer' of in/g.dot"),
-        ({"g.dot": "graph { a [label=x]; b [label=x]; a -- b }"}, "g.dot has two nodes with the label 'x'"),
+        ({"h.png": None, "h.csv": "source,target,type\nWeb 1,web1,Directed"}, "'Web 1' and 'web1' of in/h.csv"),
         ({"g.dot": '/* { */ graph { b [label=""]; a -- b }'}, "g.dot has the node b, which shows no text"),
         ({"g.dot": "graph { b [shape=point]; a -- b }"}, "g.dot has the node b, which shows no text"),
         ({"g.dot": f"graph {{ {' -- '.join(map(str, range(101)))} }}"}, "g.dot has 101 nodes"),
@@ -203,8 +231,10 @@ def test_lmms_eval_runs_the_group(right_model, lmms_eval, monkeypatch):
 
 
 @pytest.mark.slow
-def test_names_stay_text_in_the_report(rows):
-    scores({row["id"]: "[<b>Eve</b>, Jr.]" for row in rows if row["task"] == "edges"}, "vgcure")
+def test_the_report_lists_what_a_transcription_got_wrong_and_names_stay_text(rows):
+    team, ring = (transcriptions(rows)[name]["id"] for name in ("team", "ring"))
+    scores({team: '[["Di", "Bo"], ["Bo", "Ada Lovelace"], ["Bo", "alone"]]', ring: "?"}, "vgcure")
     succeeds("report", "run.jsonl", "--out", "report.html")
     page = Path("report.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;Eve" in page and "<b>Eve" not in page
+    assert re.findall(r"<dt>(\w+ \(\d\))", page) == ["Missing (4)", "Extra (1)", "Reversed (2)"]

@@ -28,6 +28,7 @@ _STARTS = {
     "JSON": r"""\[\s*+[\[({]|\{\s*+(?:"[^"\n]*"|'[^'\n]*'|nodes|edges)\s*:""",
 }
 _START = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _STARTS.items()), re.M)
+_RECORD = re.compile(r"""[\[({]\s*+(?:["']|E\d+,)""")
 _WITHOUT_HEADER = {"DOT": re.compile(r"\[\s*label\s*="), "Mermaid": re.compile(r"-->|==>|-\.+-|[\w\])}] ?--- ?\w")}
 _LABEL_KEYS = (  # the likeliest first
     r"(?:edge|link|arrow|relationship)?(?:label|text|value)|condition|weight|capacity|cost",
@@ -59,6 +60,10 @@ def _ends(keys: tuple[str, ...]) -> tuple[str, str] | None:
 
 
 def _from_json(data: Any, spelling: Spelling) -> Diagram:
+    if isinstance(data, str):  # code in a field
+        return next((code.diagram for code in _opened_in(data, spelling) if code.notation != "JSON"), Diagram())
+    if not isinstance(data, list | dict):
+        return Diagram()
     nodes, written = json_graphs.nodes_and_edges(data)
     if isinstance(data, dict) and not written and not nodes:
         if any(map(spelling.recognises, islice(data, 20))):  # each node with its neighbors
@@ -67,7 +72,7 @@ def _from_json(data: Any, spelling: Spelling) -> Diagram:
                 written += [[name, *item] for item in others.items()] if isinstance(others, dict) else []
                 written += [[name, other] for other in others] if isinstance(others, list) else []
         else:  # a wrapper, such as {"answer": ...}
-            inner = (_from_json(value, spelling) for value in reversed(data.values()) if isinstance(value, list | dict))
+            inner = (_from_json(value, spelling) for value in reversed(data.values()))
             return next((diagram for diagram in inner if diagram.links), Diagram())
     ids, edges = {str(node["id"]) for node in nodes if "id" in node}, []
     for edge in written[:MOST_LINKS]:
@@ -97,7 +102,8 @@ def _known_ends(diagram: Diagram, spelling: Spelling) -> int:
 
 def _code(notation: str, text: str, spelling: Spelling) -> tuple[str, Diagram]:
     """Models also put names with spaces between arrows, and call that Mermaid or DOT."""
-    diagram = (dot.parse_dot if notation == "DOT" else mermaid.parse_mermaid)(text, MOST_LINKS)
+    most_links = min(MOST_LINKS, 100 + len(text) // 2)  # "a & b --> c & d" gives many links from few characters
+    diagram = (dot.parse_dot if notation == "DOT" else mermaid.parse_mermaid)(text, most_links)
     known = _known_ends(diagram, spelling)
     if (diagram.faults or known < 2 * len(diagram.links)) and len(text) < LONGEST_AS_LINES:
         lines = parse_lines(text, spelling, MOST_LINKS)
@@ -115,9 +121,8 @@ def _closing_brace(text: str, start: int) -> int:
     return len(text)
 
 
-def _opened_in(text: str, spelling: Spelling) -> Iterator[Document]:
-    """The documents that a header or a bracket opens."""
-    end = 0
+def _opened_in(text: str, spelling: Spelling, end: int = 0) -> Iterator[Document]:
+    """The documents that a header or a bracket opens, from ``end`` on."""
     while opening := _START.search(text, end):
         notation, start = opening.lastgroup or "", opening.start()
         if notation == "JSON":
@@ -133,22 +138,33 @@ def _opened_in(text: str, spelling: Spelling) -> Iterator[Document]:
         yield Document(*_code(notation, text[start:end], spelling), start, end)
 
 
+def _records(text: str, spelling: Spelling) -> Diagram:
+    """Edges as lists or objects with no list round them."""
+    records, end = [], 0
+    while len(records) < MOST_LINKS and (opening := _RECORD.search(text, end)):
+        record, end = loose_json(text, opening.start())
+        records += [record] if isinstance(record, dict) or len(record) <= 3 else []
+    return _from_json(records, spelling)
+
+
 def _in_block(text: str, spelling: Spelling, with_lines: bool) -> list[Document]:
     opened = list(islice(_opened_in(text, spelling), MOST_DOCUMENTS))
     found = [document for document in opened if document.diagram.links or document.diagram.nodes]
     if any(_known_ends(document.diagram, spelling) or document.notation != "JSON" for document in found):
         return found
-    notation = next((name for name, sign in _WITHOUT_HEADER.items() if sign.search(text)), None)
-    if notation:
-        notation, diagram = _code(notation, text, spelling)
-    else:
-        notation, diagram = "lines", parse_lines(text[:LONGEST_AS_LINES] * with_lines, spelling, MOST_LINKS)
-    is_a_list = diagram.links and 2 * _known_ends(diagram, spelling) >= len(diagram.links)
-    return [Document(notation, diagram, 0, len(text))] if is_a_list and (with_lines or notation != "lines") else found
+    readings = [_code(name, text, spelling) for name, sign in _WITHOUT_HEADER.items() if sign.search(text)][:1]
+    if with_lines:
+        start = text[:LONGEST_AS_LINES]
+        readings += [] if readings else [("lines", parse_lines(start, spelling, MOST_LINKS))]
+        readings += [] if _known_ends(readings[0][1], spelling) > 2 else [("JSON", _records(start, spelling))]
+    for notation, diagram in sorted(readings, key=lambda reading: -_known_ends(reading[1], spelling)):
+        if diagram.links and 2 * _known_ends(diagram, spelling) >= len(diagram.links):
+            return [Document(notation, diagram, 0, len(text))] if with_lines or notation != "lines" else found
+    return found
 
 
 def documents(reply: str, spelling: Spelling, with_lines: bool) -> list[Document]:
-    """Those in fences or, if no fence has any edge, those in the bare reply. Later ones may use earlier ones' ids."""
+    """Those in fences and after them or, failing that, those in the bare reply. One may use an earlier one's ids."""
     found = [
         document._replace(start=fence.start(), end=fence.end(), is_fenced=True)
         for fence in islice(_FENCED.finditer(reply), MOST_DOCUMENTS)
@@ -156,6 +172,8 @@ def documents(reply: str, spelling: Spelling, with_lines: bool) -> list[Document
     ]
     if not any(document.diagram.links for document in found):
         found = _in_block(reply, spelling, with_lines)
+    else:
+        found += islice(_opened_in(reply, spelling, found[-1].end), MOST_DOCUMENTS)
     declared: dict[str, dict[str, Any]] = {}
     for document in found:
         declared |= {name: node for name, node in document.diagram.nodes.items() if label_of(node) not in (None, name)}

@@ -24,6 +24,11 @@ _LEAD_IN = re.compile(r"(?i)^(?:(?:so|then|and|finally|from|edge)\b,? |[^:]{0,60
 _REMARK = re.compile(r"(?i)\s*(?:\(([^()]*)\)|\[([^\[\]]*)\]|(?::|=| - |, | with )([^:=]*(?:[:=][^:=]*)?)| too)[.;,]?$")
 _CALLED = re.compile(r"(?i)^(?:an? )?(?:edge )?(?:label(?:l?ed)?|weight|capacity|cost|w)(?: of\b| ?[:=]| (?=\S))")
 _ROW = re.compile(r"\|(.*)\||[\[(](.*)[\])](?:[,;.]|\s*[:=]([^:=]*(?:[:=][^:=]*)?))?")
+_BRANCH = re.compile(r"(?i)\W*(?:yes|no|true|false)\W*")
+_WRAPPING = re.compile(r"(?i)^(?:final )?answer: ?(?=\S)|</?answer>")
+_ROW_OF_TAGS = re.compile(r"(?i)^(E\d+)[ ,\t]+(E\d+)[ ,:\t]+([\d.]+),?$")
+_DENIED = re.compile(rf"(?!\bno\W*$)(?:{NEGATED.pattern}|{HYPOTHETICAL.pattern})(?![\])|])", re.I)
+_STARTING_AGAIN = re.compile(rf"{SUMMING_UP.pattern}|{SECOND_THOUGHTS.pattern}|^answer", re.I)
 _HEADING = re.compile(r"(?i)\W*(?:source|from|start)(?: node)?\W+(?:label\W+)?(?:target|destination|to)\b.{0,30}")
 
 
@@ -68,7 +73,12 @@ def _name_and_remark(piece: str, spelling: Spelling) -> tuple[str, str]:
         remarks = filter(None, (_REMARK.match(text, start) for start in reversed(starts)))
         options += [(text[: remark.start()].strip(), _label("".join(remark.groups("")))) for remark in remarks]
     known = (option for test in (spelling.knows, spelling.recognises) for option in options if test(option[0]))
-    return next(known, options[0])
+    if found := next(known, None):
+        return found
+    if spelling.numbered and len(tags := spelling.tags_in(piece)) == 1:  # as in "E2 has the weight 4."
+        numbers = re.findall(r"(?<![\w.])\d+(?:\.\d+)?", piece)
+        return tags[0], numbers[0] if len(numbers) == 1 else ""
+    return options[0]
 
 
 def _chains(parts: Sequence[str], spelling: Spelling) -> Iterator[list[str]]:
@@ -89,9 +99,11 @@ def _chains(parts: Sequence[str], spelling: Spelling) -> Iterator[list[str]]:
 
 def _arrow_links(parts: Sequence[str], spelling: Spelling) -> Iterator[Link]:
     for chain in _chains(parts, spelling):
+        if len(chain) == 5 and _BRANCH.fullmatch(chain[2]) and not spelling.knows(chain[2]):  # A -> Yes -> B
+            chain = [chain[0], f"-[{chain[2]}]->", chain[4]]
         ends = [_name_and_remark(piece, spelling) for piece in chain[::2]]
         for ((source, above), (target, remark)), arrow in zip(pairwise(ends), chain[1::2], strict=True):
-            inside = re.sub(r"^[-—<=.>→ ]*[\[(|]?|[\])|]?[-–—=.>→←↔⟶⇒➔ ]*$|^ ?to ?$", "", arrow)
+            inside = re.sub(r"^ ?to ?$|^[-—<=.>→ ]*[\[(|]?|[\])|]?[-–—=.>→←↔⟶⇒➔ ]*$", "", arrow)
             heads = (arrow[0] in "<←↔", arrow[0] not in "<←" or ">" in arrow)
             label = _label(inside) or remark or (above if len(ends) == 2 else "")
             others = [name.strip() for name in remark.split(",")]
@@ -104,7 +116,7 @@ def _arrow_links(parts: Sequence[str], spelling: Spelling) -> Iterator[Link]:
 def _links(line: str, spelling: Spelling) -> list[Link]:
     arrows = _BETWEEN_TAGS if spelling.numbered else _ARROW
     parts = rejoined(arrows.split(line), spelling)
-    row = _ROW.fullmatch(line)
+    row = _ROW.fullmatch(_ROW_OF_TAGS.sub(r"[\1, \2, \3]", line))
     if row and len(parts) > 1 and not spelling.knows(parts[0]):  # [A -> B, B -> C], or | A -> B | label |
         parts = rejoined(arrows.split((row[1] or row[2] or "").strip().replace("|", ":")), spelling)
     if len(parts) > 1:
@@ -127,10 +139,15 @@ def parse_lines(text: str, spelling: Spelling, most_links: int) -> Diagram:
     diagram, starts_again = Diagram(most_links), False
     for typed in text.split("\n"):
         line = _BULLET.sub("", typed[:LONGEST_LINE]).replace("**", "").strip()
+        if _WRAPPING.search(line) and not spelling.holds("answer:"):
+            starts_again |= bool(_WRAPPING.match(line)) and not line.startswith("</")
+            line = _WRAPPING.sub("", line)
+        if line.count("[") != line.count("]"):  # a list over several lines
+            line = line.removeprefix("[") if line.count("[") > line.count("]") else line.removesuffix("]")
         links = _links(line, spelling)
         unknown = [end for link in links for end in link[:2] if not spelling.recognises(end)]
         is_a_sentence = line.endswith((".", ":")) and any(len(end.split()) > 3 for end in unknown)
-        is_denied = spelling.numbered and (NEGATED.search(" ".join(unknown)) or HYPOTHETICAL.search(line))
+        is_denied = spelling.numbered and _DENIED.search(line)
         if (
             not links
             or (unknown and _HEADING.fullmatch(line))
@@ -138,7 +155,7 @@ def parse_lines(text: str, spelling: Spelling, most_links: int) -> Diagram:
             or (is_a_sentence and line == typed.strip())
         ):
             is_a_heading = line.endswith(":") or line.startswith("#")
-            starts_again |= bool(is_a_heading and (SUMMING_UP.search(line) or SECOND_THOUGHTS.search(line)))
+            starts_again |= bool(is_a_heading and _STARTING_AGAIN.search(spelling.tags.encode(line[:200])))
             continue
         if starts_again:
             diagram.links, starts_again = [], False

@@ -10,7 +10,7 @@ from ...core.lists import read_paths, write_lists
 from ...core.row import drawn, is_directed
 from .documents import LONGEST, Document, Edge, documents, edges_of
 from .edge_reader import EdgeReader
-from .prose import ADDING, SECOND_THOUGHTS, cue
+from .prose import ADDING, SECOND_THOUGHTS, cue, sentences
 from .reader import Undecided
 from .spelling import Spelling, key
 
@@ -21,6 +21,7 @@ _INSTEAD = re.compile(
     rf"{SECOND_THOUGHTS.pattern}|{cue('final, rather, instead, correct(?:ed)?, revised').pattern}", re.I
 )
 _OR = re.compile(r"(?i)(?:^|[.,(\n])[\W_]*(?:</\w+>)?\W*(?:or|alternatively|otherwise|possibly)\b|could (?:also )?be")
+_CORRECTION = re.compile(rf"(?:but |hmm,? |oh,? |sorry,? )?(?!wait \w)(?:{SECOND_THOUGHTS.pattern})", re.I)
 _SAMPLE = {"x", "y", "z"}  # the names with which a prompt shows the form of a reply
 
 
@@ -113,17 +114,18 @@ class TranscriptionReader:
         stated = [[key(name) for name in pair] for pair in reader.stated_edges(text) or ()]
         is_new = any(tuple(pair if is_directed(self.row) else sorted(pair)) not in pairs for pair in stated)
         adds = is_new and (ADDING.search(text) or re.match(r"(?i)(?:and|or|plus)\b", text))
-        return bool(adds or (SECOND_THOUGHTS.search(text) and reader.vocabulary.names(text)))
+        corrects = any(_CORRECTION.match(sentence) for sentence in sentences(text))
+        return bool(adds or (corrects and reader.vocabulary.names(text)))
 
     def _without_unfinished_edge(self, document: Document, reply: str) -> None:
         """A name or an id at which the reply was cut off may be the start of another."""
         diagram = document.diagram
         if document.notation != "JSON" and document.end == len(reply) and reply[-1] not in "])};`\n":
             last = diagram.links[-1].target
-            others = (*diagram.nodes, *self.spelling.tags.listed)
+            label = diagram.nodes.get(last, {}).get("label", last)
+            others = self.spelling.tags.listed if label == last else diagram.nodes
             may_go_on = any(key(name) != key(last) and key(name).startswith(key(last)) for name in others)
-            is_named = self.spelling.knows(diagram.nodes.get(last, {}).get("label") or last)
-            if last in reply[-len(last) - 2 :] and (may_go_on or not is_named):
+            if last in reply[-len(last) - 2 :] and (may_go_on or not self.spelling.knows(label)):
                 diagram.links.pop()
 
     def _by_documents(self, reply: str, cut_off: bool) -> Reading[list[Edge]] | None:

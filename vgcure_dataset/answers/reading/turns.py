@@ -10,6 +10,7 @@ from .prose import SECOND_THOUGHTS
 from .reasoning import CLOSES, OPENS, without_reasoning
 
 MOST_TRIED = 8  # of a reply's first turns
+LONG = 40_000  # characters, in a reply that is slow to read again for each turn
 LONGEST_PROMPT = 3000  # characters
 
 _ANSWERING = r"(?:Assistant|ASSISTANT|Answer|\bA)\**:"
@@ -42,7 +43,7 @@ def read_first_turn(kind: AnyAnswerType, reply: str, row: Row, cut_off: bool = F
     reply = kind.shield(reply, row)
     closing = CLOSES.search(reply)
     start = closing.end() if closing and not OPENS.search(reply, 0, closing.start()) else 0  # the prompt opened a block
-    for turn in islice(_TURN.finditer(reply, start), MOST_TRIED):
+    for turn in islice(_TURN.finditer(reply, start), MOST_TRIED if len(reply) < LONG else 2):
         said, by_a_speaker = without_reasoning(reply[: turn.start()]), turn["speaker"]
         asks, *answers = re.split(_ANSWERING, reply[turn.end() : turn.end() + LONGEST_PROMPT], maxsplit=1)
         if not said or (SECOND_THOUGHTS.search(asks) and not by_a_speaker):

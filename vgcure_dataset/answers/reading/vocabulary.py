@@ -78,7 +78,12 @@ def _matcher(names: tuple[str, ...]) -> _Matcher:
     by_normal: dict[str, list[str]] = {}
     for name in names:
         by_normal.setdefault(_unspaced(name), []).append(name)
-    loose = map(_loose_pattern, sorted(filter(None, map(normal, names)), key=len, reverse=True))
+    spellings = list(names)
+    for name in names:  # "Paid?" may lose its end, but "No." must not become a word of the prose
+        if (stem := name.rstrip(".?!:")) != name and len(stem) > 3 and _unspaced(stem) not in by_normal:
+            by_normal[_unspaced(stem)] = [other for other in names if other.rstrip(".?!:") == stem]
+            spellings.append(stem)
+    loose = map(_loose_pattern, sorted(filter(None, map(normal, spellings)), key=len, reverse=True))
     exact = map(re.escape, sorted(filter(None, names), key=len, reverse=True))
     return _Matcher(_whole_words(exact), _whole_words(loose), by_normal)
 

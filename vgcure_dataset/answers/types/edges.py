@@ -1,9 +1,10 @@
 """Every edge of a graph, with or without the labels."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations, permutations
 from typing import ClassVar
 
@@ -35,13 +36,15 @@ class Comparison:
     extra: list[Edge] = field(default_factory=list)
 
 
-def _is_same_label(given: str, wanted: str) -> bool:
-    def parts(label: str) -> list[str]:
-        return sorted({re.sub(r"^(-?\d+)\.0+$", r"\1", key(part)) for part in label.split(PARALLEL)})
+@lru_cache(maxsize=4096)
+def _parts(label: str) -> frozenset[str]:
+    return frozenset(re.sub(r"^(-?\d+)\.0+$", r"\1", key(part)) for part in label.split(PARALLEL))
 
+
+def _is_same_label(given: str, wanted: str) -> bool:
     if not wanted:
         return key(given) in ("", "none", "null", "n/a", "-", "nolabel", "(none)")
-    return given == wanted or parts(given) == parts(wanted) or likeness(given, wanted) > 0
+    return given == wanted or _parts(given) == _parts(wanted) or likeness(given, wanted) > 0
 
 
 def _by_ends(edges: Iterable[Edge], directed: bool) -> dict[tuple[str, str], list[str]]:
@@ -49,6 +52,22 @@ def _by_ends(edges: Iterable[Edge], directed: bool) -> dict[tuple[str, str], lis
     for source, target, label in edges:
         labels[(source, target) if directed or source < target else (target, source)].append(label)
     return labels
+
+
+def _matched(given: Sequence[str], wanted: Sequence[str]) -> tuple[list[str], list[str], list[str]]:
+    """The right, missing and extra labels between two names. An edge that is only repeated is not extra."""
+    if given == wanted:
+        return list(given), [], []
+    unused, right, missing = Counter(given), [], []
+    for label, count in Counter(wanted).items():
+        for text in (text for text in unused if count and _is_same_label(text, label)):
+            used = min(count, unused[text])
+            unused[text] -= used
+            count -= used
+            right += [label] * used
+        missing += [label] * count
+    extra = [text for text, count in unused.items() if count and (missing or count == given.count(text))]
+    return right, missing, extra
 
 
 def compare(aligned: Alignment, directed: bool) -> Comparison:
@@ -60,15 +79,9 @@ def compare(aligned: Alignment, directed: bool) -> Comparison:
             continue
         if len(own) > 1 >= len(labels):
             own = [PARALLEL.join(filter(None, dict.fromkeys(own)))]
-        unused = list(own)
-        for label in labels:
-            same = next((text for text in unused if _is_same_label(text, label)), None)
-            (found.missing if same is None else found.right).append(Edge(*ends, label))
-            if same is not None:
-                unused.remove(same)
-        repeats = {text for text in unused if own.count(text) > unused.count(text)} if len(labels) > 1 else set()
-        is_short = any(edge[:2] == ends for edge in found.missing[-1:])
-        found.extra += [Edge(*ends, text) for text in dict.fromkeys(unused) if is_short or text not in repeats]
+        right, missing, extra = _matched(own, labels)
+        for edges, texts in ((found.right, right), (found.missing, missing), (found.extra, extra)):
+            edges += [Edge(*ends, text) for text in texts]
     return found
 
 

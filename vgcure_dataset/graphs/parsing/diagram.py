@@ -18,6 +18,8 @@ from .attributes import DRAWN, LEFT_OUT
 
 Attributes = dict[str, Any]
 
+MOST_FAULTS = 300
+
 _BREAK = re.compile(r"(?i)</?(?:br|p|div|li|hr)\b[^<>]{0,200}>|\\n")
 _TAG = re.compile(r"(?i)</?(?:[abisu]|em|strong|span|font|su[bp]|code|small|center|h\d|[uo]l|img)(?: \w+=[^<>]*)?/?>")
 _ENTITY = re.compile(r"&#?\w{1,30};")  # html.unescape alone would also change "a&notes"
@@ -60,18 +62,24 @@ class Diagram:
             self.links += [Link(a, b, attributes) for a, b in islice(product(sources, targets), room)]
 
     def note_fault(self, text: str, position: int) -> None:
-        if not self.faults:  # only the first is ever shown, and counting lines for each would be slow
-            line = text[text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
-            self.faults.append(f"line {text.count(chr(10), 0, position) + 1} is not valid: {line.strip()[:60]}")
+        if not self.is_hopeless:
+            start = text.rfind("\n", 0, position) + 1
+            line, number = text[start : start + 200].partition("\n")[0], text.count("\n", 0, start) + 1
+            self.faults.append(f"line {number} is not valid: {line.strip()[:60]}")
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether there is no use in reading on."""
+        return len(self.faults) >= MOST_FAULTS or len(self.links) > self.most_links
 
     def as_networkx(self, title: str, is_drawn: bool = True) -> nx.Graph:
         """The graph of a file, which must have no fault. ``is_drawn`` if its format says what a picture shows."""
+        if len(self.links) > self.most_links:
+            raise VGCureError(f"{title} is over the limit of {self.most_links:,} edges; split it.")
         if self.faults:
             raise ValueError(self.faults[0])
         if self.obstacles:
             raise VGCureError(f"{title} {self.obstacles[0]}.")
-        if len(self.links) > self.most_links:
-            raise VGCureError(f"{title} is over the limit of {self.most_links:,} edges; split it.")
         graph = nx.MultiDiGraph() if self.directed else nx.MultiGraph()
         graph.add_nodes_from(self.nodes.items())
         graph.add_edges_from((source, target, None, attributes) for source, target, attributes in self.links)

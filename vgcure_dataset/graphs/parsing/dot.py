@@ -22,9 +22,10 @@ _TOKEN = re.compile(
     r"(?P<skipped>\s++|//[^\n]*|/\*.*?(?:\*/|\Z)|#[^\n]*)"
     r'|"(?P<quoted>(?:[^"\\\n]|\\.)*+(?=")|(?:[^"\\]|\\.)*+(?="(?!\w)))"'  # a lost quote must spoil only its line
     r"|<(?P<html>(?:[^<>]|<[^<>]*+>)*+)>"
-    r"|(?P<word>-?(?:\.\d++|\d++\.\d*+)|-?[\w\x80-\U0010ffff]++)|(?P<sign>-++>|--|.)",
+    r"|(?P<word>-?(?:\.\d++|\d++\.\d*+)|-?[\w\x80-\U0010ffff]++)|(?P<sign>-{1,3}+>|--|.)",
     re.S,
 )
+_REST = re.compile(r"[^\n;]*")  # of a statement
 _KEYWORDS = ("strict", "graph", "digraph", "subgraph", "node", "edge")
 
 
@@ -50,16 +51,17 @@ class _Scope:
     members: dict[str, None] = field(default_factory=dict)
 
 
-def _tokens(text: str) -> Iterator[_Token]:
-    for token in _TOKEN.finditer(text):
-        if token.lastgroup == "quoted":
-            yield _Token("id", token["quoted"].replace('\\"', '"').replace("\\\n", ""), token.start())
-        elif token.lastgroup == "html":
-            yield _Token("id", _Html(token["html"]), token.start())
-        elif token["sign"] or token[0].lower() in _KEYWORDS:
-            yield _Token("->" if token[0].endswith("->") else token[0].lower(), token[0], token.start())
-        elif token["word"]:
+def _tokens(text: str, start: int = 0) -> Iterator[_Token]:
+    for token in _TOKEN.finditer(text, start):
+        kind = token.lastgroup
+        if kind == "word" and token[0].lower() not in _KEYWORDS:
             yield _Token("id", token[0], token.start())
+        elif kind == "quoted":
+            yield _Token("id", token[kind].replace('\\"', '"').replace("\\\n", ""), token.start())
+        elif kind == "html":
+            yield _Token("id", _Html(token[kind]), token.start())
+        elif kind != "skipped":
+            yield _Token("->" if token[0].endswith("->") else token[0].lower(), token[0], token.start())
 
 
 class _Parser:
@@ -142,16 +144,17 @@ class _Parser:
 
     def statements(self, scope: _Scope, depth: int) -> None:
         """Up to the closing brace. The rest of a statement that is not valid is passed over."""
-        while self.next.kind and not self.take("}"):
+        while self.next.kind and not self.take("}") and not self.diagram.is_hopeless:
             start = self.next.start
             try:
                 if not self.take(";"):
                     self.statement(scope, depth)
             except _Invalid:
                 self.diagram.note_fault(self.text, start)
-                line_end = re.compile(r"[^\n;]*").match(self.text, start + 1)
-                while line_end and self.next.kind and self.next.start < line_end.end():
-                    self.take(self.next.kind)
+                line_end = _REST.match(self.text, start + 1)
+                if line_end and self.next.start < line_end.end():
+                    self.tokens = _tokens(self.text, line_end.end())
+                    self.next = next(self.tokens, self.end)
             if not self.next.kind:
                 self.diagram.faults.append("a closing brace is missing")
 
@@ -209,7 +212,7 @@ def _as_drawn(edge: Attributes, in_digraph: bool) -> Attributes:
     at_source = way in ("back", "both") and edge.get("arrowtail") != "none"
     at_target = way in ("forward", "both") and edge.get("arrowhead") != "none"
     label = next(filter(None, map(edge.get, ("label", "xlabel", "taillabel", "headlabel"))), "")
-    return edge | {"label": " ".join(_fields(label)), HEADS: (at_source, at_target)}
+    return {"label": label and " ".join(_fields(label)), HEADS: (at_source, at_target)}
 
 
 def _drop_the_invisible(diagram: Diagram) -> None:
@@ -247,7 +250,8 @@ def parse_dot(text: str, most_links: int = MOST_EDGES, keep_names: bool = False)
         clusters = (link.attributes.get(end) for link in diagram.links for end in ("lhead", "ltail"))
         if cluster := next(filter(parser.subgraphs.__contains__, clusters), None):
             diagram.obstacles.append(f"has an arrow at the cluster {cluster} (lhead or ltail); join it to a node")
-    diagram.links = [link._replace(attributes=_as_drawn(link.attributes, diagram.directed)) for link in diagram.links]
+    for attributes in {id(link.attributes): link.attributes for link in diagram.links}.values():  # of each statement
+        attributes |= _as_drawn(attributes, diagram.directed)
     diagram.directed |= any(any(link.attributes[HEADS]) for link in diagram.links)
     return diagram
 

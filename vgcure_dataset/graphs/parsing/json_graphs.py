@@ -60,7 +60,7 @@ def _by_what_edges_call_them(nodes: Sequence[JsonObject], ends: set[str]) -> dic
     """Edges may call nodes by their ids, by their names, or by their places in the list."""
     by_key = [{_id(node[key]): node for node in nodes if key in node} for key in _NAMING_KEYS]
     called = max(by_key, key=lambda named: len(ends & named.keys()))
-    if ends.isdisjoint(called) and ends <= set(map(str, range(len(nodes)))):
+    if ends and ends.isdisjoint(called) and ends <= set(map(str, range(len(nodes)))):
         return {str(place): {"name": node.get("id")} | node for place, node in enumerate(nodes)}
     return called
 

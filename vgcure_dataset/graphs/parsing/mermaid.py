@@ -18,12 +18,13 @@ _FRONT_MATTER = re.compile(r"\s*+(?:```\w*\s++)?(?:---[ \t]*\n.*?\n[ \t]*---[ \t
 _BETWEEN = re.compile(r"(?:[\s;]++|%%\{(?s:.*?)(?:\}%%|\Z)|%%.*|```)*+")
 _STYLING = re.compile(
     r"accDescr\s*\{[^}]*\}?|acc(?:Title|Descr)\s*:.*|direction[ \t]+\w\w\b|end[ \t]*(?=[;\n]|%%|\Z)"
-    r'|(?:classDef|class|style|linkStyle|click)[ \t]++(?=\w)(?:"[^"\n]*"|[^;\n])*+'
+    r'|(?:style[ \t]++(?P<styled>\w\S*)|(?:classDef|class|linkStyle|click)[ \t]++(?=\w))(?:"[^"\n]*"|[^;\n])*+'
 )
 _SUBGRAPH = re.compile(r'subgraph\b[ \t]*+((?:"[^"]*"|[^\[;\n])*+)(?:\[("[^"]*"|[^\]\n]*)\])?')
 _ID = re.compile(r"""[ \t]*+("[^"\n]++"|(?:[^\s\[\](){}<>|;:@"=~.&→-]|\.(?!\.*-)|-(?![->.\s])|:(?!:)|(?<=\w)&)++)""")
 _SHAPES = {  # the longest opening first
     "(((": r"\)\)\)",
+    "(-": r"-\)",
     "((": r"\)\)",
     "([": r"\]\)",
     "[[": r"\]\]",
@@ -48,7 +49,7 @@ _TEXT = r'\s*+("[^"]*+"\s*|[^\n]{1,500}?)'
 _LINK = re.compile(
     r"\s*+(?:(?P<id>\w++)@)?(?P<start>[<xo])?(?P<line>-{2,}+[xo>]|-{3,}+|={2,}+[xo>]|={3,}+|-?\.++-[xo>]?|~{3,}+"
     rf"|--{_TEXT}(?:--++[xo>]|---++)|=={_TEXT}(?:==++[xo>]|===++)|-\.{_TEXT}\.++-[xo>]?|->|(?<=<)--)"
-    r'(?:[ \t]*+\|(?P<label>[ \t]*"[^"]*+"[ \t]*|[^|\n]*+)\|)?'
+    r'(?:[ \t]*+\|(?P<label>[ \t]*"[^"]*+"[ \t]*|[^|\n]*+)\|)?\s*+'
 )
 _END = re.compile(r"[ \t]*+(?:[;\n]|%%|\Z)")
 
@@ -122,13 +123,15 @@ class _Parser:
 
     def statement(self) -> bool:
         """Whether it was valid. A chain keeps the links before its fault."""
-        if self.take(_STYLING):
+        if styling := self.take(_STYLING):
+            if styling["styled"] and styling["styled"] not in self.link_ids:  # Mermaid draws it, even if it is new
+                self.diagram.nodes.setdefault(styling["styled"], {})
             return True
         if subgraph := self.take(_SUBGRAPH):
             self.subgraphs[_text(subgraph[1])] = _text(subgraph[2] or subgraph[1])
             return True
         sources = self.nodes()
-        while sources and (link := self.take(_LINK)):
+        while sources and not self.diagram.is_hopeless and (link := self.take(_LINK)):
             targets, line = self.nodes(), link["line"]
             self.link_ids.add(link["id"])
             label = next(filter(None, link.groups()[:2:-1]), "")
@@ -143,7 +146,7 @@ class _Parser:
             self.take(preamble)
         if not self.take(HEADER):
             self.diagram.obstacles.append("is not a Mermaid flowchart; only `flowchart` and `graph` are read")
-        while self.take(_BETWEEN) and self.position < len(self.text):
+        while self.take(_BETWEEN) and self.position < len(self.text) and not self.diagram.is_hopeless:
             if HEADER.match(self.text, self.position):
                 self.diagram.obstacles.append("holds several graphs; put each in a file of its own")
             if not self.statement():
