@@ -8,7 +8,7 @@ from vgcure_dataset.core.namesakes import numbered, shown
 
 def as_mermaid(nodes, edges):
     def quoted(text):
-        return '"' + text.replace("#", "#35;").replace('"', "#quot;").replace("<", "#lt;") + '"'
+        return '"' + text.replace("#", "#35;").replace("&", "#amp;").replace('"', "#quot;").replace("<", "#lt;") + '"'
 
     lines = [f"{node}[{quoted(text)}]" for node, text in nodes.items()]
     lines += [f"{a} -->{f'|{quoted(label)}|' if label else ''} {b}" for a, b, label in edges]

@@ -2,6 +2,7 @@
 group: pictures_all
 task:
   - pictures_edges
+  - pictures_labelled_edges
   - pictures_nnu_qa
   - pictures_nnu_fc
   - pictures_en_qa

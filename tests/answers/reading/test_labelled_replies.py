@@ -36,7 +36,7 @@ DIGESTS[4] = {
     "more_replies": "04f33aceb25c",
     "replies": "2719ed5f8c11",
     "revised_replies": "ad2549014e8a",
-    "varied_replies": "98d759338129",
+    "varied_replies": "ae7d327a9858",
     "wordy_replies": "4f603c052034",
 }
 

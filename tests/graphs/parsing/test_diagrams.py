@@ -77,7 +77,7 @@ LABELS = st.text("ab é東-><|&;:%[](){}\"'/.#=", min_size=1, max_size=12).map(l
 
 
 @settings(max_examples=60)
-@given(LABELS.filter(lambda text: text and "<a>" not in text and "<b>" not in text), LABELS)
+@given(LABELS.filter(bool), LABELS)
 def test_any_quoted_label_comes_through(text, label):
     nodes, edges = {"a": text, "b": "x"}, [("a", "b", label)]
     for diagram in (parse_mermaid(as_mermaid(nodes, edges)), parse_dot(as_dot(nodes, edges))):
@@ -99,7 +99,10 @@ def statements(ends):
 def test_dot_is_read_as_graphviz_reads_it(body):
     text = f'digraph G {{ node [label="\\N"]; {body} }}'
     ours, theirs = parse_dot(text), pygraphviz.AGraph(string=text, strict=False)
-    assert (texts(ours), ours.faults) == ({node: node.attr["label"] or node for node in theirs}, [])
+    assert (texts(ours), ours.faults) == (
+        {node: node.attr["label"].replace("\\N", node) or node for node in theirs},
+        [],
+    )
     assert Counter(links(ours)) == Counter((*edge, edge.attr.get("label") or "") for edge in theirs.edges())
 
 

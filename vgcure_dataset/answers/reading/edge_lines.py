@@ -123,6 +123,8 @@ def _links(line: str, spelling: Spelling) -> list[Link]:
         return list(_arrow_links(parts, spelling))
     if not row:
         return []
+    if len(rows := re.split(r"(?<=[\])]),? ?(?=[\[(][^\[\]()]*,)", line)) > 1 and not row[1]:  # several on one line
+        return [link for text in rows for link in _links(text, spelling)]
     cells = row[1].split("|") if row[1] else [*(row[2] or "").split(","), *filter(None, [row[3]])]
     cells = [cell.strip().strip("\"'") for cell in cells]
     is_numbered = len(cells) > 2 and cells[0].isdigit() and not spelling.knows(cells[0])

@@ -62,7 +62,7 @@ def _text(label: str) -> str:
         label = label[1:-1]
         for _ in ("bold", "italic"):
             label = re.sub(r"(?<!\w)(\*\*?|__?)(?=\S)([^\n]{1,200}?)(?<=\S)\1(?!\w)", r"\2", label)
-    label = re.sub(r"(?<!&)#(\w+);", lambda code: f"&{'#' * code[1].isdigit()}{code[1]};", label)
+    label = re.sub(r"(?!(?<=&)#[\dx])#(\w+);", lambda code: f"&{'#' * code[1].isdigit()}{code[1]};", label)
     return shown_text(re.sub(r"\bfa[bklrs]?:fa-[\w-]+", "", label))
 
 
