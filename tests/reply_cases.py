@@ -20,6 +20,7 @@ GOLDS = {
     "paths": "No",
     "shortest_path": "[E1, E2]",
     "edges": "[[E1, E2]]",
+    "labelled_edges": "[[E1, E2, 3]]",
     "cycle": "No",
     "solution": "No",
     "triples": '[["a", "b", "c"]]',
