@@ -41,6 +41,7 @@ def rows_of(small, ladder):
     edges = [*facts, ["Apollo 13", "near", "São Paulo"]]
     graph = json.dumps({"directed": True, "nodes": ["São Paulo", "The Hague", "Apollo 13"], "edges": edges})
     golds = {"names": ["The Hague", "Apollo 13"], "colours": ["red", "blue"], "triples": facts}
+    golds["labelled_edges"] = [[source, target, label] for source, label, target in edges]
     golds["choice"] = ["The Hague"]
     golds["cycle"] = ["São Paulo", "The Hague", "Apollo 13"]
     for answer_type, gold in golds.items():
