@@ -164,8 +164,8 @@ def test_what_the_picture_may_show_otherwise_is_refused(name, content, cause):
     assert cause in str(refused.value)
 
 
-@pytest.mark.parametrize("label", ["", " ", None])
+@pytest.mark.parametrize("label", [{"label": ""}, {"label": " "}, {"label": None}, {}])
 def test_a_blank_label_is_noted(label):
-    Path("a.json").write_text(json.dumps({"nodes": [NODES[0], {"id": 2, "label": label}], "edges": [EDGE]}))
+    Path("a.json").write_text(json.dumps({"nodes": [NODES[0], {"id": 2} | label], "edges": [EDGE]}))
     graph = read_graph(Path("a.json"), PictureOptions(directed=True))
     assert graph.unlike_its_drawing == "the node 2, which shows no text"

@@ -15,7 +15,7 @@ LEAST_LIKENESS = 0.85  # the share of their characters that a slip and its name 
 MOST_TRIED = 600  # texts of one reply that may be slips
 
 _SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "→": "->", "←": "<-", "_": " "} | dict.fromkeys("–—−‐‑", "-")
-_UNSEEN = re.compile(r"[`\"'’‘“”\u0300-\u036f\u00ad\u200b-\u200d\ufe0f]|\*\*")
+_UNSEEN = re.compile(r"[`\"'’‘“”\0\u0300-\u036f\u00ad\u200b-\u200d\ufe0f]|\*\*")
 _NUMBER = re.compile(
     r"\d+|\b(?:[IVX]{2,4}|(?<=\w )[IVX]$|(?i:zero|one|two|three|four|five|six|seven|eight|nine|ten"
     r"|first|second|third|fourth|fifth))\b"

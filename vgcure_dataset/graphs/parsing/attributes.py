@@ -1,5 +1,6 @@
 """From a networkx graph to an edge list: which attributes are names and relations, and which way edges run."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -64,6 +65,16 @@ def _names(graph: nx.Graph, title: str, hints: Hints) -> tuple[dict[Hashable, st
     if len(set(names.values())) < len(names) or "" in names.values():
         raise VGCureError(f"{title} has nodes whose ids are empty or read alike; give each a distinct name.")
     return names, how
+
+
+def _blank_nodes(graph: nx.Graph) -> list[Hashable]:
+    """Those with an empty label. Among nodes with labels, so is one with none, if its id is no word such as "Start"."""
+    if all(label is None for _, label in graph.nodes(data="label", default="")):  # as networkx reads GEXF with none
+        return []
+    labels = {node: label_of(data) for node, data in graph.nodes(data=True)}
+    hides_ids = any(labels.values()) and not graph.graph.get(DRAWN)
+    unshown = {node for node in graph if hides_ids and not re.fullmatch(r"\D{3,}", str(node))}
+    return [node for node, label in labels.items() if label == "" or (label is None and node in unshown)]
 
 
 def _relation_keys(edges: Sequence[Mapping[str, str]], title: str, hints: Hints) -> tuple[list[str], list[str]]:
@@ -161,9 +172,6 @@ def from_networkx(graph: nx.Graph, title: str, hints: Hints) -> EdgeList:
     taken = [f"names: {named_by}", f"relation: {'attribute ' + ' or '.join(keys) if keys else 'none'}"]
     left_out = [f"attribute {key}" for key in unused] + graph.graph.get(LEFT_OUT, [])
     listed = EdgeList.of(title, directed, edges(), names.values())
-    has_labels = any(label is not None for _, label in graph.nodes(data="label", default=""))  # GEXF gives each None
-    blank = [
-        node for node, data in graph.nodes(data=True) if hints.of_a_picture and has_labels and label_of(data) == ""
-    ]
+    blank = _blank_nodes(graph) if hints.of_a_picture else []
     unlike = f"the node {blank[0]}, which shows no text" if blank else ""
     return replace(listed, taken=taken, left_out=left_out, unlike_its_drawing=unlike)
