@@ -33,6 +33,7 @@ nav:
       - reference/ladder.md
       - reference/primer.md
       - reference/twins.md
+      - reference/algorithms.md
       - reference/real-pictures.md
       - reference/vna-vkgqa.md
       - Commands: reference/commands.md

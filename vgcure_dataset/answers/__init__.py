@@ -6,11 +6,12 @@ from .types.components import Components
 from .types.count import Count
 from .types.cycle import Cycle
 from .types.description import Description
-from .types.edges import Edges
+from .types.edges import Edges, LabelledEdges
 from .types.max_degree import MaxDegree
 from .types.names import Names, Nodes, Relations
 from .types.paths import Paths
 from .types.shortest_path import ShortestPath
+from .types.solution import Solution
 from .types.triples import Triples
 from .types.verdict import Balance, Truth, YesNo
 
@@ -23,12 +24,14 @@ __all__ = [
     "Cycle",
     "Description",
     "Edges",
+    "LabelledEdges",
     "MaxDegree",
     "Names",
     "Nodes",
     "Paths",
     "Relations",
     "ShortestPath",
+    "Solution",
     "Triples",
     "Truth",
     "YesNo",

@@ -33,14 +33,15 @@ THOUGHTS = [
 
 
 @pytest.fixture(scope="module")
-def rows_of(small, ladder):
+def rows_of(small, ladder, algorithms):
     """Real rows of every answer type. Those of VKG-QA, which needs a download, are written here."""
-    rows = question_rows(small) + question_rows(small, "train") + question_rows(ladder)
+    rows = question_rows(small) + question_rows(small, "train") + question_rows(ladder) + question_rows(algorithms)
     rows = [row | {"image": None} for row in rows]
     facts = [["São Paulo", "near", "The Hague"], ["The Hague", "twin city", "Apollo 13"]]
     edges = [*facts, ["Apollo 13", "near", "São Paulo"]]
     graph = json.dumps({"directed": True, "nodes": ["São Paulo", "The Hague", "Apollo 13"], "edges": edges})
     golds = {"names": ["The Hague", "Apollo 13"], "colours": ["red", "blue"], "triples": facts}
+    golds["labelled_edges"] = [[source, target, label] for source, label, target in edges]
     golds["choice"] = ["The Hague"]
     golds["cycle"] = ["São Paulo", "The Hague", "Apollo 13"]
     for answer_type, gold in golds.items():

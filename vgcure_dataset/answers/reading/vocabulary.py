@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from ...core.namesakes import shown
 from ...core.row import Drawn, Row, drawn
 from .prose import plain, unstyled, without_asides
 
@@ -77,7 +78,12 @@ def _matcher(names: tuple[str, ...]) -> _Matcher:
     by_normal: dict[str, list[str]] = {}
     for name in names:
         by_normal.setdefault(_unspaced(name), []).append(name)
-    loose = map(_loose_pattern, sorted(filter(None, map(normal, names)), key=len, reverse=True))
+    spellings = list(names)
+    for name in names:  # "Paid?" may lose its end, but "No." must not become a word of the prose
+        if (stem := name.rstrip(".?!:")) != name and len(stem) > 3 and _unspaced(stem) not in by_normal:
+            by_normal[_unspaced(stem)] = [other for other in names if other.rstrip(".?!:") == stem]
+            spellings.append(stem)
+    loose = map(_loose_pattern, sorted(filter(None, map(normal, spellings)), key=len, reverse=True))
     exact = map(re.escape, sorted(filter(None, names), key=len, reverse=True))
     return _Matcher(_whole_words(exact), _whole_words(loose), by_normal)
 
@@ -188,7 +194,8 @@ class Vocabulary:
 def _names_in(graph: Drawn | None) -> tuple[Names, Names]:
     if not graph:
         return (), ()
-    return tuple(graph["nodes"]), tuple(dict.fromkeys(relation for _, relation, _ in graph["edges"]))
+    nodes = tuple(dict.fromkeys(map(shown, graph["nodes"])))
+    return nodes, tuple(dict.fromkeys(relation for _, relation, _ in graph["edges"]))
 
 
 @lru_cache(maxsize=MOST_GRAPHS)
@@ -208,3 +215,9 @@ def node_names(row: Row) -> Vocabulary:
 
 def relation_names(row: Row) -> Vocabulary:
     return Vocabulary("R", _names_of(row)[1])
+
+
+def asked_nodes(row: Row) -> Names:
+    """The nodes that a row's question names, in its order."""
+    vocabulary = node_names(row)
+    return tuple(dict.fromkeys(vocabulary.names(vocabulary.encode(row.get("question") or ""))))
