@@ -41,6 +41,8 @@ def test_the_machinery_names_no_suite():
     names = "|".join(suite.name for suite in registry.own_suites() if suite.name not in ordinary)
     for part in ("core", "dataset", "analysis", "training", "evaluation/quiz"):
         for path in (ROOT / "vgcure_dataset" / part).rglob("*.py"):
+            if path.name == "presets.py":  # a recipe may say what to train on
+                continue
             assert not re.search(rf"""["'](?:{names})["'_]|== "(?:vgcure|pictures)\"""", path.read_text()), path
 
 

@@ -7,6 +7,7 @@ vf-eval vgcure-primer -n 20 --model MODEL --client.base-url URL --no-push \
 import base64
 import io
 from collections.abc import Iterator
+from typing import Any
 
 import verifiers.v1 as vf
 
@@ -23,7 +24,7 @@ class Data(vf.TaskData):
 class Problem(vf.Task[Data]):
     @vf.reward()
     async def right(self, trace: vf.Trace) -> float:
-        columns = {name: [value] for name, value in self.data.row.items()}
+        columns: dict[str, Any] = {name: [value] for name, value in self.data.row.items()}
         return vgcure_dataset.strict_reward([trace.last_reply], cut_off=[trace.is_truncated], **columns)[0]
 
 

@@ -23,7 +23,7 @@ from vgcure_dataset.dataset.store.dataset import Dataset
         ("--keep-names", "--from"),
         ("--font missing.ttf", "font"),
         ("--option seed=1", "by its flag"),
-        ("--option names=3", "by its flag"),
+        ("--names words --option names=letters", "by its flag"),
         ("--option colour=red", "No suite has an option"),
         ("--wording missing.yaml", "wording file"),
     ],

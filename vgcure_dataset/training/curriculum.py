@@ -18,7 +18,7 @@ class Curriculum:
 
     It is None for a level that has not come in.
 
-    >>> levels = [Level("ladder", 1), Level("ladder", 2), Level("ladder", 3)]
+    >>> levels = [Level("any", 1), Level("any", 2), Level("any", 3)]
     >>> curriculum = Curriculum(levels, [None] * 3)
     >>> curriculum.update([(0, 1.0)] * 100, progress=0)
     >>> [weight > 0 for weight in curriculum.weights()]

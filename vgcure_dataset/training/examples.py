@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any, Self
 
 from ..core import Condition, Row, registry
+from ..core.row import config_of
 from ..core.support.errors import VGCureError
 from ..core.support.seeds import seeded
 from ..dataset.store.dataset import Dataset
@@ -28,9 +29,13 @@ def chat(role: str, text: str) -> list[dict[str, str]]:
     return [{"role": role, "content": text}]
 
 
+def may_reason(row: Row, condition: Condition) -> bool:
+    return condition.asks_for_reasoning or registry.tasks()[config_of(row["id"])].invites_reasoning
+
+
 def taught_reply(row: Row, condition: Condition) -> str:
     """The right reply, in the form that is asked for. We have no reasoning to put before it."""
-    return f"Answer: {row['answer']}" if condition.asks_for_reasoning else row["answer"]
+    return f"Answer: {row['answer']}" if may_reason(row, condition) else row["answer"]
 
 
 @dataclass(frozen=True)

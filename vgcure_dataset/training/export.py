@@ -22,7 +22,7 @@ from ..core.support.seeds import seeded
 from ..dataset.store.dataset import Dataset
 from ..evaluation import protocol
 from ..rewards import REWARD_COLUMNS
-from .examples import TrainingSet, chat, difficulty, question_configs, taught_reply
+from .examples import TrainingSet, chat, difficulty, may_reason, question_configs, taught_reply
 from .instructions import easyr1_reward_file, settings_page
 
 ROW_GROUP = 256
@@ -184,7 +184,7 @@ def export(source: TrainingSet, form: str, out: Path, condition: Condition) -> i
         draft = Path(scratch, "export")
         draft.mkdir()
         FORMATS[form](Export(source.name, splits, draft, out, condition))
-        room = protocol.ROOM_TO_REASON if condition.asks_for_reasoning else 0
+        room = protocol.ROOM_TO_REASON if any(may_reason(row, condition) for row in splits["train"]) else 0
         _write(draft / "README.md", settings_page(form, source.name, splits, out, room))
         if out.exists():
             out.rmdir()

@@ -78,7 +78,7 @@ class Stream:
         suites = [registry.suites()[name] for name in dict.fromkeys(registry.tasks()[one].suite for one in configs)]
         wanted = None if levels is None else list(levels)
         if not suites or (wanted is not None and not any(suite.levels for suite in suites)):
-            raise VGCureError("Levels are the ladder's rungs or the primer's steps; name a task that has them.")
+            raise VGCureError("Levels are rungs, steps or sizes, which these tasks lack; leave the levels out.")
         refuse_unused(options, suites)
         each = [level for suite in suites for level in _levels(suite, wanted)]
         # By default a stream needs no download.
