@@ -140,7 +140,8 @@ def _opened_in(text: str, spelling: Spelling, end: int = 0) -> Iterator[Document
 
 def _records(text: str, spelling: Spelling) -> Diagram:
     """Edges as lists or objects with no list round them."""
-    records, end = [], 0
+    records: list[Any] = []
+    end = 0
     while len(records) < MOST_LINKS and (opening := _RECORD.search(text, end)):
         record, end = loose_json(text, opening.start())
         records += [record] if isinstance(record, dict) or len(record) <= 3 else []
