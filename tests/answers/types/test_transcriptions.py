@@ -110,6 +110,11 @@ def test_names_that_are_much_alike_are_not_taken_for_each_other():
     )
 
 
+def test_names_that_only_their_end_tells_apart_may_lose_it():
+    nodes, edges = {"a": "Paint it?", "b": "Paint it", "c": "End"}, [("a", "b", ""), ("a", "c", ""), ("b", "c", "")]
+    assert {score(row_of(nodes, edges), form(nodes | {"a": "Paint it"}, edges)).value for form in FORMS} == {1}
+
+
 def test_nodes_are_matched_one_to_one():
     merged = as_dot(NODES, [*EDGES[:-1], ("a", "e", "")])
     split = as_json(NODES | {"x": "Assistant"}, [*EDGES[:-1], ("x", "f", "")])

@@ -205,7 +205,7 @@ def _names(diagram: Diagram, spelling: Spelling) -> dict[str, str]:
     counts, seen, names = Counter(texts.values()), Counter[str](), {}
     for node, text in texts.items():
         seen[text] += 1
-        is_one_of_several = apart[text] and (counts[text] > 1 or spelling.is_shared(text))
+        is_one_of_several = apart[text] and (counts[text] > 1 or any(map(MARK.search, spelling.nodes_for(text))))
         names[node] = marked(text, seen[text]) if is_one_of_several else text
     return names
 

@@ -85,10 +85,9 @@ class Spelling:
         """Whether any name has this comma or arrow in it."""
         return key(separator) in self._all_keys
 
-    def is_shared(self, text: str) -> bool:
-        """Whether the text is, or is a slip for, one that several nodes show."""
-        known = key(text) if self.knows(text) else self.slip_for(text)
-        return sum(name != shown(name) for name in self.by_key.get(known or "", ())) > 1
+    def nodes_for(self, text: str) -> list[str]:
+        """The nodes that a text may mean."""
+        return self.by_key.get(key(text) if self.knows(text) else self.slip_for(text) or "", [])
 
     def spelt(self, text: str) -> str:
         """The text as the picture has it, if it is a name. Of names such as "Done" and "Done?", the closest."""

@@ -71,7 +71,7 @@ class TranscriptionReader:
         directed = is_directed(self.row)
         for place, edge in enumerate(edges):
             edge = edge if self.labelled else edge._replace(label="")
-            if any("‹" not in name and self.spelling.is_shared(name) for name in edge[:2]):
+            if any("‹" not in name and len(self.spelling.nodes_for(name)) > 1 for name in edge[:2]):
                 distinct[place] = edge
             elif edge.source != edge.target:
                 distinct.setdefault((edge[:2] if directed else frozenset(edge[:2]), edge.label), edge)
