@@ -140,7 +140,8 @@ def _opened_in(text: str, spelling: Spelling, end: int = 0) -> Iterator[Document
 
 def _records(text: str, spelling: Spelling) -> Diagram:
     """Edges as lists or objects with no list round them."""
-    records, end = [], 0
+    records: list[Any] = []
+    end = 0
     while len(records) < MOST_LINKS and (opening := _RECORD.search(text, end)):
         record, end = loose_json(text, opening.start())
         records += [record] if isinstance(record, dict) or len(record) <= 3 else []
@@ -204,7 +205,7 @@ def _names(diagram: Diagram, spelling: Spelling) -> dict[str, str]:
     counts, seen, names = Counter(texts.values()), Counter[str](), {}
     for node, text in texts.items():
         seen[text] += 1
-        is_one_of_several = apart[text] and (counts[text] > 1 or spelling.is_shared(text))
+        is_one_of_several = apart[text] and (counts[text] > 1 or any(map(MARK.search, spelling.nodes_for(text))))
         names[node] = marked(text, seen[text]) if is_one_of_several else text
     return names
 
