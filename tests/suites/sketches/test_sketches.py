@@ -11,7 +11,7 @@ from vgcure_dataset.core import Options, Recipe, Stored, registry
 from vgcure_dataset.dataset.building.build import chosen_suites
 from vgcure_dataset.suites.sketches import checks
 from vgcure_dataset.suites.sketches.asking import FLOOR, TASKS
-from vgcure_dataset.suites.sketches.pictures import Job, make
+from vgcure_dataset.suites.sketches.pictures import SketchJob, make
 
 # Centres, on a photograph that its annotator saw at half of its width. The nearest on the right of b is c, not d.
 PLACES = {"a": (100, 200), "b": (200, 200), "c": (300, 180), "d": (400, 260), "e": (499, 260), "note": (200, 150)}
@@ -37,7 +37,7 @@ def item():
     photograph = Image.new("RGB", (1000, 1000), "white")
     photograph.paste("red", (360, 360, 440, 440))  # around b
     photograph.save("s.png")
-    return make(Recipe(Options(), registry.wording()), Job(Path("s.png"), Path("s.bpmn")))[0]
+    return make(Recipe(Options(), registry.wording()), SketchJob(Path("s.png"), Path("s.bpmn")))[0]
 
 
 def as_row(item):
