@@ -61,7 +61,9 @@ def test_replies_are_read_as_labelled(name):
 
 
 def test_every_answer_type_has_labelled_cases():
-    assert {case["answer_type"] for cases in CASES.values() for case in cases} == set(registry.answer_types())
+    elsewhere = {"solution"}  # it is graded only with a task and a graph, so its cases are in test_solution.py
+    labelled = {case["answer_type"] for cases in CASES.values() for case in cases}
+    assert labelled | elsewhere == set(registry.answer_types())
 
 
 def test_the_gold_answer_never_changes_how_a_reply_is_read():

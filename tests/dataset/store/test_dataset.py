@@ -55,7 +55,7 @@ def test_a_folder_and_a_log_of_each_format_version_open_whole(version):
 def test_a_folder_from_before_mini_gets_a_remedy_that_keeps_its_runs():
     shutil.unpack_archive(DATA / "format_1.tar.xz")
     with pytest.raises(vgcure_dataset.VGCureError, match="run `vgcure build vgcure` with the same options"):
-        vgcure_dataset.load("mini")
+        vgcure_dataset.load("mini", "vgcure")
     recipe, ids = Dataset.open().suites["vgcure"].recipe, {row["id"] for row in question_rows("vgcure")}
     build(structures=recipe["structures"], graphs=recipe["graphs"], seed=recipe["seed"], nodes=recipe["nodes"])
     assert {row["id"] for row in vgcure_dataset.load("mini", split="test")} <= ids
