@@ -166,7 +166,7 @@ def test_two_ranks_and_the_plain_path_give_the_replies_of_one_rank(evaluate, mon
     command = ("--model", "vgcure_hf", "--model_args", model, "--tasks", MODEL_TASKS, "--limit", 7, "--log_samples")
     done = two_ranks("-m", "quick_lmms_eval", *command, "--gen_kwargs", BRIEFLY, "--output_path", "run")
     assert "rank 1" in done.stdout + done.stderr
-    lines = [line for path in Path("run").rglob("*.journal") for line in read_lines(path)]
+    lines = [line for path in Path("run").rglob("*.jsonl") for line in read_lines(path)]
     assert {line["vgcure"]["id"]: line["filtered_resps"] for line in lines} == replies(one), done.stderr
     assert len(lines) == 14
     assert {task: entry["primary,none"] for task, entry in saved_results("run").items()} == {

@@ -72,7 +72,9 @@ def test_repeats_score_the_mean_and_failures_are_counted(lmms_eval, small):
     with api(respond) as address:
         lmms_eval("openai", stock(address), "vgcure_en_qa", "--limit", 3, "--repeats", 4)
     entry = rescored("run")["configs"]["EN_qa"]
-    assert [entry[name] for name in ("primary", "cut_off", "failed", "unreadable")] == [0.25, 0.25, 0.25, 0]
+    assert [entry[name] for name in ("primary", "cut_off", "failed", "unreadable")] == pytest.approx(
+        [1 / 3, 0.25, 0.25, 0]
+    )
     assert_both_scorers_agree("run")
 
 

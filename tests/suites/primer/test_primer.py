@@ -53,7 +53,7 @@ def test_every_split_verifies_and_no_graph_is_in_two():
 
 def test_a_run_is_scored_by_step(primer):
     rows = question_rows(primer)
-    run = write_run("run.jsonl", {row["id"]: row["answer"] if row["variant"] <= "step_3" else "[]" for row in rows})
+    run = write_run("run", {row["id"]: row["answer"] if row["variant"] <= "step_3" else "[]" for row in rows})
     succeeds("report", run, "--dataset", primer, "--out", "report.html")
     page = Path("report.html").read_text()
     assert "at least half of the time on 3 of 9 steps" in page and "Nearest nodes" in page

@@ -139,7 +139,7 @@ def test_only_the_changed_tasks_have_a_higher_version_and_they_make_one_run(fold
     monkeypatch.setenv("VGCURE_DATASET", folder)
     lmms_eval("vgcure_baseline", "mode=oracle", "vkgqa_degree,vkgqa_colour,vkgqa_one_hop")
     found = json.loads(succeeds("score", "run", "--json"))
-    assert found["versions"] == {"vkgqa_colour": 3, "vkgqa_degree": 2, "vkgqa_one_hop": 3} and "runs" not in found
+    assert found["versions"] == {"vkgqa_colour": 3, "vkgqa_degree": 2, "vkgqa_one_hop": 3} and len(found["runs"]) == 1
     assert found["configs"]["vkgqa_colour"]["primary"] == 1
 
 
