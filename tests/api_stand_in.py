@@ -5,6 +5,7 @@ import contextlib
 import functools
 import io
 import json
+import os
 import re
 import uuid
 from http.server import BaseHTTPRequestHandler
@@ -96,9 +97,13 @@ def pixels(png):
     return Image.open(io.BytesIO(png)).convert("RGB").tobytes()
 
 
-@functools.cache
 def row_finder(folder):
     """A function that gives the row which a request asks."""
+    return _row_finder(os.path.abspath(folder))
+
+
+@functools.cache
+def _row_finder(folder):
     rows = {(row["prompt"], row["image"]["bytes"]): row for row in question_rows(folder)}
 
     def find(request):

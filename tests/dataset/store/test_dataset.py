@@ -51,6 +51,12 @@ def test_a_folder_and_a_log_of_each_format_version_open_whole(version):
         assert (scores["zoom"], [(one["n"], one["primary"]) for one in scores["configs"].values()]) == (1, [(2, 1)] * 2)
 
 
+def test_our_own_log_of_local_weights_opens_without_its_dataset():
+    """The first lines of one that 2.0.0 wrote. It is never made again."""
+    rows = vgcure_dataset.results(DATA / "log_2.0.0").rows
+    assert len(rows) == 4 and rows["reply"][0].startswith("R, S, T") and rows["score"][0] == 0
+
+
 @pytest.mark.slow
 def test_a_folder_from_before_mini_gets_a_remedy_that_keeps_its_runs():
     shutil.unpack_archive(DATA / "format_1.tar.xz")
