@@ -35,7 +35,7 @@ def main() -> None:
     curve.legend(fontsize="small", frameon=False, loc="lower right")
 
     before, after = replies("untrained"), replies("trained")
-    rows = (row for row in vgcure_dataset.load("primer_neighbors") if row["variant"] == SHOWN_STEP)
+    rows = (row for row in vgcure_dataset.load("primer_neighbors", split="test") if row["variant"] == SHOWN_STEP)
     row = next(row for row in rows if vgcure_dataset.score(row, after[row["id"]]).value == 1)
     example.imshow(row["image"].convert("RGB"))
     example.set(xticks=[], yticks=[])
