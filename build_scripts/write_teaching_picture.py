@@ -41,7 +41,7 @@ def main() -> None:
     example.set(xticks=[], yticks=[])
     example.set_title(row["prompt"], fontsize="medium")
     example.set_xlabel(f"Before: {before[row['id']].strip()[:44]}\nAfter: {after[row['id']].strip()}", loc="left")
-    figure.savefig(ROOT / "docs" / "pictures" / "teaching.png", dpi=110)
+    figure.savefig(ROOT / "docs" / "pictures" / "teaching.png", dpi=110, bbox_inches="tight")
 
 
 if __name__ == "__main__":
