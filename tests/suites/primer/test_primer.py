@@ -57,4 +57,6 @@ def test_a_run_is_scored_by_step(primer):
     succeeds("report", run, "--dataset", primer, "--out", "report.html")
     page = Path("report.html").read_text()
     assert "at least half of the time on 3 of 9 steps" in page and "Nearest nodes" in page
-    assert re.search(r"run +50.00( +100.00){3} +0.00", succeeds("score", run, "--dataset", primer, "--tables", "all"))
+    table = succeeds("score", run, "--dataset", primer, "--tables", "primer", "--format", "markdown")
+    line = next(line for line in table.splitlines() if line.startswith("| run"))
+    assert re.findall(r"([\d.]+) \[", line) == ["50.00", *["100.00"] * 3, *["0.00"] * 6]
