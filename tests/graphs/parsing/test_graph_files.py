@@ -202,7 +202,7 @@ def test_documents(name, content, directed, wanted):
         ("a.json", records('{"source":"A","target":"#","key":"R"}'), "--columns 'source,multikey,target'"),
         ("a.txt", "0 1 0\n0 0 1\n1 0 0\n", "adjacency matrix"),
         ("a.txt", "<urn:a> <urn:r> <urn:b> .\n", "RDF"),
-        ("a.csv.gz", gzip.compress(b"source,target\na,b\n")[:-9], "Cannot unpack"),
+        ("a.csv.gz", gzip.compress(b"source,target\na,b\n", mtime=0)[:-9], "Cannot unpack"),
         ("a.net", VERTICES + "*Arcs\n1 2\n*Edges\n2 3\n", "both directed and undirected"),
         ("a.net", VERTICES + "*Arcslist\n1 2 3\n", "Arcslist section"),
         ("a.dot", 'digraph { node [shape=record]; a [label="Ada|42"]; a -> b }', "several fields"),
