@@ -39,10 +39,10 @@ def chance(task: Task, metrics: Sequence[Metric], rows: Sequence[Row], draws: in
     if task.answer.chance is not None:
         return Baseline([metric.chance or task.answer.chance for metric in metrics])
     rng = seeded("chance", task.config)
-    pairs = [(rng.choice(rows), rng.choice(rows)) for _ in range(draws)]
-    pairs = [(row, other) for row, other in pairs if row["graph_id"] != other["graph_id"]]
-    scores = [_score(task, row, other) for row, other in pairs]
-    return Baseline(_values(metrics, scores, [row for row, _ in pairs]))
+    pairs = [(rng.randrange(len(rows)), rng.randrange(len(rows))) for _ in range(draws)]
+    pairs = [(own, other) for own, other in pairs if rows[own]["graph_id"] != rows[other]["graph_id"]]
+    scores = {(own, other): _score(task, rows[own], rows[other]) for own, other in set(pairs)}
+    return Baseline(_values(metrics, [scores[pair] for pair in pairs], [rows[own] for own, _ in pairs]))
 
 
 def _alike(task: Task, rows: Sequence[Row]) -> list[int]:

@@ -66,3 +66,9 @@ def test_a_folder_from_before_mini_gets_a_remedy_that_keeps_its_runs():
     build(structures=recipe["structures"], graphs=recipe["graphs"], seed=recipe["seed"], nodes=recipe["nodes"])
     assert {row["id"] for row in vgcure_dataset.load("mini", split="test")} <= ids
     assert json.loads(succeeds("score", "run", "--json"))["counts"]["missing"] == 0
+
+
+def test_a_card_that_was_saved_on_windows_opens_alike(small, scratch_copy):
+    card = scratch_copy / "README.md"
+    card.write_text(card.read_text(encoding="utf-8"), encoding="utf-8-sig", newline="\r\n")
+    assert Dataset.open(scratch_copy).header == Dataset.open(small).header

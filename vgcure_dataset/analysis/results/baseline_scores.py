@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from itertools import compress
 from statistics import fmean
 
@@ -16,7 +16,7 @@ from ...core.subset import Share
 from ...core.views import MeansTable
 from .measuring import Means, declared_means, size_bins
 from .scored_run import Mask, Scored, ScoredRun, TaskScores
-from .slices import in_order, slice_of
+from .slices import in_order
 from .tidy import PRIMARY, Measurement, Slice, unit_of
 
 CHANCE, BEST_FIXED, BEST_PER_TASK, BEST_GUESS = "Chance", "Best fixed reply", "Best per task", "Best guess"
@@ -89,9 +89,9 @@ def task_baselines(runs: Sequence[ScoredRun], configs: Sequence[str], by: Sequen
     """Each baseline in every metric of some configs, for each slice of the rows of whichever run has the most."""
     for config in configs:
         run = _largest(runs, config)
-        yield from _blind_lines(run.tasks[config], run.tasks[config].split_by(partial(slice_of, by)))
+        yield from _blind_lines(run.tasks[config], run.tasks[config].slices(by))
         for name, scores in _simulated(run, config).items():
-            for part, mask in scores.split_by(partial(slice_of, by)).items():
+            for part, mask in scores.slices(by).items():
                 estimates = (scores.estimate(metric, mask) for metric in scores.metrics)
                 yield from _lines(name, scores, part, (one.value if one else None for one in estimates))
 

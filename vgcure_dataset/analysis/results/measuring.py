@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +12,7 @@ from ...core.estimate import mean_of
 from ...core.metric import LOSSES
 from ...core.views import MeansTable, Published
 from .scored_run import Mask, ScoredRun, TaskScores
-from .slices import in_order, slice_of
+from .slices import in_order
 from .tidy import PRIMARY, Measurement, Slice, unit_of
 
 CURVE_POINTS = 6
@@ -40,7 +39,7 @@ def task_scores(
     by_slice = defaultdict(list)
     for scores in (run.tasks[config] for config in configs if config in run.tasks):
         metrics = (*scores.metrics, *scores.task.tallies, *LOSSES) if with_losses else scores.metrics
-        for one in _measured(run, scores, metrics, scores.split_by(partial(slice_of, by))):
+        for one in _measured(run, scores, metrics, scores.slices(by)):
             by_slice[one.slice].append(one)
     return [one for part in in_order(by_slice) for one in by_slice[part]]
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,9 +24,10 @@ from ...core.task import STANDARD
 from ...core.views import TaskFilter
 from ..runs.reply_file import LONG_REPLY
 from ..runs.run import Answered, Run
+from .slices import slice_of
+from .tidy import Slice
 
 Mask = NDArray[np.bool_]
-K = TypeVar("K")
 
 FEWEST_GRAPHS = 30  # of one suite, in a run that is more than a trial
 MANY_ROWS = 50_000  # for which progress is shown
@@ -81,11 +82,13 @@ class TaskScores:
     def where(self, picks: Callable[[Row], object]) -> Mask:
         return np.array([bool(picks(item.row)) for item in self.items], bool)
 
-    def split_by(self, key: Callable[[Row], K]) -> dict[K, Mask]:
-        """A mask for each value that ``key`` takes."""
-        numbers: dict[K, int] = {}
-        each = np.array([numbers.setdefault(key(item.row), len(numbers)) for item in self.items])
-        return {value: each == number for value, number in numbers.items()}
+    def slices(self, by: Sequence[str]) -> dict[Slice, Mask]:
+        """A mask for each set of values that some columns take."""
+        if self.items and not by:
+            return {(): np.ones(len(self.items), bool)}
+        numbers: dict[Slice, int] = {}
+        each = np.array([numbers.setdefault(slice_of(by, item.row), len(numbers)) for item in self.items])
+        return {part: each == number for part, number in numbers.items()}
 
     def terms(self, metric: Metric) -> Sums:
         if metric.name not in self._terms:

@@ -31,6 +31,13 @@ def _words(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.lower()))
 
 
+def _end_of_opening_thought(reply: str) -> int:
+    """Where the block of reasoning ends that the reply, or else its prompt, opens with; 0 if there is none."""
+    closing = CLOSES.search(reply)
+    opening = closing and OPENS.search(reply, 0, closing.start())
+    return closing.end() if closing and not (opening and reply[: opening.start()].strip()) else 0
+
+
 def read_first_turn(kind: AnyAnswerType, reply: str, row: Row, cut_off: bool = False) -> Reading[Any] | None:
     r"""What a reply answers, without its reasoning and before any turn that it invents.
 
@@ -41,9 +48,7 @@ def read_first_turn(kind: AnyAnswerType, reply: str, row: Row, cut_off: bool = F
     12
     """
     reply = kind.shield(reply, row)
-    closing = CLOSES.search(reply)
-    start = closing.end() if closing and not OPENS.search(reply, 0, closing.start()) else 0  # the prompt opened a block
-    for turn in islice(_TURN.finditer(reply, start), MOST_TRIED if len(reply) < LONG else 2):
+    for turn in islice(_TURN.finditer(reply, _end_of_opening_thought(reply)), MOST_TRIED if len(reply) < LONG else 2):
         said, by_a_speaker = without_reasoning(reply[: turn.start()]), turn["speaker"]
         asks, *answers = re.split(_ANSWERING, reply[turn.end() : turn.end() + LONGEST_PROMPT], maxsplit=1)
         if not said or (SECOND_THOUGHTS.search(asks) and not by_a_speaker):

@@ -148,12 +148,13 @@ def card_text(header: Mapping[str, Any], body: str) -> str:
 
 def read_header(card: Path) -> dict[str, Any]:
     """The YAML header of a card file; empty if there is none that can be read."""
-    from huggingface_hub import metadata_load
-
     try:
-        return metadata_load(card) or {}
+        block = re.match(r"(?s)\s*---\n(.*?)\n---[ \t]*(?:\n|$)", card.read_text(encoding="utf-8-sig"))
+        # The Hub's own loader is pure Python, and ten times as slow.
+        header = block and yaml.load(block[1], getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except (OSError, ValueError, yaml.YAMLError):
         return {}
+    return header if isinstance(header, dict) else {}
 
 
 def data_paths(folder: Path) -> set[str]:

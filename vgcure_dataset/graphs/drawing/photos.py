@@ -79,7 +79,11 @@ def on_white(picture: Image.Image) -> Image.Image:
     elif _DEEP in picture.info:
         shades = np.asarray(picture.convert("RGBA"))
         picture = Image.fromarray(np.dstack([_in_8_bits(shades[..., :3], 255), shades[..., 3]]))
-    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA")).convert("RGB")
+    flat = Image.new("RGB", picture.size, "white")
+    if picture.has_transparency_data:
+        picture = picture.convert("RGBA")
+    flat.paste(picture, mask=picture if picture.mode == "RGBA" else None)
+    return flat
 
 
 def encoded(picture: Image.Image, as_jpeg: bool, quality: int = JPEG_QUALITY) -> bytes:
