@@ -62,6 +62,7 @@ def test_a_path_is_read_only_from_the_answer(working, reply, parsed):
         "[[E1, E2], [E4, E3]]",
         "Answer: (E1, E2), (E4, E3)",
         "Answer: E1-E2, E4-E3",
+        "Answer: [[E1, E2], [E4, E3]]\n\nE5 and E6 stay unmatched.",
         "Answer: {E1–E2, E4–E3}",
         "Answer: {{E1, E2}, {E4, E3}}, of size 2",
         "Answer:\n- E1 -- E2\n- E4 -- E3",

@@ -51,6 +51,7 @@ REPLIES = {
     "label between": json.dumps([(a, label, b) for a, b, label in TRIPLES]),
     "JSON Lines": each('{{"from": "{}", "to": "{}", "condition": "{}"}}'),
     "a table": "| From | To | Label |\n|---|---|---|\n" + each("| {} | {} | {} |"),
+    "PlantUML": each('"{}" --> "{}" : {}').replace(" : \n", "\n").removesuffix(" : "),
     "remarks": each("1. **{}** → **{}** ({})").replace(" ()", ""),
     "markup": JSON.replace("Password correct?", "password<br>\\nCORRECT").replace("Output: bill", "Output&#58;bill."),
 }

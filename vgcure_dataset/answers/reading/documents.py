@@ -100,6 +100,10 @@ def _known_ends(diagram: Diagram, spelling: Spelling) -> int:
     return sum(count for end, count in ends.items() if spelling.recognises(_text(diagram, end, spelling)))
 
 
+def _labels(diagram: Diagram) -> int:
+    return sum(bool(link.attributes.get("label")) for link in diagram.links)
+
+
 def _code(notation: str, text: str, spelling: Spelling) -> tuple[str, Diagram]:
     """Models also put names with spaces between arrows, and call that Mermaid or DOT."""
     most_links = min(MOST_LINKS, 100 + len(text) // 2)  # "a & b --> c & d" gives many links from few characters
@@ -107,7 +111,7 @@ def _code(notation: str, text: str, spelling: Spelling) -> tuple[str, Diagram]:
     known = _known_ends(diagram, spelling)
     if (diagram.faults or known < 2 * len(diagram.links)) and len(text) < LONGEST_AS_LINES:
         lines = parse_lines(text, spelling, MOST_LINKS)
-        if _known_ends(lines, spelling) > known:
+        if (_known_ends(lines, spelling), _labels(lines)) > (known, _labels(diagram)):
             return "lines", lines
     return notation, diagram
 

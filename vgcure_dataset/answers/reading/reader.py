@@ -27,7 +27,7 @@ from .declarations import Boxes, Declaration, boxes_ending_with, declarations, i
 from .json_fields import Field, JsonObject, last_object
 from .lone_lines import lone_lines
 from .prose import CUT, REFUSAL, SECOND_THOUGHTS, plain, sentences
-from .vocabulary import BARE_LIST, Vocabulary, node_names
+from .vocabulary import BARE_LIST, TOKEN, Vocabulary, node_names
 
 T = TypeVar("T", bound=Answer)
 A = TypeVar("A")
@@ -265,13 +265,26 @@ class Reader(Generic[T]):
                 return Reading(found.answer, OWN_LINE) if self.accounts_for(found.answer, f"{line}\n{rest}") else None
         return None
 
+    def _is_reopened(self, answer: T, text: str) -> bool:
+        """Whether a second thought brings up names, which a number or a verdict cannot account for, and stops there.
+
+        >>> read("count", "10. I missed E11 and E12."), read("count", "10. Wait, E9 is a node. So there are 10 nodes.")
+        (None, 10)
+        """
+        before, *thoughts = SECOND_THOUGHTS.split(text)
+        if self.lists_names or not thoughts or not self._first(self.opening_rules, before):
+            return False
+        again = self._by_statement(thoughts[-1])
+        has_names = re.search(TOKEN, thoughts[-1]) or self.vocabulary.found_in(thoughts[-1])
+        return bool(has_names) and not (again and again.answer == answer)
+
     def _accounted_for(self, reading: Reading[T], text: str) -> Reading[T]:
         r"""The reading, if it accounts for the text that it came from; else a last answer on a line of its own.
 
         >>> read("count", "Answer: 11. On reflection, 12.") is None, read("count", "11\n\nLet me check.\n\n12")
         (True, 12)
         """
-        if self.accounts_for(reading.answer, text):
+        if self.accounts_for(reading.answer, text) and not self._is_reopened(reading.answer, text):
             return reading
         may_go_on = CUT in text or (self.lists_names and "[" not in text.rstrip().rpartition("\n")[2])
         last = None if may_go_on else self._by_own_line(text)

@@ -20,7 +20,7 @@ _UNIT = (  # one walk, or a list of them
     rf"\[(?:[^\[\]{CUT}]|\[[^\[\]{CUT}]*+\])*+\]|\([^(){CUT}a-z]*{TOKEN}[^(){CUT}a-z]*\)"
     rf"|{TOKEN}(?:{STEP}{TOKEN})++|{TOKEN}(?:{_NEXT}{TOKEN})++"
 )
-_RUN = re.compile(rf"(?:{_UNIT})(?:[ ,\n]{{0,3}}(?:- |and |or )?(?:{_UNIT}))*+")
+_RUN = re.compile(rf"(?:{_UNIT})(?:(?!\n\n{TOKEN})[ ,\n]{{0,3}}(?:- |and |or )?(?:{_UNIT}))*+")
 _LEAD = re.compile(r"(?:yes\W{1,3})?(?:- |[\w ]{1,40}?(?: ?[:=]| is| are):?\s(?:- )?)?[(\"']??", re.I)
 _GOES_ON = re.compile(rf"[\s,>→-]*+(?:and |or )?(?:[\[(][^\]){CUT}]*+)?(?:e\d*)?{CUT}|,? ?(?:\.\.\.|…|or\b|→|->)", re.I)
 _SUBJECT = re.compile(

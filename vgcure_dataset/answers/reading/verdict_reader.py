@@ -126,7 +126,7 @@ class VerdictReader(Reader[bool]):
         for sentence in reversed(assertions(text)):
             for found in reversed(list(_ANY_VERDICT.finditer(sentence))):
                 if not _ANOTHER_CLAIM.search(sentence[max(0, found.start() - 40) : found.start()]):
-                    return _meaning(found) == answer
+                    return _meaning(found) == answer and not self._may_contradict(sentence[found.end() :], answer)
             if self._may_contradict(sentence.rpartition(": ")[2], answer):
                 return False
         return True
