@@ -46,6 +46,6 @@ def test_all_bad_files_are_named_and_the_rest_can_be_built():
     for line, name in zip(lines, ("a.png", "b.png", "b.drawio", "c.dot"), strict=True):
         assert line.startswith("Error: ") and f"in/{name}" in line
     built = cli("build", "--pictures", "in", "--skip-bad", "--jobs", 1)
-    assert not built.code and built.err.count("Skipped: ") == 4
+    assert not built.code and built.err.count("Skipped: ") == 4 and "3 left out" in built.out
     edges = [(row["graph_id"], row["answer"]) for row in question_rows("vgcure") if row["task"] == "edges"]
     assert edges == [("good", "[[B, A]]")]

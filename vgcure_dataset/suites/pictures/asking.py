@@ -83,7 +83,9 @@ def _about_unique_names(graph: Graph, wording: Wording, seed: int, code: str) ->
             return
 
 
-def make(recipe: Recipe[PictureOptions], pair: PicturedGraph) -> list[Item]:
+def make(recipe: Recipe[PictureOptions], pair: PicturedGraph | None) -> list[Item]:
+    if pair is None:  # an item with no picture is counted as left out
+        return [Item("", "own", Graph(False, (), ()), None)]
     codes = (*ABOUT_STRUCTURE, *ABOUT_RELATIONS) if pair.has_relations else ABOUT_STRUCTURE
     seed = seeded(recipe.seed, "pictures", pair.name).getrandbits(64)
     asked = [question for code in codes for question in _about_unique_names(pair.graph, recipe.wording, seed, code)]

@@ -92,6 +92,7 @@ class Contents(NamedTuple):
 
     pairs: list[PicturedGraph]
     faults: list[str]  # a line for each file that cannot be used
+    unusable: int  # pairs of files, or halves of one
 
 
 @contextmanager
@@ -106,7 +107,8 @@ def _contents(files: Iterable[Path], hints: Hints) -> Contents:
     """Every picture is decoded here, so that a broken one stops the build before it writes."""
     pairs: dict[str, PicturedGraph] = {}
     faults: list[str] = []
-    for stem, group in by_stem(files).items():
+    groups = by_stem(files)
+    for stem, group in groups.items():
         name, side = re.sub(r"\W+", "_", stem)[:40], 0
         while name in pairs:
             name += f"_{len(pairs) + 1}"
@@ -118,7 +120,8 @@ def _contents(files: Iterable[Path], hints: Hints) -> Contents:
                 pairs[name] = _pair(name, picture, side, file, hints)
             else:  # its graph may need mending too
                 _whole_graph(read_graph(file, hints), file)
-    return Contents(list(pairs.values()), list(dict.fromkeys(faults)))  # a bad option is the same fault in every file
+    distinct = list(dict.fromkeys(faults))  # a bad option is the same fault in every file
+    return Contents(list(pairs.values()), distinct, len(groups) - len(pairs))
 
 
 @dataclass(frozen=True)
@@ -151,7 +154,7 @@ class PictureOptions(Hints):
 
     @cached_property
     def pairs(self) -> Sequence[PicturedGraph]:
-        pairs, faults = self.contents
+        pairs, faults, _ = self.contents
         if faults and not (pairs and self.skip_bad):
             rest = f" Or add --skip-bad to build only the {counted(len(pairs), 'good picture')}." if pairs else ""
             raise VGCureError("\n".join(faults) + rest)
@@ -171,8 +174,8 @@ class PictureOptions(Hints):
         return 2 * sum(pair.picture.stat().st_size for pair in self.pairs) / len(self.pairs) / 1e6
 
 
-def plan(recipe: Recipe[PictureOptions]) -> Sequence[PicturedGraph]:
-    """The pairs in the order of their file names. Says what was done with the files, in a line for each way."""
+def plan(recipe: Recipe[PictureOptions]) -> Sequence[PicturedGraph | None]:
+    """The pairs in the order of their file names, and None for each that is skipped. Says what was done with them."""
     pairs = recipe.options.pairs[: recipe.graphs]
     files = defaultdict(list)
     for pair in pairs:
@@ -184,4 +187,4 @@ def plan(recipe: Recipe[PictureOptions]) -> Sequence[PicturedGraph]:
         note(f"{first}{f' and {len(others):,} more' if others else ''}: {remark}", recipe.verbose)
     for fault in recipe.options.contents.faults:
         note(f"Skipped: {fault}")
-    return pairs
+    return [*pairs, *[None] * recipe.options.contents.unusable]
