@@ -40,6 +40,13 @@ def is_vendor(address: str) -> bool:
     return f".{urlsplit(address).hostname}".endswith(tuple(f".{host}" for host in _VENDORS))
 
 
+def at_own_server(model: str) -> tuple[str, str | None]:
+    """``openai/NAME`` as a name and an address, if ``OPENAI_BASE_URL`` serves a model there that is not OpenAI's."""
+    address = os.environ.get("OPENAI_BASE_URL")
+    served = re.fullmatch(r"openai/(?!gpt-\d|chatgpt|o\d|azure/)(.+)", model)
+    return (served[1], address) if served and address and not is_vendor(address) else (model, None)
+
+
 def key_variable(address: str) -> str:
     """The environment variable whose key may go to an OpenAI-compatible address."""
     trusted = (without_secrets(known) for known in (OPENAI, os.environ.get("OPENAI_BASE_URL") or OPENAI))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.support.errors import VGCureError
+from .addresses import at_own_server
 from .in_process import FunctionHarness, LocalHarness
 from .inspect_tasks import require_inspect
 from .requests import Requests
@@ -22,6 +23,8 @@ def api_harness(
     require_inspect("A model behind an API")
     from .inspect_tasks.harness import InspectHarness
 
+    if not base_url:
+        model, base_url = at_own_server(model)
     return InspectHarness(model, base_url, requests, options, budget)
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import api_stand_in
 import inspect_ai
 import pytest
+import warm
 from api_stand_in import api, as_anthropic, completion, error, pngs_in, text_of, tool_call
 from helpers import build, cli, contents, refusal, succeeds
 from PIL import Image
@@ -76,6 +77,15 @@ def test_one_command_gives_the_cost_the_scores_and_a_page_and_never_pays_twice(v
     assert not any(KEY.encode() in data for data in contents("run").values())
 
 
+def test_weights_of_ones_own_behind_openais_variable_never_get_an_old_score(oracle, monkeypatch):
+    arguments = ("eval", "openai/checkpoint", "--tasks", TASKS, "--limit", 2)
+    with api(oracle) as address:
+        monkeypatch.setenv("OPENAI_BASE_URL", address)
+        succeeds(*arguments)
+        assert "may have changed" in refusal(*arguments)
+    assert {(request["model"], request["repetition_penalty"]) for request in oracle.sent} == {("checkpoint", 1)}
+
+
 def test_the_folder_scores_without_its_dataset(oracle, scratch_copy, monkeypatch):
     monkeypatch.delenv("VGCURE_DATASET")
     with api(oracle) as address:
@@ -102,7 +112,9 @@ def test_a_killed_run_repeats_only_the_requests_in_flight(oracle):
 
     with api(respond) as address:
         arguments = command(address, "--option", "max_connections=2", limit=20)
-        process = subprocess.Popen([sys.executable, "-m", "vgcure_dataset", *map(str, arguments)], env=os.environ)
+        process = subprocess.Popen(
+            [sys.executable, warm.__file__, "-m", "vgcure_dataset", *map(str, arguments)], env=os.environ
+        )
         assert process.wait() == -signal.SIGKILL
         succeeds(*arguments)
     assert rescored()["counts"]["scored"] == 40 and 0 < len(oracle.sent) - 40 <= 2
@@ -176,7 +188,10 @@ def test_inspects_own_command_finds_a_group_and_its_json_log_has_every_epoch(ora
     inspect = [Path(sys.executable).with_name("inspect"), "eval", "vgcure_dataset/vgcure_fc", "--display", "none"]
     with api(oracle) as address:
         model = ["--model", "openai-api/openai/m", "--model-base-url", address]
-        subprocess.run([*inspect, *model, "--limit", "3", "--epochs", "2", "--log-format", "json"], check=True)
+        subprocess.run(
+            [sys.executable, warm.__file__, *inspect, *model, "--limit", "3", "--epochs", "2", "--log-format", "json"],
+            check=True,
+        )
     found = rescored("logs")
     assert (found["counts"]["scored"], found["provenance"]["harness"]) == (6, f"Inspect {inspect_ai.__version__}")
 

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 import torch
 from helpers import succeeds
+from peft import LoraConfig, get_peft_model
 from tiny_models import saved, tiny
 
 import vgcure_dataset
@@ -37,6 +38,17 @@ def test_saved_replies_serve_the_same_weights_only_and_a_loaded_model_gives_the_
         model.lm_head.weight.mul_(-1)
     model.save_pretrained("weights")
     assert "Requests:       4" in succeeds(*command, "--dry-run")
+
+
+def test_a_loaded_model_is_another_after_any_change_to_its_weights_or_its_adapter():
+    model, processor = tiny("llava")
+    adapted = get_peft_model(model, LoraConfig(target_modules=["q_proj"]))
+    seen = [LocalModel(adapted, processor).decides_replies for _ in "ab"]
+    with adapted.disable_adapter():
+        seen.append(LocalModel(adapted, processor).decides_replies)
+    model.lm_head.weight.data.neg_()
+    seen.append(LocalModel(adapted, processor).decides_replies)
+    assert seen[0] == seen[1] and len(set(seen)) == 3
 
 
 def test_cudnns_attention_is_off_while_a_model_answers():

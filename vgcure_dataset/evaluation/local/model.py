@@ -34,8 +34,13 @@ def _batch_size(given: int | str | None) -> int | None:
 
 
 def _checksum(model: Any) -> str:
-    """It changes with any step of training."""
-    return digest([float(weights.detach().float().norm()) for weights in model.parameters()])
+    """It changes with any step of training, and when peft switches an adapter on or off."""
+    each = (weights.detach().float() for weights in model.parameters())
+    layers = (module for module in model.modules() if hasattr(module, "base_layer"))
+    return digest(
+        [(float(weights.norm()), float(weights.sum())) for weights in each],
+        [(layer.active_adapters, layer.disable_adapters) for layer in layers],
+    )
 
 
 class LocalModel:
