@@ -6,7 +6,7 @@ MODEL ?= HuggingFaceTB/SmolVLM-256M-Instruct
 # It would take minutes to compile all of torch and lmms-eval, so Python compiles and keeps only what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo lint check quick-tests test install docs generated benchmark
+.PHONY: demo lint check quick-tests test all-tests install docs generated benchmark
 
 demo: $(INSTALLED)
 	$(BIN)/vgcure build --out demo/vgcure --structures synthetic --graphs 1
@@ -31,8 +31,11 @@ check: $(INSTALLED)
 quick-tests: $(INSTALLED)
 	$(BIN)/pytest -m "not slow"
 
-test: lint
-	$(BIN)/pytest -n 2 --dist loadfile
+test: $(INSTALLED)
+	$(MAKE) --jobs 2 lint all-tests
+
+all-tests: $(INSTALLED)
+	$(BIN)/pytest -n 2 --dist worksteal
 
 install: $(INSTALLED)
 

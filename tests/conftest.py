@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import sitecustomize  # noqa: F401 (for this process too)
 import warm
 from api_stand_in import completion, row_finder
 from filelock import FileLock
@@ -28,11 +29,15 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     """Set before datasets and torch are imported, and passed on to every command that a test runs."""
+    if os.environ.get("PYTEST_XDIST_WORKER"):  # it has inherited all this
+        return
     cache = tempfile.mkdtemp(prefix="vgcure-tests-")
     config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
     os.environ.update(
         HF_DATASETS_CACHE=cache, HF_UPDATE_DOWNLOAD_COUNTS="0", OMP_NUM_THREADS="1", HF_HUB_DISABLE_TELEMETRY="1"
     )
+    # Otherwise glibc returns each picture and tensor to the kernel, and the next one faults its pages in again.
+    os.environ.update(dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(32 << 20)))
     os.environ["XDG_DATA_HOME"] = cache  # for Inspect's buffers and traces
     os.environ.setdefault("HF_HOME", os.path.expanduser("~/.cache/huggingface"))  # so that models are downloaded once
     os.environ["XDG_CACHE_HOME"] = cache
@@ -49,10 +54,9 @@ def pytest_configure(config):
         "PYTHONDONTWRITEBYTECODE",
     ):
         os.environ.pop(name, None)
-    if not os.environ.get("PYTEST_XDIST_WORKER"):  # the workers share one
-        running = contextlib.ExitStack()
-        running.enter_context(warm.serving(cache))
-        config.add_cleanup(running.close)
+    running = contextlib.ExitStack()
+    running.enter_context(warm.serving(cache))
+    config.add_cleanup(running.close)
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -66,7 +70,6 @@ def pytest_runtest_setup():
     """Hide what lives on from the collector, which lmms-eval calls in each run, and which would walk all of torch."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(100_000)  # as in a build's workers
 
 
 def pytest_itemcollected(item):

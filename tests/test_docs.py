@@ -60,14 +60,9 @@ def script(name):
 GUIDES = [page for page in sorted(DOCS.glob("guides/*.md")) if any(block.is_run for block in blocks(page))]
 
 
-@pytest.fixture(scope="module")
-def cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("guide", GUIDES, ids=lambda page: page.stem)
-def test_a_guide_runs_and_prints_what_it_shows(guide, cache):
+def test_a_guide_runs_and_prints_what_it_shows(guide):
     Path("docs").symlink_to(DOCS)
     steps, shown = [PIP, "" if guide.stem == AS_A_USER_WOULD else QUICKLY], []
     for block, following in zip(blocks(guide), [*blocks(guide)[1:], None], strict=True):
@@ -76,7 +71,7 @@ def test_a_guide_runs_and_prints_what_it_shows(guide, cache):
             steps += [f"echo '{END_OF_BLOCK}'"]
             shown.append(following.code if following and following.language == "text" else "")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    variables = os.environ | {"PATH": path, "XDG_CACHE_HOME": str(cache), "HF_HUB_OFFLINE": "1", "COLUMNS": "120"}
+    variables = os.environ | {"PATH": path, "HF_HUB_OFFLINE": "1", "COLUMNS": "120"}
     command = ["bash", "-e", "-c", "\n".join(steps)]
     done = subprocess.run(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     assert done.returncode == 0, done.stdout[-3000:]

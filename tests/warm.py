@@ -20,6 +20,10 @@ import sys
 import threading
 
 ADDRESS = "VGCURE_TESTS_WARM_SOCKET"
+LIBRARIES = (
+    *("lmms_eval.__main__", "vgcure_dataset.cli", "matplotlib.figure", "scipy.stats", "sklearn.ensemble"),
+    *("openai", "torch.distributed.run", "trl.trainer.sft_trainer"),
+)
 IMPORTED_ANEW = ("lmms_eval", "vgcure_dataset")  # as prefixes, so also lmms_eval_tasks
 
 
@@ -52,7 +56,7 @@ def call(arguments):
 @functools.cache
 def load_libraries():
     gc.disable()
-    for name in ("lmms_eval.__main__", "vgcure_dataset.cli", "matplotlib.figure", "scipy.stats"):
+    for name in LIBRARIES:
         importlib.import_module(name)
     for name in [name for name in sys.modules if name.startswith(IMPORTED_ANEW)]:
         del sys.modules[name]

@@ -9,8 +9,7 @@ import traceback
 from pathlib import Path
 
 import pytest
-import warm
-from helpers import ROOT, cli, contents, plant, python, refusal, succeeds
+from helpers import ROOT, cli, contents, plant, python, refusal, succeeds, warm_python
 
 import vgcure_dataset
 from vgcure_dataset.core import registry
@@ -32,7 +31,7 @@ def site(tmp_path_factory):
 
 
 def python_with(site, *arguments):
-    return python(*arguments, PYTHONPATH=os.pathsep.join([str(site), os.environ["PYTHONPATH"]]))
+    return warm_python(*arguments, PYTHONPATH=os.pathsep.join([str(site), os.environ["PYTHONPATH"]]))
 
 
 def vgcure(site, *arguments):
@@ -56,7 +55,7 @@ def test_the_example_gets_every_command(site):
 
     reply = "reply=I see 7 nodes and 2 triangles."
     command = ("--model", "vgcure_baseline", "--model_args", reply, "--tasks", "triangles_all", "--log_samples")
-    done = python_with(site, warm.__file__, "-m", "lmms_eval", *command, "--output_path", "run")
+    done = python_with(site, "-m", "lmms_eval", *command, "--output_path", "run")
     results = json.loads(next(Path("run").rglob("*_results.json"), None).read_text())["results"]
     scores = json.loads(vgcure(site, "score", "run", "--json").stdout)
     assert 0 < results["triangles_all"]["primary,none"] == scores["groups"]["triangles_all"]["primary"] < 1, done.stdout
@@ -66,7 +65,7 @@ def test_the_example_gets_every_command(site):
     assert "a count off by one" in Path("report.html").read_text()
 
     for arguments in (("verify", "--jobs", 1), ("score", "run")):  # now without the package
-        done = python("-m", "vgcure_dataset", *arguments)
+        done = warm_python("-m", "vgcure_dataset", *arguments)
         assert done.returncode == 1 and "installed" in done.stdout + done.stderr and "Traceback" not in done.stderr
 
 

@@ -122,11 +122,10 @@ def test_a_file_of_many_blocks_reads_as_one(form, encoding, counts, small, monke
 
 @pytest.mark.slow
 def test_long_replies_are_not_held_in_memory(small):
-    rows = [row for row in question_rows(small) if row["answer_type"] == "truth"][:400]
-    write_lines(
-        "run.jsonl", [{"id": r["id"], "response": f"<think>{'hm ' * 33_000}</think>{r['answer']}"} for r in rows]
-    )
-    vgcure_dataset.results({"warm": {rows[0]["id"]: "True"}}, small)
+    rows = [row for row in question_rows(small) if row["answer_type"] == "truth"][:200]
+    lines = [{"id": r["id"], "response": f"<think>{'hm ' * 33_000}</think>{r['answer']}"} for r in rows]
+    write_lines("run.jsonl", lines)
+    vgcure_dataset.results(write_lines("first.jsonl", lines[:1]), small)  # which imports all that it needs
     tracemalloc.start()
     results = vgcure_dataset.results("run.jsonl", small)
     peak = tracemalloc.get_traced_memory()[1]

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, build, contents, outside_data, pixel_digest, python, refusal, succeeds
+from helpers import ROOT, build, contents, outside_data, pixel_digest, refusal, succeeds, warm_python
 
 import vgcure_dataset
 from vgcure_dataset import Recipe, Subset, VGCureError
@@ -198,7 +198,7 @@ def test_the_default_ladder_is_painted_from_what_ships_and_equals_a_drawn_one(la
 def test_a_run_of_lmms_eval_takes_all_its_tasks_from_one_dataset():
     build()  # which has the first task, and not the second
     command = ("--model", "vgcure_baseline", "--limit", 2, "--log_samples", "--output_path", "run")
-    done = python("-m", "quick_lmms_eval", *command, "--tasks", "vgcure_mini_en_qa,vgcure_quick_ladder_neighbors")
+    done = warm_python("-m", "quick_lmms_eval", *command, "--tasks", "vgcure_mini_en_qa,vgcure_quick_ladder_neighbors")
     logs = [json.loads(path.read_text().splitlines()[0]) for path in Path("run").rglob("*.jsonl")]
     assert [log["vgcure"]["dataset"] for log in logs] == [default("mini").address] * 2, done.stderr
 

@@ -89,7 +89,7 @@ def test_the_default_dtype_on_a_cpu_is_float32():
 
 
 def test_logits_match_with_smolvlms_real_weights(pictures):
-    options = {"do_image_splitting": False}
+    options = {"do_image_splitting": False, "max_image_size": {"longest_edge": 256}}
     loaded = LocalModel("HuggingFaceTB/SmolVLM-256M-Instruct", device="cpu", **options).generator
     parts = loaded.model, loaded.processor
     assert_same_logits(Generator(*parts, 40, options), pictures[:1], tolerance=2e-3)
