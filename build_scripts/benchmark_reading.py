@@ -4,6 +4,7 @@ import argparse
 import json
 import time
 from itertools import product
+from pathlib import Path
 
 from vgcure_dataset import Row, score
 from vgcure_dataset.core.support.progress import progress
@@ -38,26 +39,7 @@ LOOPS = (
     *("E1 is not, ", "[E1, E2]. E3. ", "So E3. ", "E1 -> E3 fails. ", "3 rows ", "each a ", "not true ", "[a, ", "[("),
     *"[]{}()\"'*_-.:,> \n\\aé<|`$#",
 )
-GOLDS = {
-    "count": "1",
-    "truth": "True",
-    "yesno": "Yes",
-    "balance": "Yes",
-    "nodes": "[E1]",
-    "relations": "[R1]",
-    "names": '["E1"]',
-    "choice": '["E1"]',
-    "colours": '["red"]',
-    "paths": "Yes. [[E1, E2]]",
-    "shortest_path": "[E1, E2]",
-    "edges": "[[E1, E2]]",
-    "labelled_edges": "[[E1, E2, 3]]",
-    "cycle": '["E1", "E2", "E3"]',
-    "triples": '[["E1", "R1", "E2"]]',
-    "max_degree": '{"max_degree": 2, "nodes": ["1"]}',
-    "components": '{"components": 2, "isolates": 1}',
-    "description": "The graph has 2 nodes and 1 edges. Its nodes are [E1, E2].",
-}
+GOLDS = json.loads((Path(__file__).parent.parent / "tests" / "data" / "golds.json").read_bytes())
 OPENINGS = ("", "Answer: ", "Yes. [[", '{"answer": [', "digraph {")
 NAMES = (["E1", "E2", "E3"], ["São Paulo", "The Hague", "a", "1"])
 

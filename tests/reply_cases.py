@@ -7,27 +7,7 @@ from helpers import DATA, read_lines
 from vgcure_dataset import score
 
 CASES = {path.stem: read_lines(path) for path in sorted(DATA.glob("*replies.jsonl"))}
-GOLDS = {
-    "count": "1",
-    "truth": "True",
-    "yesno": "Yes",
-    "balance": "Yes",
-    "nodes": "[E1]",
-    "relations": "[R1]",
-    "names": '["x"]',
-    "choice": '["x"]',
-    "colours": '["red"]',
-    "paths": "No",
-    "shortest_path": "[E1, E2]",
-    "edges": "[[E1, E2]]",
-    "labelled_edges": "[[E1, E2, 3]]",
-    "cycle": "No",
-    "solution": "No",
-    "triples": '[["a", "b", "c"]]',
-    "max_degree": '{"max_degree": 2, "nodes": ["1"]}',
-    "components": '{"components": 2, "isolates": 1}',
-    "description": "The graph has 2 nodes and 1 edges. Its nodes are [E1, E2].",
-}
+GOLDS = json.loads((DATA / "golds.json").read_bytes())  # an answer of each type
 
 
 def scored(case, golds=GOLDS):

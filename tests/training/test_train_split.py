@@ -94,6 +94,13 @@ def test_training_and_export_take_these_rows():
     assert len(list(Path("vgcure-llamafactory/images").iterdir())) == 4
 
 
+def test_a_task_that_asks_for_an_answer_line_is_taught_one():
+    source = TrainingSet.of(build(suites="algorithms", split="train"))
+    rows, _ = training_split(source, 0, None, 0)
+    prompts, replies = ([row[side][0]["content"] for row in rows] for side in ("prompt", "completion"))
+    assert ["Answer:" in prompt for prompt in prompts] == [reply.startswith("Answer: ") for reply in replies]
+
+
 def test_what_has_no_training_split_is_refused():
     assert "vna has no train split" in refusal("build", "vna", "--split", "train")
     assert "Unknown --split" in refusal("build", "--split", "dev")

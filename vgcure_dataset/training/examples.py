@@ -79,9 +79,11 @@ class TrainingSet:
 
 def _conversations(rows: dict[str, list[Any]]) -> dict[str, list[Any]]:
     """Separate prompt and completion columns make TRL take the loss on the answer only."""
+    answers = zip(rows["id"], rows["answer"], strict=True)
+    replies = (taught_reply({"id": name, "answer": answer}, Condition()) for name, answer in answers)
     return {
         "prompt": [chat("user", prompt) for prompt in rows["prompt"]],
-        "completion": [chat("assistant", answer) for answer in rows["answer"]],
+        "completion": [chat("assistant", reply) for reply in replies],
         "images": [[image.convert("RGB")] for image in rows["image"]],
     }
 

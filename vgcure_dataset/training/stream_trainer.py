@@ -12,11 +12,11 @@ from peft import get_peft_model
 from PIL import Image
 from transformers import Trainer, TrainingArguments, set_seed
 
-from ..core import Row
+from ..core import Condition, Row
 from ..core.support.seeds import seeded
 from .cpu import quickly
 from .curriculum import Curriculum
-from .examples import chat
+from .examples import chat, taught_reply
 from .packing import NO_LOSS
 from .parts import adapter_config, parameter_groups, reuse_frozen_encoder
 from .presets import Settings
@@ -26,12 +26,12 @@ from .trainer import collator_for
 SUCCESS = "vgcure_success"  # the curriculum's entry in the trainer's state, which checkpoints keep
 
 
-def _examples(rows: Sequence[Row]) -> list[dict[str, Any]]:
+def _examples(rows: Sequence[Row], condition: Condition) -> list[dict[str, Any]]:
     pictures = {png: Image.open(io.BytesIO(png)).convert("RGB") for png in {row["image"]["bytes"] for row in rows}}
     return [
         {
             "prompt": chat("user", row["prompt"]),
-            "completion": chat("assistant", row["answer"]),
+            "completion": chat("assistant", taught_reply(row, condition)),
             "images": [pictures[row["image"]["bytes"]]],
         }
         for row in rows
@@ -87,7 +87,8 @@ class StreamTrainer(Trainer):
             self.stream.rows(self.stream.levels[at], number)
             for at, number in zip(places, inputs["numbers"], strict=True)
         ]
-        batch = self._prepare_inputs(dict(self._collator(_examples([row for rows in pictures for row in rows]))))
+        examples = _examples([row for rows in pictures for row in rows], self.stream.condition)
+        batch = self._prepare_inputs(dict(self._collator(examples)))
         next_tokens = batch.pop("labels")[:, 1:]
         is_answer = next_tokens != NO_LOSS
         kept = is_answer.any(0).nonzero()[:, 0]
