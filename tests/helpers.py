@@ -75,6 +75,12 @@ def warm_python(*arguments, **variables):
     return python(warm.__file__, *arguments, **variables)
 
 
+def started_warm(*arguments, **variables):
+    """A process to kill. Its ``communicate`` returns once the command that it stands for is gone, with its locks."""
+    command = [sys.executable, warm.__file__, *map(str, arguments)]
+    return subprocess.Popen(command, env=os.environ | variables, stdout=subprocess.PIPE)
+
+
 def two_ranks(*arguments):
     """Run Python in two CPU processes under torchrun, on the loopback interface."""
     meeting = ("--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1")

@@ -22,7 +22,7 @@ import threading
 ADDRESS = "VGCURE_TESTS_WARM_SOCKET"
 LIBRARIES = (
     *("lmms_eval.__main__", "vgcure_dataset.cli", "matplotlib.figure", "scipy.stats", "sklearn.ensemble"),
-    *("openai", "torch.distributed.run", "trl.trainer.sft_trainer"),
+    *("openai", "anthropic", "inspect_ai", "torch.distributed.run", "trl.trainer.sft_trainer"),
 )
 IMPORTED_ANEW = ("lmms_eval", "vgcure_dataset")  # as prefixes, so also lmms_eval_tasks
 

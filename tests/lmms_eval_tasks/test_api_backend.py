@@ -1,18 +1,14 @@
 """vgcure_api, and the run-time options that it shares with other backends, against loopback servers."""
 
 import json
-import os
 import signal
-import subprocess
-import sys
 import threading
 from collections import Counter
 from pathlib import Path
 
 import pytest
-import warm
 from api_stand_in import api, budget_of, completion, error, pngs_of, text_of
-from helpers import contents, question_rows, saved_results, succeeds
+from helpers import contents, question_rows, saved_results, started_warm, succeeds
 
 TASKS = "vgcure_en_qa,vgcure_nq_qa,vgcure_dc_fc"
 KEY = "sk-not-a-real-key"
@@ -81,9 +77,9 @@ def test_a_killed_run_repeats_only_the_requests_in_flight(lmms_eval, oracle, sma
     with api(respond) as address:
         command = ["--model", "vgcure_api", "--model_args", model(address, ",num_concurrent=4"), "--tasks", TASKS]
         command += ["--output_path", "run"]
-        environment = os.environ | {"VGCURE_DATASET": str(small)}
-        process = subprocess.Popen([sys.executable, warm.__file__, "-m", "quick_lmms_eval", *command], env=environment)
-        assert process.wait() == -signal.SIGKILL
+        process = started_warm("-m", "quick_lmms_eval", *command, VGCURE_DATASET=str(small))
+        process.communicate()
+        assert process.returncode == -signal.SIGKILL
         lmms_eval("vgcure_api", model(address), TASKS)
     assert 0 < len(oracle.sent) - rescored()["counts"]["scored"] <= 4
 

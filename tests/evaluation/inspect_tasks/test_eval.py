@@ -16,7 +16,7 @@ import inspect_ai
 import pytest
 import warm
 from api_stand_in import api, as_anthropic, completion, error, pngs_in, text_of, tool_call
-from helpers import build, cli, contents, refusal, succeeds
+from helpers import build, cli, contents, refusal, started_warm, succeeds
 from PIL import Image
 
 import vgcure_dataset
@@ -112,10 +112,9 @@ def test_a_killed_run_repeats_only_the_requests_in_flight(oracle):
 
     with api(respond) as address:
         arguments = command(address, "--option", "max_connections=2", limit=20)
-        process = subprocess.Popen(
-            [sys.executable, warm.__file__, "-m", "vgcure_dataset", *map(str, arguments)], env=os.environ
-        )
-        assert process.wait() == -signal.SIGKILL
+        process = started_warm("-m", "vgcure_dataset", *arguments)
+        process.communicate()
+        assert process.returncode == -signal.SIGKILL
         succeeds(*arguments)
     assert rescored()["counts"]["scored"] == 40 and 0 < len(oracle.sent) - 40 <= 2
 

@@ -1,6 +1,5 @@
 """The VGCure authors' scorer and their published figures."""
 
-import json
 import re
 from pathlib import Path
 
@@ -24,19 +23,19 @@ def predicted(release, reply):
         for entry in (entry for record in records for entry in entries(record)):
             entry["prediction"] = reply(entry)
         write_lines(Path("predictions", path.parent.name, path.name), records)
-    return lambda *options: json.loads(succeeds("score", "predictions", "--json", *options))
+    return lambda **options: results("predictions", **options).summary().set_index(["task", "metric"])
 
 
 def percents(found, metric):
-    return [100 * found["configs"][f"{task}_qa"][metric] for task in LISTS]
+    return [100 * found.value[f"{task}_qa", metric] for task in LISTS]
 
 
 @pytest.mark.slow
 def test_gold_replies_on_the_whole_release():
     scores = predicted(outside_data("VGCURE_RELEASE"), lambda entry: str(entry.get("answer", entry.get("label"))))
-    standard, released = scores("--skip-contradicted"), scores("--protocol", "released")
-    assert {entry["primary"] for entry in standard["configs"].values()} == {1}
-    assert (released["counts"]["scored"], standard["counts"]["skipped"]) == (204_456, 861)
+    standard, released = scores(skip_contradicted=True), scores(protocol="released")
+    assert set(standard.value) == {1}
+    assert (released.n["vgcure_all", "primary"], standard.n["vgcure_all", "primary"]) == (204_456, 204_456 - 861)
     assert percents(released, "set_f1") == pytest.approx([39.41, 39.17, 39.76, 39.02, 38.93, 39.33], abs=0.05)
 
 
@@ -45,12 +44,11 @@ def test_constant_replies_on_the_whole_release():
     def reply(entry):
         return "True" if "claim" in entry else "Yes" if "path" in entry["question"] else "[E1]"
 
-    found = predicted(outside_data("VGCURE_RELEASE"), reply)("--protocol", "released")
+    found = predicted(outside_data("VGCURE_RELEASE"), reply)(protocol="released")
     assert percents(found, "set_f1") == pytest.approx([11.59, 8.02, 15.64, 10.01, 8.64, 0], abs=0.05)
     assert percents(found, "hits_at_1") == pytest.approx([48.19, 27.83, 39.83, 30.91, 44.60, 0], abs=0.05)
-    configs = found["configs"]
-    figures = [configs["CP_qa"]["label_acc"], configs["CN_fc"]["macro_f1"], configs["CN_fc"]["accuracy"]]
-    assert [*figures, configs["EN_fc"]["macro_f1"]] == pytest.approx([0.9559, 0.3384, 0.5116, 0.3333], abs=0.0005)
+    others = [("CP_qa", "label_acc"), ("CN_fc", "macro_f1"), ("CN_fc", "accuracy"), ("EN_fc", "macro_f1")]
+    assert list(found.value[others]) == pytest.approx([0.9559, 0.3384, 0.5116, 0.3333], abs=0.0005)
 
 
 def test_every_published_model_has_every_task():
