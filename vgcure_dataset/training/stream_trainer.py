@@ -105,7 +105,6 @@ class StreamTrainer(Trainer):
 
     def log(self, logs: dict[str, float], *others: Any) -> None:
         """With the loss goes each level's running success."""
-        logs.pop("epoch", None)
         for level, success in zip(self.stream.levels, self.curriculum.success, strict=True):
             if "loss" in logs and success is not None:
                 logs[f"success/{level.suite}_{level.number}".removesuffix("_0")] = round(success, 3)

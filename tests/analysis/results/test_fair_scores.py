@@ -169,6 +169,13 @@ def test_a_file_of_rows_scores_as_its_runs_did(rows, small):
     assert first["configs"]["NQ_qa"]["primary"] == 1
 
 
+def test_no_reply_breaks_a_file_of_rows(rows, small):
+    texts = ["\0", "Hmm.\r=7", "7\r\n", " '- 7", '"7', "", "NA"]
+    replies = {row["id"]: text for row, text in zip(of(rows, "EN_qa"), texts, strict=False)}
+    vgcure_dataset.results({"odd": replies}, small).save_rows("rows.csv")
+    assert list(vgcure_dataset.results("rows.csv", small).rows.reply) == ["\ufffd", "Hmm.\n=7", "7\n", *texts[3:]]
+
+
 def test_the_hub_gets_no_trial(rows, small):
     path = write_run("run", simulated(of(rows, "EN_qa")[:5], 1))
     assert "only a trial" in refusal("score", path, "--dataset", small, "--format", "eval-results", "--hub-id", "a/b")

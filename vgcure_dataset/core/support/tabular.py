@@ -18,7 +18,7 @@ from .errors import VGCureError, first_line
 SEPARATORS = ("\t", ";", ",", "|")  # at a tie, tabs and semicolons beat commas, which names and sentences hold
 HEADER_ROWS = 20  # among which a header is looked for
 BLOCK = 2**20
-_FORMULA = re.compile(r"'*\s*[=+@-]")  # with any quotes before it, so that ours can be told from the text's own
+_FORMULA = re.compile(r"['\s]*[=+@-]")  # with any quotes before it, so that ours can be told from the text's own
 
 
 class Text(NamedTuple):
@@ -137,7 +137,8 @@ def column_key(heading: str) -> str:
 
 
 def as_inert_cell(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
+    """Text that a spreadsheet will not run as a formula. Python's writer would let a lone return end its row."""
+    text = re.sub(r"\r\n?", "\n", text).replace("\0", "\ufffd")
     return f"'{text}" if _FORMULA.match(text) else text
 
 
