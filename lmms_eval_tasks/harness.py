@@ -1,7 +1,6 @@
 """What a whole run does differently with our backends or tasks."""
 
 import os
-import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,7 +17,7 @@ from vgcure_dataset.analysis.results.caveats import loss_warnings
 from vgcure_dataset.analysis.runs.lmms_logs import HARNESS
 from vgcure_dataset.core.reply import Usage
 from vgcure_dataset.core.support.errors import VGCureError, first_line
-from vgcure_dataset.evaluation.addresses import without_secrets
+from vgcure_dataset.evaluation.addresses import without_keys
 from vgcure_dataset.evaluation.protocol import LOG_KEY
 from vgcure_dataset.evaluation.saved_replies import now
 
@@ -99,7 +98,7 @@ def _with_our_record(results: Any, lm: Any, tasks: Sequence[OurTask]) -> Any:
         _without_partial_means(results, tasks)
         for name in (task.config.task for task in tasks if isinstance(lm, OurBackend)):
             config, usages = results["configs"][name], [usage for task, _, usage in losses if task == name]
-            config["generation_kwargs"] = lm.as_sent(config["generation_kwargs"], usages)
+            config["generation_kwargs"] = without_keys(lm.as_sent(config["generation_kwargs"], usages))
     return results
 
 
@@ -128,13 +127,3 @@ def evaluate(usual: Callable[..., Any], lm: Any, task_dict: Any, **options: Any)
             raise
         lm.end_command(has_succeeded=True)
     return results
-
-
-def without_keys(arguments: str) -> str:
-    """Some --model_args, or a text that quotes them, with no key, and no secret in an address.
-
-    >>> without_keys("base_url=http://me:password@host/v1?key=secret,api_key=secret,model=m")
-    'base_url=http://host/v1,api_key=[REDACTED],model=m'
-    """
-    shown = re.sub(r'https?://[^,"]+', lambda address: without_secrets(address[0]), arguments)
-    return re.sub(r'(?<=api_key=)[^,"]*', "[REDACTED]", shown)

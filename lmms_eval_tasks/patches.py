@@ -4,7 +4,6 @@
 lmms-eval only inside its functions.
 """
 
-import json
 from collections.abc import Callable, Sequence
 from functools import cache, partial, update_wrapper
 from inspect import signature
@@ -14,6 +13,7 @@ from unittest import mock
 
 import yaml
 
+from vgcure_dataset.evaluation.addresses import without_keys
 from vgcure_dataset.evaluation.protocol import LOG_KEY, eval_groups, eval_tasks
 
 from .headline import lines_under
@@ -106,10 +106,7 @@ def _save_every_sample(save: Original, tracker: Any, task_name: str, samples: Se
 
 def _save_no_secret(save: Original, tracker: Any, results: dict[str, Any], **options: Any) -> None:
     """The results file has --model_args as they were typed, with any password in an address."""
-    from .harness import without_keys
-
-    config = json.loads(without_keys(json.dumps(results["config"], default=str)))
-    save(tracker, results=results | {"config": config}, **options)
+    save(tracker, results=results | {"config": without_keys(results["config"])}, **options)
 
 
 @cache

@@ -56,6 +56,7 @@ class VGCureAPI(GroupedBackend):
         max_retries: int = RETRIES,
         timeout: float = TIMEOUT,
         journal: str | bool = True,
+        extra_headers: str | None = None,
         batch_size: object = None,
         max_batch_size: object = None,
         device: object = None,
@@ -70,7 +71,12 @@ class VGCureAPI(GroupedBackend):
         key = str(api_key or os.environ.get(variable) or "none")  # a local server needs none
         address, _, query = base_url.partition("?")  # Azure's has its version there
         self._client = openai.OpenAI(
-            base_url=address, api_key=key, max_retries=0, timeout=timeout, default_query=dict(parse_qsl(query))
+            base_url=address,
+            api_key=key,
+            max_retries=0,
+            timeout=timeout,
+            default_query=dict(parse_qsl(query)),
+            **decoded({"default_headers": extra_headers}),
         )
         self.concurrent, self.fields = _whole_number("num_concurrent", num_concurrent, 1), decoded(fields)
         secrets = [key, *addresses.secrets_of(base_url)]

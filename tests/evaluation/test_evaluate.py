@@ -54,6 +54,7 @@ def test_a_folder_finishes_an_interrupted_call_and_never_gives_an_old_score():
     results = vgcure_dataset.evaluate(model, "vgcure_en_qa", limit=5, out="run")
     assert next(turns) == 6 and Path("run/report.html").exists()
     assert vgcure_dataset.results("run").metrics() == results.metrics() and len(results.rows) == 5
+    assert "Reused: 3 saved answers" in str(results)
     with pytest.raises(VGCureError, match="may have changed"):
         vgcure_dataset.evaluate(model, "vgcure_en_qa", limit=5, out="run")
 
@@ -72,3 +73,10 @@ def test_a_folder_finishes_an_interrupted_call_and_never_gives_an_old_score():
 def test_bad_input_is_refused(model, options, words):
     with pytest.raises(VGCureError, match=words):
         vgcure_dataset.evaluate(model, "vgcure_en_qa", **options)
+
+
+def test_a_call_that_returned_is_finished_even_if_a_request_failed():
+    replies = iter(["7", None, "7"])
+    vgcure_dataset.evaluate(lambda *_: next(replies), "vgcure_en_qa", limit=3, out="run")
+    with pytest.raises(VGCureError, match="may have changed"):
+        vgcure_dataset.evaluate(lambda *_: "8", "vgcure_en_qa", limit=3, out="run")

@@ -94,9 +94,11 @@ class Behaviour(NamedTuple):
     billed: int = 0  # output tokens, of each try
 
 
+THINKING = {"type": "thinking", "thinking": "Answer: 8"}
 BEHAVIOURS = {
     "abort": Behaviour(ended("abort", "7"), "failed", 2, 3),
     "error as the finish reason": Behaviour(ended("error", "7"), "failed", 2, 3),
+    "out of resources": Behaviour(ended("insufficient_system_resource", "7"), "failed", 2, 3),
     "error inside a 200": Behaviour((200, {"error": {"code": 502, "message": "Upstream died"}}), "failed", 2),
     "overloaded": Behaviour(error(503, "Busy"), "failed", 2),
     "no completion": Behaviour((200, "<html>"), "failed", 2),
@@ -112,6 +114,7 @@ BEHAVIOURS = {
     "cut off with a 400": Behaviour(error(400, "Could not finish the message because max_tokens"), "cut_off"),
     "filed as reasoning": Behaviour(ended("stop", reasoning_content="7"), "answered", billed=3),
     "another word for finished": Behaviour(ended("eos_token", "7"), "answered", billed=3),
+    "a list of blocks": Behaviour(ended("stop", [THINKING, {"type": "text", "text": "7"}]), "answered", billed=3),
     "no finish reason": Behaviour(ended(None, "7"), "answered", billed=3),
     "no usage": Behaviour(without_usage("7"), "answered"),
     "half an emoji": Behaviour(ended("stop", "Answer: 7\n\ud83d"), "answered", billed=3),
@@ -189,6 +192,14 @@ def test_a_rejected_first_picture_stops_nothing_and_costs_no_setting(run, oracle
         assert len(oracle.sent) == ROWS - 1 and all(sent["repetition_penalty"] == 1 for sent in oracle.sent)
         again = run(address)
     assert again.failed and "answered no request" in again.printed and "intervals" not in again.printed
+
+
+def test_a_vendors_run_is_still_scored_when_a_picture_is_rejected_again(run, oracle, monkeypatch):
+    monkeypatch.setattr(addresses, "_VENDORS", ("127.0.0.1",))
+    turns = count()
+    with api(lambda request: oracle(request) if next(turns) < ROWS - 1 else error(400, "Bad picture")) as address:
+        run(address)
+        assert f"Reused: {ROWS - 1} saved answers" in run(address).printed
 
 
 def test_a_request_that_hangs_times_out_and_holds_up_no_other(run, oracle, monkeypatch):
@@ -326,7 +337,9 @@ def test_no_key_or_password_is_left_in_the_folder(run, oracle, monkeypatch):
     monkeypatch.setenv("VGCURE_API_KEY", KEY)
     turns = count()
     with api(lambda r: error(500, f"{KEY} and {PASSWORD}") if next(turns) in (1, 2, 3) else oracle(r)) as address:
-        printed = run(address.replace("//", f"//me:{PASSWORD}@") + f"?key={PASSWORD}", max_retries=0).printed
+        inside = {"extra_headers": f'{{"X-Auth":"{KEY}"}}', "extra_body": f'{{"api_key":"{KEY}"}}'}
+        printed = run(address.replace("//", f"//me:{PASSWORD}@") + f"?key={PASSWORD}", max_retries=0, **inside).printed
+    assert KEY in json.dumps(oracle.sent[0]) and "extra_headers" not in oracle.sent[0]
     saved = [printed.encode(), *contents("run").values(), *(name.encode() for name in contents("run"))]
     for log in Path("run").glob("*.eval"):
         import inspect_ai.log  # noqa: F401 (it teaches zipfile the compression of its logs)

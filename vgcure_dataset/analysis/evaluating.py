@@ -32,10 +32,10 @@ def run(command: Command, with_report: bool, show: bool) -> Results:
         report = command.report  # which depends on the logs that were there before
         failure = command.harness.send(command) if command.remaining else None
         (scored,) = score_runs([read_one_run(command.logs(), command.requests.dataset)])
+        reuse = [reuse_note(log.date for log in command.answered.values())] if command.answered else []
+        scored.notes += reuse
         results = Results([scored])
-        _say("", *summary.outcome(scored), show=show)
-        if command.answered:
-            _say(reuse_note(log.date for log in command.answered.values()), show=show)
+        _say("", *summary.outcome(scored), *reuse, show=show)
         if with_report:
             _say(f"Report: {results.report(report)}", show=show)
     if failure:

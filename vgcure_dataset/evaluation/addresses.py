@@ -2,13 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from ..core.support.errors import VGCureError
 
 OPENAI = "https://api.openai.com/v1"
 OWN_KEY = "VGCURE_API_KEY"  # the variable with the key of any other server
+_SECRET_NAME = r"(?i:api.?key|authorization|secret|password|(?:auth|access).?token|headers)"
+_REDACTED = "[REDACTED]"
 
 # A vendor keeps the weights behind a model's name. Any other address may get new ones at any time.
 _VENDORS = (
@@ -66,3 +69,22 @@ def redacted(text: str, secrets: Iterable[str]) -> str:
         if len(secret) > 4:  # a stand-in such as "none" is no secret, and may be a word of the text
             text = text.replace(secret, "[key]")
     return text
+
+
+def without_keys(settings: Any) -> Any:
+    """Some settings, as values or as the text of --model_args, with no key, no header and no secret in an address.
+
+    >>> without_keys('base_url=http://me:password@host/v1?key=k,api_key=k,extra_headers={"X-Auth":"k"},model=m')
+    'base_url=http://host/v1,api_key=[REDACTED],extra_headers=[REDACTED],model=m'
+    >>> without_keys({"extra_body": {"apiKey": "k", "top_k": 1}}), without_keys('body={"api_key":"k"}')
+    ({'extra_body': {'apiKey': '[REDACTED]', 'top_k': 1}}, 'body={"api_key":[REDACTED]}')
+    """
+    if isinstance(settings, Mapping):
+        return {
+            name: _REDACTED if value and re.search(rf"{_SECRET_NAME}$", str(name)) else without_keys(value)
+            for name, value in settings.items()
+        }
+    if not isinstance(settings, str):
+        return list(map(without_keys, settings)) if isinstance(settings, list) else settings
+    shown = re.sub(r'https?://[^,"]+', lambda address: without_secrets(address[0]), settings)
+    return re.sub(rf'({_SECRET_NAME}(?:=|": ?))(?:\{{[^}}]*\}}|"[^"]*"|[^,}}]*)', rf"\1{_REDACTED}", shown)

@@ -46,6 +46,7 @@ class FunctionHarness:
     name: str
     requests: Requests
     weights_may_change = True
+    reports_failures = False
     most_output_tokens = 0  # unknown
 
     @property
@@ -73,7 +74,7 @@ class LocalHarness:
     name: str
     requests: Requests
     limit: int | None
-    weights_may_change = False
+    weights_may_change = reports_failures = False
 
     @property
     def most_output_tokens(self) -> int:

@@ -14,7 +14,7 @@ FINISH_REASONS = {
     "model_context_window_exceeded": OUT_OF_TOKENS,
     **dict.fromkeys(("content_filter", "refusal", "safety", "recitation", "prohibited_content"), REFUSED),
     **dict.fromkeys(("tool_calls", "tool_use", "function_call"), TOOL_CALL),
-    **dict.fromkeys(("error", "abort"), ERROR),
+    **dict.fromkeys(("error", "abort", "cancelled", "insufficient_system_resource"), ERROR),
 }
 _WRAPPERS = ("body", "message", "answer", "text")  # keys under which the reply is one level down
 _NAME = re.compile(r"[^\[\]\n:]{0,60}")  # an item of a list that is an answer, and is no reply of its own

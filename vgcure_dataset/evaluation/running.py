@@ -19,6 +19,7 @@ class Harness(Protocol):
     """What puts requests to one model."""
 
     name: str
+    reports_failures: bool  # whether a command with failed requests ends in an error, and so is unfinished
 
     @property
     def weights_may_change(self) -> bool:
@@ -106,7 +107,8 @@ class Command:
     def refuse_an_old_score(self) -> None:
         """Raise unless the saved replies that it would use are known to be this model's, or only finish it."""
         used = [self.answered[row["id"]] for row, *_ in self.requests.each if row["id"] in self.answered]
-        is_resumed = bool(self.remaining) and all(log.run.get("command", self._id) == self._id for log in used)
+        is_unfinished = any(self.harness.reports_failures or one.row["id"] not in self._saved for one in self.remaining)
+        is_resumed = is_unfinished and all(log.run.get("command", self._id) == self._id for log in used)
         if used and self.harness.weights_may_change and not is_resumed:
             raise VGCureError(
                 f"{self.out} has answers of {self.harness.name} to these rows from {used[0].date[:10]}, and the model "

@@ -76,7 +76,7 @@ class Stream:
         names = tasks.split(",") if isinstance(tasks, str) else tasks
         configs = list(dict.fromkeys(config for name in names for config in _configs_named(name.strip())))
         suites = [registry.suites()[name] for name in dict.fromkeys(registry.tasks()[one].suite for one in configs)]
-        wanted = None if levels is None else list(levels)
+        wanted = None if levels is None else [levels] if isinstance(levels, int) else list(levels)
         if not suites or (wanted is not None and not any(suite.levels for suite in suites)):
             raise VGCureError("Levels are rungs, steps or sizes, which these tasks lack; leave the levels out.")
         refuse_unused(options, suites)

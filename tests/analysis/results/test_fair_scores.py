@@ -90,6 +90,15 @@ def test_a_run_on_the_easy_rungs_has_no_rank_and_changes_no_other(ladder):
     assert ranks(by_accuracy)["person"] is None and "person has no rank, as it" in str(by_accuracy)
 
 
+@pytest.mark.parametrize("have_failed", [True, False])
+def test_a_run_that_has_hardly_answered_a_rung_has_no_rank(ladder, have_failed):
+    asked = of(question_rows(ladder), "ladder_neighbors")
+    lost = [row["id"] for row in asked if row["variant"] == "rung_8"][1:]
+    lucky = {name: reply for name, reply in up_to(asked, 8).items() if name not in lost}
+    runs = {"lucky": lucky | dict.fromkeys(lost if have_failed else ()), "whole": up_to(asked, 4)}
+    assert ranks(results(runs, ladder)) == {"whole": 1, "lucky": None}
+
+
 def test_too_few_rows_or_other_tasks_give_no_rank(rows, small):
     first_graphs = {row["graph_id"] for row in of(rows, "EN_qa")[:3]}
     runs = {
@@ -179,6 +188,14 @@ def test_no_reply_breaks_a_file_of_rows(rows, small):
 def test_the_hub_gets_no_trial(rows, small):
     path = write_run("run", simulated(of(rows, "EN_qa")[:5], 1))
     assert "only a trial" in refusal("score", path, "--dataset", small, "--format", "eval-results", "--hub-id", "a/b")
+
+
+def test_the_hub_gets_no_run_with_rows_missing_or_failed(rows, small):
+    whole = simulated(of(rows, "EN_qa"), 1)
+    assert "value: 100" in results({"run": whole}, small).eval_results("a/b")
+    for replies in (dict(list(whole.items())[:35]), whole | dict.fromkeys(list(whole)[35:])):
+        with pytest.raises(VGCureError, match="only 35 of the 40 rows"):
+            results({"run": replies}, small).eval_results("a/b")
 
 
 def test_before_and_after_marks_each_rise_and_has_no_published_rows_beside_ours(rows, small):

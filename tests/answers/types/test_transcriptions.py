@@ -89,6 +89,33 @@ def test_swapped_labels_are_wrong(form):
     assert LabelledEdges().explain(result.parsed, result.gold, ROW) == reasons.WRONG_LABEL
 
 
+@pytest.mark.parametrize(
+    ("truth", "given", "value"),
+    [
+        (("Authorized", "Unauthorized"), ("Unauthorized", "Authorized"), 0),
+        (("Authorized", "Else"), ("Unauthorized", "Else"), 0.5),
+        (("amount > 1000", "Else"), ("amount < 1000", "Else"), 0.5),
+        (("Send to tier A", "Send to tier B"), ("Send to tier B", "Send to tier A"), 0),
+        (("Authorized", "amount ≥ 1000"), ("Authorised", "amount >= 1000"), 1),
+    ],
+)
+def test_a_label_with_another_meaning_is_no_slip(truth, given, value):
+    truth, given = ([("q", "o", one), ("q", "w", other)] for one, other in (truth, given))
+    assert score(row_of(NODES, truth, labelled=True), as_json(NODES, given)).value == value
+
+
+@pytest.mark.parametrize("key", ["content", "displayName"])
+def test_a_nodes_text_may_be_under_any_key(key):
+    reply = json.loads(JSON)
+    reply["nodes"] = [{"id": node["id"], key: node["label"], "name": "a box"} for node in reply["nodes"]]
+    assert score(ROW, json.dumps(reply)).value == 1
+
+
+def test_a_marked_answer_replaces_a_longer_draft():
+    result = score(ROW, f"Draft: {PAIRS}\nMost of those are not there.\nAnswer: {json.dumps(TRIPLES[:1])}")
+    assert len(result.parsed) == 1
+
+
 @pytest.mark.parametrize("form", FORMS)
 def test_a_slip_costs_only_the_node_score_but_another_number_is_another_node(form):
     slip, other = (score(ROW, form(NODES | text, EDGES)) for text in ({"q": "Pasword correct?"}, {"w": "Wait 31 days"}))

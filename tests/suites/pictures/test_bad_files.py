@@ -1,5 +1,7 @@
 """One build names every file that it cannot use, and can build the rest."""
 
+import json
+import re
 from pathlib import Path
 
 import pytest
@@ -49,3 +51,13 @@ def test_all_bad_files_are_named_and_the_rest_can_be_built():
     assert not built.code and built.err.count("Skipped: ") == 4 and "3 left out" in built.out
     edges = [(row["graph_id"], row["answer"]) for row in question_rows("vgcure") if row["task"] == "edges"]
     assert edges == [("good", "[[B, A]]")]
+
+
+def test_nodes_with_text_under_an_unknown_key_are_not_named_by_their_ids():
+    def graph(key, texts):
+        nodes = [{"id": name, key: text} for name, text in zip("ABC", texts, strict=True)]
+        return json.dumps({"directed": True, "nodes": nodes, "edges": [{"source": "A", "target": "B"}]})
+
+    named, plain = graph("content", ["Start", "Pay", "End"]), graph("kind", ["task", "task", "event"])
+    folder({"a.png": None, "a.json": named, "b.png": None, "b.json": plain})
+    assert re.search(r"a.json .* text under content.* only the 1 good", refusal("build", "--pictures", "in"))

@@ -12,6 +12,21 @@ from ..results.leaderboard import Leaderboard
 from ..results.scored_run import ScoredRun
 
 
+def _unlike_a_whole_run(run: ScoredRun) -> str | None:
+    """The Hub shows no interval and no warning."""
+    if run.is_trial:
+        return "is only a trial"
+    if run.condition.zoom:
+        return "could zoom"
+    if not run.saw_picture_only:
+        return "was not given just the picture"
+    for config, scores in run.tasks.items():
+        wanted = len(scores.items) + run.missing.get(config, 0)
+        if wanted - run.arrived([config]) > caveats.MOST_LOST * wanted:
+            return f"has replies to only {run.arrived([config]):,} of the {wanted:,} rows of {config}"
+    return None
+
+
 def eval_results(runs: Sequence[ScoredRun], hub_id: str | None) -> str:
     """The headline scores, the groups and each task's first metric, in percent where they are fractions."""
     from huggingface_hub import EvalResultEntry, eval_result_entries_to_yaml  # slow to import
@@ -19,15 +34,8 @@ def eval_results(runs: Sequence[ScoredRun], hub_id: str | None) -> str:
     if len(runs) > 1:
         raise VGCureError(f"A file of .eval_results is of one model, and there are {len(runs)} runs; give one.")
     (run,) = runs
-    if run.is_trial or run.condition.zoom or not run.saw_picture_only:
-        what = (
-            "is only a trial"
-            if run.is_trial
-            else "could zoom"
-            if run.condition.zoom
-            else "was not given just the picture"
-        )
-        raise VGCureError(f"{run.name} {what}, and the Hub would rank it with whole runs; give a plain, whole run.")
+    if unlike := _unlike_a_whole_run(run):
+        raise VGCureError(f"{run.name} {unlike}, and the Hub would rank it with whole runs; give a plain, whole run.")
     repository, _, revision = (hub_id or (run.dataset.address if run.dataset else "")).partition("@")
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", repository):
         raise VGCureError("The Hub needs the id of the benchmark's dataset there; give --hub-id OWNER/NAME.")

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core import registry
 from .scored_run import FEWEST_GRAPHS, ScoredRun
+
+LEAST_SHARE = 0.25  # of the rows of a task, or of an average rung, that a run must have answered
 
 Configs = Mapping[ScoredRun, Sequence[str]]  # those that each run's score is the mean of
 
@@ -28,12 +31,14 @@ def _is_a_trial(run: ScoredRun, configs: Sequence[str]) -> bool:
 
 
 def _covered(run: ScoredRun, configs: Sequence[str]) -> frozenset[tuple[str, str]]:
-    """Its tasks or, where a suite has levels such as the ladder's rungs, those."""
+    """Its tasks or, where a suite has levels such as the ladder's rungs, those; but none that is hardly answered."""
     covered: set[tuple[str, str]] = set()
     for scores in (run.tasks[config] for config in configs):
         has_steps = registry.suites()[scores.task.suite].levels
-        arrived = (item.row["variant"] for item in scores.items if not item.score.failed) if has_steps else [""]
-        covered.update((scores.task.config, variant) for variant in arrived)
+        steps = [item.row["variant"] if has_steps else "" for item in scores.items]
+        fewest = LEAST_SHARE * len(steps) / len(set(steps))
+        arrived = Counter(compress(steps, ~scores.failed))
+        covered.update((scores.task.config, step) for step, count in arrived.items() if count >= fewest)
     return frozenset(covered)
 
 

@@ -59,6 +59,15 @@ def _ends(keys: tuple[str, ...]) -> tuple[str, str] | None:
     return ends
 
 
+def _with_labels(nodes: list[dict[str, Any]], spelling: Spelling) -> list[dict[str, Any]]:
+    """A node's text may be under any key, so the label is under the one that has the most of the picture's names."""
+    texts = list(map(texts_of, nodes[:MOST_LINKS]))
+    known = Counter(name for node in texts for name, text in node.items() if spelling.knows(text))
+    usual = sum(spelling.knows(label_of(node) or str(node.get("id"))) for node in nodes[:MOST_LINKS])
+    best = next((name for name, count in known.most_common(1) if count > usual), None)
+    return [node | {"label": own.get(best)} for node, own in zip(nodes, texts, strict=False)] if best else nodes
+
+
 def _from_json(data: Any, spelling: Spelling) -> Diagram:
     if isinstance(data, str):  # code in a field
         return next((code.diagram for code in _opened_in(data, spelling) if code.notation != "JSON"), Diagram())
@@ -86,6 +95,7 @@ def _from_json(data: Any, spelling: Spelling) -> Diagram:
             edges.append(edge)
     if not nodes and not any(_ends(tuple(edge)[:20]) for edge in edges[:20]):  # a list of nodes, given apart
         nodes, edges = edges, []
+    nodes = _with_labels(nodes, spelling)
     diagram = json_graphs.parse_json(nodes, edges[:MOST_LINKS], lambda edge: _ends(tuple(edge)[:20]), MOST_LINKS)
     keys = {name for link in diagram.links for name in (*link.attributes, *texts_of(link.attributes))}
     ranks = ([name for name in sorted(keys) if re.fullmatch(rank, key_of(name))] for rank in _LABEL_KEYS)

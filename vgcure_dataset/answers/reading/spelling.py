@@ -36,7 +36,9 @@ def key(text: str) -> str:
 
 
 def _numbers(text: str) -> list[str]:
-    return [number.lower() for number in _NUMBER.findall(shown_text(shown(text)).rstrip(".?!"))]
+    """With the signs that compare them."""
+    numbers = [number.lower() for number in _NUMBER.findall(shown_text(shown(text)).rstrip(".?!"))]
+    return numbers + re.findall(r"[<>]=?|!=", key(text))
 
 
 def likeness(text: str, name: str) -> float:

@@ -22,6 +22,7 @@ _INSTEAD = re.compile(
 )
 _OR = re.compile(r"(?i)(?:^|[.,(\n])[\W_]*(?:</\w+>)?\W*(?:or|alternatively|otherwise|possibly)\b|could (?:also )?be")
 _CORRECTION = re.compile(rf"(?:but |hmm,? |oh,? |sorry,? )?(?!wait \w)(?:{SECOND_THOUGHTS.pattern})", re.I)
+_MARK = re.compile(r"(?i)(?:answer\W{0,9}|boxed\{)$")  # before a document
 _SAMPLE = {"x", "y", "z"}  # the names with which a prompt shows the form of a reply
 
 
@@ -90,13 +91,16 @@ class TranscriptionReader:
         return {tuple(pair if is_directed(self.row) else sorted(pair)) for pair in ends}
 
     def _chosen(self, found: Sequence[Document], reply: str) -> tuple[list[Document], set[Hashable]]:
-        """A later document replaces an earlier one, unless it is an excerpt, or goes on with other edges."""
+        """A later document replaces an earlier one. If unmarked, it may be an excerpt, or go on with other edges."""
         chosen, pairs = [found[0]], self._pairs(found[0])
         for document in found[1:]:
             between, own = reply[chosen[-1].end : document.start][-LONGEST_AFTERWORD:], self._pairs(document)
             replaces = _INSTEAD.search(EdgeReader(self.row).vocabulary.encode(between[-300:]))
             if own != pairs and not replaces and _OR.search(between[-300:]):
                 raise Undecided
+            if _MARK.search(between[-20:]):
+                chosen, pairs = [document], own
+                continue
             is_small = 2 * len(own) < len(pairs)
             if is_small and replaces and not own <= pairs:  # it corrects some edge, and does not say which
                 raise Undecided
@@ -141,7 +145,7 @@ class TranscriptionReader:
                 return None
             raise Undecided
         lead_up, notation = reply[: chosen[0].start], chosen[-1].notation
-        is_marked = re.search(r"(?i)(?:answer\W{0,9}|boxed\{)$", lead_up[-20:])
+        is_marked = _MARK.search(lead_up[-20:])
         is_alone = not re.search(r"\w", lead_up + reply[chosen[-1].end :])
         from_prose = notation == "lines" or not (is_alone or is_marked)
         return Reading(edges_of([document.diagram for document in chosen], self.spelling), notation, from_prose)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import combinations, permutations
@@ -41,10 +41,12 @@ def _parts(label: str) -> frozenset[str]:
     return frozenset(re.sub(r"^(-?\d+)\.0+$", r"\1", key(part)) for part in label.split(PARALLEL))
 
 
-def _is_same_label(given: str, wanted: str) -> bool:
+def _is_same_label(given: str, wanted: str, labels: Container[str]) -> bool:
+    """A slip is none of the picture's own ``labels``, and has no room for a "not" or an "un"."""
     if not wanted:
         return key(given) in ("", "none", "null", "n/a", "-", "nolabel", "(none)")
-    return given == wanted or _parts(given) == _parts(wanted) or likeness(given, wanted) > 0
+    may_be_a_slip = key(given) not in labels and abs(len(key(given)) - len(key(wanted))) <= 1
+    return given == wanted or _parts(given) == _parts(wanted) or (may_be_a_slip and likeness(given, wanted) > 0)
 
 
 def _by_ends(edges: Iterable[Edge], directed: bool) -> dict[tuple[str, str], list[str]]:
@@ -54,13 +56,15 @@ def _by_ends(edges: Iterable[Edge], directed: bool) -> dict[tuple[str, str], lis
     return labels
 
 
-def _matched(given: Sequence[str], wanted: Sequence[str]) -> tuple[list[str], list[str], list[str]]:
+def _matched(
+    given: Sequence[str], wanted: Sequence[str], labels: Container[str]
+) -> tuple[list[str], list[str], list[str]]:
     """The right, missing and extra labels between two names. An edge that is only repeated is not extra."""
     if given == wanted:
         return list(given), [], []
     unused, right, missing = Counter(given), [], []
     for label, count in Counter(wanted).items():
-        for text in (text for text in unused if count and _is_same_label(text, label)):
+        for text in (text for text in unused if count and _is_same_label(text, label, labels)):
             used = min(count, unused[text])
             unused[text] -= used
             count -= used
@@ -73,13 +77,14 @@ def _matched(given: Sequence[str], wanted: Sequence[str]) -> tuple[list[str], li
 def compare(aligned: Alignment, directed: bool) -> Comparison:
     """Several edges of the picture have the same ends only if the reply could not tell namesakes apart."""
     given, wanted, found = _by_ends(aligned.given, directed), _by_ends(aligned.wanted, directed), Comparison()
+    every_label = {key(edge.label) for edge in aligned.wanted}
     for ends in wanted | given:
         own, labels = given.get(ends, []), wanted.get(ends, [])
         if not labels and ends[0] == ends[1]:
             continue
         if len(own) > 1 >= len(labels):
             own = [PARALLEL.join(filter(None, dict.fromkeys(own)))]
-        right, missing, extra = _matched(own, labels)
+        right, missing, extra = _matched(own, labels, every_label)
         for edges, texts in ((found.right, right), (found.missing, missing), (found.extra, extra)):
             edges += [Edge(*ends, text) for text in texts]
     return found

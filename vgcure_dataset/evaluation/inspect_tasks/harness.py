@@ -74,6 +74,7 @@ class InspectHarness:
     requests: Requests
     options: Mapping[str, Any]
     budget: int | None
+    reports_failures = True
 
     def __post_init__(self) -> None:
         if self.base_url:
@@ -119,7 +120,7 @@ class InspectHarness:
                     recover_eval_log(str(path), overwrite=True)
 
     def send(self, command: Command) -> str | None:
-        """Raises if no request was answered."""
+        """Raises if no request was answered, unless a vendor's earlier replies can be scored."""
         options, asked = dict(self.options), command.remaining
         options["timeout"] = options.pop("attempt_timeout", None) or options.get("timeout")
         if not options.get("batch"):  # which would go in batches of only so many
@@ -157,7 +158,8 @@ class InspectHarness:
         if not server.answered:
             if not any(usage.total_tokens for usage in logs[0].stats.model_usage.values()):
                 Path(logs[0].location).unlink()
-            raise pacer.stopped or server.nothing_answered()
+            if pacer.stopped or self.weights_may_change or not command.answered:
+                raise pacer.stopped or server.nothing_answered()
         if pacer.stopped or not server.failed_pictures:
             return str(pacer.stopped) if pacer.stopped else None
         return (

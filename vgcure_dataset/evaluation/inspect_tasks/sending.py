@@ -11,8 +11,9 @@ from inspect_ai.model import GenerateConfig, Model, ModelCall, ModelName, ModelO
 from inspect_ai.util import store
 
 from ...core.reply import ERROR, FINISHED, TOO_LONG, TOOL_CALL, Reply
-from ..addresses import OWN_KEY, is_vendor, secrets_of, without_secrets
+from ..addresses import OWN_KEY, is_vendor, secrets_of, without_keys, without_secrets
 from ..protocol import LOG_KEY
+from ..responses import reply_in
 from ..server import RETRIES, TIMEOUT, Attempts, Server, Settings
 from ..server_errors import ServerError, as_server_error, completed, unfinished
 from .outputs import reply_of
@@ -52,6 +53,13 @@ def _raise_any_failure(note_response: Callable[[Any], None], response: Mapping[s
     note_response(response)
 
 
+def _with_plain_content(choices_of: Callable[..., Any], completion: Any, tools: Any) -> Any:
+    """Some servers give a message as a list of blocks, on which Inspect fails."""
+    for message in (choice.message for choice in completion.choices if isinstance(choice.message.content, list)):
+        message.content = reply_in({"content": message.content}).text
+    return choices_of(completion, tools)
+
+
 def _outcome(
     output: ModelOutput, call: ModelCall | None, fields: Mapping[str, Any], may_zoom: bool
 ) -> Reply | ServerError:
@@ -78,6 +86,7 @@ def following_our_rules(model: Model, server: Server, settings: Settings, unlogg
     send = api.generate
     if hasattr(api, "on_response"):  # it speaks OpenAI's protocol
         api.on_response = partial(_raise_any_failure, api.on_response)
+        api.chat_choices_from_completion = partial(_with_plain_content, api.chat_choices_from_completion)
 
     async def try_once(
         fields: Mapping[str, Any], config: GenerateConfig, **request: Any
@@ -109,7 +118,7 @@ def following_our_rules(model: Model, server: Server, settings: Settings, unlogg
         if not output.usage or output.usage.total_tokens != billed.total_tokens:
             output.usage = billed.model_copy(update={"reasoning_tokens": usage.reasoning_tokens})
         # Inspect's own record of the call would have the server's error whole, with any key in it.
-        return output, ModelCall.create(dict(attempts.fields), {"finish_reason": usage.finish_reason})
+        return output, ModelCall.create(without_keys(attempts.fields), {"finish_reason": usage.finish_reason})
 
     api.generate = generate
     return model

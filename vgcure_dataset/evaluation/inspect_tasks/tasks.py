@@ -16,6 +16,7 @@ from ...answers.scoring import score_reply
 from ...core import registry
 from ...core.metric import LOSSES
 from ...core.row import config_of, picture_url
+from ..addresses import without_keys
 from ..protocol import LOG_KEY, log_record, read_record
 from ..requests import Request, Requests
 from ..server import Server, request_settings
@@ -105,7 +106,9 @@ def inspect_task(
         solver=answer(requests.condition.zoom),
         scorer=vgcure_scorer(),
         model=following_our_rules(model, server, settings, unlogged),
-        config=GenerateConfig(**{"cache_prompt": None if may_cache else False} | as_config(settings.fields)),
+        config=GenerateConfig(
+            **{"cache_prompt": None if may_cache else False} | as_config(without_keys(settings.fields))
+        ),
         version=max(request.origin.task_version for request in requests.each),
         metadata={LOG_KEY: {"rows": requests.whole_counts(), "address": server.address}},
     )

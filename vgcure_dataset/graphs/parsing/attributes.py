@@ -77,6 +77,21 @@ def _blank_nodes(graph: nx.Graph) -> list[Hashable]:
     return [node for node, label in labels.items() if label == "" or (label is None and node in unshown)]
 
 
+def _refuse_other_names(graph: nx.Graph, title: str) -> None:
+    """Nodes without labels go by their ids, unless they each have another text, which the picture may show instead."""
+    nodes = [data for _, data in graph.nodes(data=True)]
+    if graph.graph.get(DRAWN) or len(nodes) < 2 or any(map(label_of, nodes)):
+        return
+    texts = list(map(texts_of, nodes))
+    for name in texts[0]:
+        values = {own[name] for own in texts if name in own}
+        if len(values) > 0.7 * len(nodes) and headings.could_be_a_relation(name, values):  # a kind would repeat
+            raise VGCureError(
+                f"The nodes of {title} have no label, and have text under {name}; "
+                "put the text that the picture shows of each under label."
+            )
+
+
 def _relation_keys(edges: Sequence[Mapping[str, str]], title: str, hints: Hints) -> tuple[list[str], list[str]]:
     """The attributes that hold the relation, the likeliest first, and the others."""
     values = defaultdict(list)
@@ -151,6 +166,7 @@ def from_networkx(graph: nx.Graph, title: str, hints: Hints) -> EdgeList:
         if are_relations(names_of_edges):
             attributes = [texts | {MULTIKEY: key} for texts, key in zip(attributes, names_of_edges, strict=True)]
     if hints.of_a_picture:
+        _refuse_other_names(graph, title)
         keys, unused = _shown_keys(graph, attributes, title, hints)
     else:
         keys, unused = _relation_keys(attributes, title, hints)
