@@ -90,12 +90,17 @@ def test_unchecked_pictures_are_legible():
         ("vna", {}, "no training split"),
         ("primer", {"levels": [10]}, "from 1 to 9"),
         ("twins", {"levels": [1]}, "Levels are"),
+        ([], {}, "no tasks"),
         ("primer", {"prompt": "think"}, "direct, reason"),
     ],
 )
 def test_a_bad_stream_is_refused_at_once(tasks, options, cause):
     with pytest.raises(VGCureError, match=cause):
         problems(tasks, **options)
+
+
+def test_the_ladders_own_option_holds_out_its_other_rungs():
+    assert {row["variant"] for row in problems("ladder_edges", rungs="1-2").take(4)} == {"rung_1", "rung_2"}
 
 
 def test_harder_levels_come_in_with_success_and_easy_ones_stay():

@@ -76,6 +76,10 @@ class Options:
         """How many times the usual space a graph will need."""
         return 1
 
+    def includes(self, level: int) -> bool:
+        """Whether they leave in one of the suite's levels, which count from 1."""
+        return True
+
 
 O = TypeVar("O", bound=Options, covariant=True)  # noqa: E741
 

@@ -42,15 +42,15 @@ def _configs_named(name: str) -> list[str]:
     return known[name]
 
 
-def _levels(suite: Suite, wanted: Sequence[int] | None) -> list[Level]:
+def _levels(suite: Suite, wanted: Sequence[int] | None, options: Mapping[str, object]) -> list[Level]:
     if not (suite.can_train or suite.split == "train"):
         raise VGCureError(f"{suite.name} has no training split, so it gives no problems; leave its tasks out.")
-    every = range(1, suite.levels + 1)
-    if every and wanted is not None and not (wanted and set(wanted) <= set(every)):
-        raise VGCureError(f"The levels are {list(wanted)}; give numbers from 1 to {suite.levels} for {suite.name}.")
-    return [Level(suite.name, number) for number in every if wanted is None or number in wanted] or [
-        Level(suite.name, 0)
-    ]
+    every = list(filter(own_options(suite, options).includes, range(1, suite.levels + 1)))
+    if not every:
+        return [Level(suite.name, 0)]
+    if wanted is not None and not (wanted and set(wanted) <= set(every)):
+        raise VGCureError(f"The levels are {wanted}; give numbers from {every[0]} to {every[-1]} for {suite.name}.")
+    return [Level(suite.name, number) for number in every if wanted is None or number in wanted]
 
 
 @dataclass(frozen=True)
@@ -77,10 +77,12 @@ class Stream:
         configs = list(dict.fromkeys(config for name in names for config in _configs_named(name.strip())))
         suites = [registry.suites()[name] for name in dict.fromkeys(registry.tasks()[one].suite for one in configs)]
         wanted = None if levels is None else [levels] if isinstance(levels, int) else list(levels)
-        if not suites or (wanted is not None and not any(suite.levels for suite in suites)):
+        if not suites:
+            raise VGCureError("There are no tasks; give one, such as primer_neighbors.")
+        if wanted is not None and not any(suite.levels for suite in suites):
             raise VGCureError("Levels are rungs, steps or sizes, which these tasks lack; leave the levels out.")
         refuse_unused(options, suites)
-        each = [level for suite in suites for level in _levels(suite, wanted)]
+        each = [level for suite in suites for level in _levels(suite, wanted, options)]
         # By default a stream needs no download.
         stream = cls(
             configs, each, seed, Condition.from_environment("image", prompt), {"structures": "synthetic"} | options

@@ -73,6 +73,7 @@ def test_a_solver_is_scored_on_the_transcription(algorithms, rows):
         ({"response": "999"}, {"response": "{gold}"}, "reasoned_wrongly", 1),
         ({"response": "First, I", "finish_reason": "length"}, {"response": "{gold}"}, "no_answer", 1),
         ({"response": "0"}, {"response": "I cannot see it."}, "no_transcription", 0),
+        ({"response": "0"}, {"response": "{gold:.{open}}, [{b}, {a}, 1], [", "cut_off": True}, "no_transcription", 0),
         ({"response": "0"}, {"response": "{a} -> {b}"}, "no_transcription", 0),
         ({"response": "9"}, {"response": "{a} -> {b}: 9\nE", "finish_reason": "length"}, "no_transcription", 0),
         ({"response": "999"}, {"response": None}, "no_transcription", None),
@@ -88,7 +89,8 @@ def test_lost_replies_are_not_blamed_on_either(algorithms, rows, answer, transcr
     lines.append({"id": flows[1]["id"], **answer})
     if transcription:
         a, b = re.findall(r"E\d+", flows[1]["question"])
-        text = transcription["response"] and transcription["response"].format(a=a, b=b, gold=edges[1]["answer"])
+        gold = edges[1]["answer"]
+        text = transcription["response"] and transcription["response"].format(a=a, b=b, gold=gold, open=len(gold) - 1)
         lines.append({"id": edges[1]["id"], **transcription, "response": text})
     found = json.loads(succeeds("score", write_lines("run.jsonl", lines), "--dataset", algorithms, "--json"))["seeing"]
     assert {name for name, count in found.items() if count == 1} == {cause} - {None}

@@ -35,7 +35,7 @@ DIGESTS[4] = {
     "long_replies": "bb886f571aa7",
     "more_replies": "04f33aceb25c",
     "replies": "2719ed5f8c11",
-    "revised_replies": "253d241a4426",
+    "revised_replies": "6e61376b4cf4",
     "varied_replies": "ae7d327a9858",
     "wordy_replies": "4f603c052034",
 }

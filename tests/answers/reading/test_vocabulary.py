@@ -1,5 +1,6 @@
 import pytest
 from helpers import build, question_rows
+from reply_cases import read
 
 from vgcure_dataset import score
 
@@ -41,3 +42,9 @@ def test_near_twin_names_read_alike_in_a_declaration(tmp_path, names):
 def test_a_row_without_a_graph_may_have_names_of_its_own(answer_type, gold, wrong):
     row = {"answer_type": answer_type, "answer": gold, "question": ""}
     assert [score(row, reply).value for reply in (gold, f"I looked.\nAnswer: {gold}", wrong)] == [1, 1, 0]
+
+
+@pytest.mark.parametrize("reply", ["The neighbors are Z and X.", "[Z]\nActually, X.", "[Z] and X", "Answer: [Z, X]"])
+def test_among_letters_another_letter_is_an_invented_name(reply):
+    assert read("names", reply, "List the nodes joined to C.", "CLNZ") != ["Z"]
+    assert read("names", "I see a line. A curve leads on.\n\n[Z]", "List the nodes joined to C.", "CLNZ") == ["Z"]

@@ -111,6 +111,24 @@ def test_a_nodes_text_may_be_under_any_key(key):
     assert score(ROW, json.dumps(reply)).value == 1
 
 
+@pytest.mark.parametrize("reply", [MERMAID.replace("-->", "---"), DOT.replace("digraph", "graph").replace("->", "--")])
+def test_lines_without_arrowheads_are_not_taken_to_run_as_they_are_written(reply):
+    assert score(ROW, reply).parts["precision"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("nodes", "label", "reply"),
+    [
+        (("E1", "E2"), "14", "digraph { E1 -> E2 [weight=14] }"),
+        (("Open", "Save"), "", "digraph { Open -> Save [weight=2] }"),
+        (("Open", "Save"), "read / write", "Open -->|read/write| Save"),
+        (("Pick one", "None"), "", "Answer: [[Pick one, None]]"),
+    ],
+)
+def test_one_edge_in_a_less_usual_form(nodes, label, reply):
+    assert score(row_of(dict(zip("ab", nodes, strict=True)), [("a", "b", label)], labelled=True), reply).value == 1
+
+
 def test_a_marked_answer_replaces_a_longer_draft():
     result = score(ROW, f"Draft: {PAIRS}\nMost of those are not there.\nAnswer: {json.dumps(TRIPLES[:1])}")
     assert len(result.parsed) == 1

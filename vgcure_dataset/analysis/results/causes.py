@@ -71,11 +71,11 @@ def _cause(task: Task, item: Scored, graph: Graph | None, solver: Scored | None)
 def _diagnosed(task: Task, item: Scored, transcription: Scored | None) -> Diagnosed:
     if transcription is None:
         return Diagnosed(item, None, _cause(task, item, None, None))
-    graph = _written_down(transcription, item.row)
+    is_unfinished = transcription.score.cut_off and transcription.score.value < 1  # it may have seen the rest
+    graph = None if is_unfinished else _written_down(transcription, item.row)
     answer = _answer_for(graph, task, item.row) or ""
     solver = Scored(item.row, Reply(answer), score(item.row, answer))
-    is_unfinished = transcription.score.cut_off and transcription.score.value < 1  # it may have seen the rest
-    return Diagnosed(item, solver, _cause(task, item, None if is_unfinished else graph, solver))
+    return Diagnosed(item, solver, _cause(task, item, graph, solver))
 
 
 def _of_task(task: Task, items: Sequence[Scored], transcriptions: Sequence[Scored]) -> Iterator[Diagnosed]:

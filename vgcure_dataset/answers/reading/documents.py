@@ -83,10 +83,11 @@ def _from_json(data: Any, spelling: Spelling) -> Diagram:
         else:  # a wrapper, such as {"answer": ...}
             inner = (_from_json(value, spelling) for value in reversed(data.values()))
             return next((diagram for diagram in inner if diagram.links), Diagram())
+    null = next(filter(spelling.knows, ("None", "null")), "")  # either may be a name without its quotes
     ids, edges = {str(node["id"]) for node in nodes if "id" in node}, []
     for edge in written[:MOST_LINKS]:
         if isinstance(edge, list) and not any(isinstance(cell, list | dict) for cell in edge):
-            links = row_links(["" if cell is None else str(cell) for cell in edge], spelling, ids)
+            links = row_links([null if cell is None else str(cell) for cell in edge], spelling, ids)
             edges += [{"source": a, "target": b, **attributes} for a, b, attributes in links]
         elif isinstance(edge, str):
             links = parse_lines(edge, spelling, MOST_LINKS).links
@@ -225,7 +226,7 @@ def _names(diagram: Diagram, spelling: Spelling) -> dict[str, str]:
 
 
 def edges_of(diagrams: Sequence[Diagram], spelling: Spelling) -> list[Edge]:
-    """The edges of the parts of one diagram, between names. An arrow with two heads is an edge each way."""
+    """The edges of the parts of one diagram, between names. A line with two heads, or none, is an edge each way."""
     whole = Diagram()
     for part in diagrams:  # an id that a later part gives to another label is another node
         ids = {end: end for link in part.links for end in link[:2]}
@@ -237,7 +238,8 @@ def edges_of(diagrams: Sequence[Diagram], spelling: Spelling) -> list[Edge]:
     names, edges = _names(whole, spelling), []
     for source, target, attributes in whole.links[:MOST_LINKS]:
         at_source, at_target = attributes.get(HEADS, (False, True))
-        label = shown_text(attributes.get("label", ""))
+        weight = spelling.numbered and (attributes.get("weight") or attributes.get("capacity"))  # as DOT may give it
+        label = shown_text(attributes.get("label") or str(weight or ""))
         edges += [Edge(names[source], names[target], label)] if at_target or not at_source else []
-        edges += [Edge(names[target], names[source], label)] if at_source else []
+        edges += [Edge(names[target], names[source], label)] if at_source or not at_target else []
     return edges

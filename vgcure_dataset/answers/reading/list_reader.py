@@ -16,6 +16,7 @@ _FIRST_PARAGRAPH_END = re.compile(rf"\n\n|\n(?!- |{TOKEN}|{CUT})|\.\s(?!{TOKEN}\
 _INVENTED = r"[\"']?[A-Z]\w{0,30}(?: [A-Z0-9]\w{0,30}){0,3}[\"']?"  # an item that looks like a name
 _NOTHING = re.compile(
     r"^\W{0,9}(?:none|nothing|empty(?: list| set)?|∅)\W{0,9}(?:$|[.\n]| of\b)|\b(?:is|are) (?:none|empty)\b"
+    r"|(?:\[ ?\]|, none)\W{0,3}$"
     r"|(?:\bno|(?:not|n't) have any) (?:such |common |out-|outgoing )*+"
     r"(?:nodes?|neighbou?rs?|relations?|entities|films?)\b(?! (?:label|named|called))",
     re.I,

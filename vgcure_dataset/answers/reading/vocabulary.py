@@ -27,6 +27,7 @@ _ITEM = rf"(?:[\"']?{TOKEN}[\"']?|\"[^\"\n]*+\"|[^\[\],\n{TOKEN[1:-1]}]++)"  # a
 BARE_LIST = (  # [E1, E2], [[E1, E2], [E2, E3]], [] or E1, E2
     rf"(?:\[[\[(\s]*+(?:{_ITEM}(?:[\])\s]*+,[\[(\s]*+{_ITEM})*+)?[\]),\s]*(?<=\])|{TOKEN}(?:, ?{TOKEN})*+)"
 )
+_LETTER = re.compile(r"(?<![\w'])[A-Z](?!\w)")
 _ARTICLE = r"(?:the|an?) "
 PLACEHOLDER = re.compile(r"(?:entity|relation|node|name) ?\d*|\W*|etc\.?|none|null|n/a|no", re.I)
 _PUNCTUATION = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "_": " "})
@@ -108,6 +109,7 @@ class Vocabulary:
     def __init__(self, prefix: str = "E", names: Iterable[str] = ()) -> None:
         self.prefix, self.listed = prefix, tuple(names)
         self.numbered = _are_numbered(prefix, self.listed)
+        self._is_lettered = bool(self.listed) and all(map(_LETTER.fullmatch, self.listed))
         self.of_relations = prefix == "R"
         self._tokens: dict[str, str] = {}
         self._names: list[str] = []
@@ -127,7 +129,10 @@ class Vocabulary:
         return set(self.names(self.encode(text)))
 
     def knows(self, name: str) -> bool:
-        return name[:1] == self.prefix and name[1:].isdecimal() if self.numbered else name in self.listed
+        """Among tags or letters, any other such is a name too, though a wrong one."""
+        if self.numbered:
+            return name[:1] == self.prefix and name[1:].isdecimal()
+        return bool(_LETTER.fullmatch(name)) if self._is_lettered else name in self.listed
 
     def or_listed_in(self, reply: str, question: str) -> "Vocabulary":
         """This vocabulary or, if a row has no graph and names of its own, whatever the reply puts in brackets."""
@@ -150,6 +155,7 @@ class Vocabulary:
         text = re.sub(r"(?:\\u[0-9a-fA-F]{4})+", lambda escape: json.loads(f'"{escape[0]}"'), text)
         text, matcher = unicodedata.normalize("NFC", re.sub(TOKEN, "?", text)), _matcher(self.listed)
         spans = {match.span() for match in (*matcher.exact.finditer(text), *matcher.loose.finditer(_fold(text)))}
+        spans |= {letter.span() for letter in _LETTER.finditer(text)} if self._is_lettered else set()
         pieces, position = [], 0
         for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):  # leftmost, then longest
             if start >= position and not _is_ordinary_word(text, start, end):

@@ -46,7 +46,9 @@ def _is_same_label(given: str, wanted: str, labels: Container[str]) -> bool:
     if not wanted:
         return key(given) in ("", "none", "null", "n/a", "-", "nolabel", "(none)")
     may_be_a_slip = key(given) not in labels and abs(len(key(given)) - len(key(wanted))) <= 1
-    return given == wanted or _parts(given) == _parts(wanted) or (may_be_a_slip and likeness(given, wanted) > 0)
+    return (
+        key(given) == key(wanted) or _parts(given) == _parts(wanted) or (may_be_a_slip and likeness(given, wanted) > 0)
+    )
 
 
 def _by_ends(edges: Iterable[Edge], directed: bool) -> dict[tuple[str, str], list[str]]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ...core.recipe import Flag, Options, numbers_in
-from .rungs import RUNGS, Rung
+from .rungs import RUNGS
 
 EVERY_RUNG = tuple(range(1, len(RUNGS) + 1))
 
@@ -21,5 +21,5 @@ class LadderOptions(Options):
         """Nothing for a whole ladder, which so keeps the recipe that logs of earlier releases know it by."""
         return {} if self.rungs == EVERY_RUNG else {"rungs": list(self.rungs)}
 
-    def includes(self, rung: Rung) -> bool:
-        return RUNGS.index(rung) + 1 in self.rungs
+    def includes(self, level: int) -> bool:
+        return level in self.rungs

@@ -90,7 +90,7 @@ def plan(recipe: Recipe[LadderOptions]) -> list[Job]:
 
 def make(recipe: Recipe[LadderOptions], job: Job) -> list[Item]:
     rung, index, shipped = job
-    if not recipe.options.includes(rung):
+    if not recipe.options.includes(RUNGS.index(rung) + 1):
         return []
     if shipped:
         return [shipped]
