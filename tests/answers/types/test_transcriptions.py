@@ -104,6 +104,14 @@ def test_a_label_with_another_meaning_is_no_slip(truth, given, value):
     assert score(row_of(NODES, truth, labelled=True), as_json(NODES, given)).value == value
 
 
+@pytest.mark.parametrize("text", ["1. Log in", "- Log in", "i--", "x <- 5", "Old → New", "a || b"])
+@pytest.mark.parametrize("line", ["{} -> {}", "1. {} -> {}", "- {} -> {}", "| {} | {} |"])
+def test_a_name_may_look_like_a_bullet_an_arrow_or_a_cells_wall(text, line):
+    row = row_of({"s": "Start", "t": text, "e": "End"}, [("s", "t", ""), ("t", "e", "")])
+    written = text.replace("|", r"\|") if line.startswith("|") else text
+    assert score(row, f"{line.format('Start', written)}\n{line.format(written, 'End')}").value == 1
+
+
 @pytest.mark.parametrize("key", ["content", "displayName"])
 def test_a_nodes_text_may_be_under_any_key(key):
     reply = json.loads(JSON)

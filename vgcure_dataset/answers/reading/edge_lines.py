@@ -13,7 +13,9 @@ from .vocabulary import PLACEHOLDER
 LONGEST_LINE, MOST_PARTS = 20_000, 8  # characters; and pieces of one name, between its own commas or arrows
 SUMMING_UP = cue("final, complete, unique, distinct, duplicates, all (?:of )?(?:the )?edges, edge list, list of edges")
 
-_LABELLED = r"[-—]{1,2} ?[\[(][^\[\]()\n]{1,200}[\])] ?(?:-{0,2}>|→|--?)|(?:--|—) ?(?:(?![-—>→]).){1,200}+(?:-{1,2}>|→)"
+_LABELLED = (
+    r"[-—]{1,2} ?[\[(][^\[\]()\n]{1,200}[\])] ?(?:-{0,2}>|→|--?)|(?:--|—) ?+(?:(?![-—>→]).){1,200}+(?:-{1,2}>|→)"
+)
 _PLAIN = r"(?:<?(?:-{1,4}|={1,2}|-\.-)>|<-{1,2}(?!\d)|[→←↔⟶⇒➔]|(?<= )(?:-{2,3}|[–—])(?= ))(?: ?\|[^|\n]{0,200}\|)?"
 _ARROW = re.compile(rf"({_LABELLED}|(?<= )-[^\s>-][^>\n-]{{0,40}}(?<! )->|{_PLAIN})")
 _BETWEEN_TAGS = re.compile(
@@ -113,20 +115,36 @@ def _arrow_links(parts: Sequence[str], spelling: Spelling) -> Iterator[Link]:
                 yield Link(source, target, {"label": label, HEADS: heads})
 
 
+def _split_at_arrows(line: str, spelling: Spelling) -> list[str]:
+    return rejoined((_BETWEEN_TAGS if spelling.numbered else _ARROW).split(line), spelling)
+
+
+def _cells(row: re.Match[str]) -> list[str]:
+    cells = re.split(r"(?<!\\)\|", row[1]) if row[1] else [*(row[2] or "").split(","), *filter(None, [row[3]])]
+    return [cell.replace("\\|", "|").strip().strip("\"'") for cell in cells]
+
+
+def _without_bullet(line: str, spelling: Spelling) -> str:
+    """A step's number is no bullet where the picture shows it, as in "1. Start"."""
+    bullet = _BULLET.match(line)
+    if not bullet or (spelling.holds(bullet[0]) and spelling.recognises(_split_at_arrows(line, spelling)[0])):
+        return line
+    return line[bullet.end() :]
+
+
 def _links(line: str, spelling: Spelling) -> list[Link]:
-    arrows = _BETWEEN_TAGS if spelling.numbered else _ARROW
-    parts = rejoined(arrows.split(line), spelling)
+    parts = _split_at_arrows(line, spelling)
     row = _ROW.fullmatch(_ROW_OF_TAGS.sub(r"[\1, \2, \3]", line))
+    cells = _cells(row) if row else []
     if row and len(parts) > 1 and not spelling.knows(parts[0]):  # [A -> B, B -> C], or | A -> B | label |
-        parts = rejoined(arrows.split((row[1] or row[2] or "").strip().replace("|", ":")), spelling)
+        has_two_names = not spelling.numbered and sum(map(spelling.knows, cells[:MOST_PARTS])) > 1
+        parts = [] if has_two_names else _split_at_arrows((row[1] or row[2] or "").strip().replace("|", ":"), spelling)
     if len(parts) > 1:
         return list(_arrow_links(parts, spelling))
     if not row:
         return []
     if len(rows := re.split(r"(?<=[\])]),? ?(?=[\[(][^\[\]()]*,)", line)) > 1 and not row[1]:  # several on one line
         return [link for text in rows for link in _links(text, spelling)]
-    cells = row[1].split("|") if row[1] else [*(row[2] or "").split(","), *filter(None, [row[3]])]
-    cells = [cell.strip().strip("\"'") for cell in cells]
     is_numbered = len(cells) > 2 and cells[0].isdigit() and not spelling.knows(cells[0])
     return row_links(cells[is_numbered:][:MOST_PARTS], spelling) if len(cells) < MOST_PARTS else []
 
@@ -140,7 +158,7 @@ def parse_lines(text: str, spelling: Spelling, most_links: int) -> Diagram:
     """
     diagram, starts_again = Diagram(most_links), False
     for typed in text.split("\n"):
-        line = _BULLET.sub("", typed[:LONGEST_LINE]).replace("**", "").strip()
+        line = _without_bullet(typed[:LONGEST_LINE], spelling).replace("**", "").strip()
         if _WRAPPING.search(line) and not spelling.holds("answer:"):
             starts_again |= bool(_WRAPPING.match(line)) and not line.startswith("</")
             line = _WRAPPING.sub("", line)
