@@ -47,15 +47,14 @@ def _curves(start: complex, end: complex, bend: float, rng: Generator) -> Array:
     return np.asarray(start + (end - start) * (along + 1j * aside))
 
 
-def _grazes(line: Array, others: Sequence[Array]) -> bool:
-    """Whether a line comes near another at a shallow angle."""
-    heading = np.gradient(line)
-    for other in others:
-        here, there = (abs(line[:, None] - other) < _NEAR).nonzero()
-        angles = np.angle(heading[here] / np.gradient(other)[there])
-        if (abs(np.sin(angles)) < np.sin(np.radians(CROSSING_DEGREES))).any():
-            return True
-    return False
+def _grazes(line: Array, points: Array, headings: Array) -> bool:
+    """Whether a line comes near any of the other lines' points at a shallow angle to its heading."""
+    from scipy.spatial import KDTree  # slow to import
+
+    own, others = (KDTree(each.view(float).reshape(-1, 2), balanced_tree=False) for each in (line, points))
+    near = own.sparse_distance_matrix(others, _NEAR, output_type="ndarray")
+    angles = np.angle(np.gradient(line)[near["i"]] / headings[near["j"]])
+    return bool((abs(np.sin(angles)) < np.sin(np.radians(CROSSING_DEGREES))).any())
 
 
 def _rim_to_rim(curve: Array, radius: int) -> Array:
@@ -74,13 +73,15 @@ def lines_between(
     if not bend:
         return [_rim_to_rim(np.linspace(centres[a], centres[b], 3), radius)[[0, -1]] for a, b in pairs]
     lines: list[Array] = []
+    points = headings = np.empty(0, complex)  # of the lines so far
     for a, b in pairs:
         curves = _curves(centres[a], centres[b], bend, rng)
         offsets = curves[..., None] - np.delete(centres, [a, b])
         is_off_nodes = (np.maximum(abs(offsets.real), abs(offsets.imag)) > radius + 2 + _STEP / 2).all((1, 2))
         is_inside = (abs(curves.view(float) - side / 2) <= side / 2 - MARGIN).all(1)
         fitting = (_rim_to_rim(curve, radius) for curve in curves[is_off_nodes & is_inside])
-        if (line := next((line for line in fitting if not _grazes(line, lines)), None)) is None:
+        if (line := next((line for line in fitting if not _grazes(line, points, headings)), None)) is None:
             return None
         lines.append(line)
+        points, headings = np.append(points, line), np.append(headings, np.gradient(line))
     return lines
