@@ -46,9 +46,11 @@ def test_the_second_solver_finds_a_wrong_answer(stored, code):
 
 @pytest.mark.parametrize("code", BY_CODE)
 def test_no_shortcut_works(stored, code):
-    shares = {floor.reader: floor.accuracy for floor in tasks.floors(TASKS[code], stored(code))}
-    shares.pop("Size of the smaller side", None)  # these few graphs have more than their share of perfect matchings
-    assert set(shares.values()) == {0.5 if code == "connectivity" else 0}
+    """Of the smallest graphs, a shortcut may solve every other one, which is a sixth of all."""
+    for size, most in {"size_1": 0.5, "size_2": 0, "size_3": 0}.items():
+        rows = [one for one in stored(code) if one.row["variant"] == size]
+        shares = {floor.accuracy for floor in tasks.floors(TASKS[code], rows)}
+        assert shares == {0.5} if code == "connectivity" else max(shares) <= most
 
 
 @pytest.mark.parametrize("code", BY_CODE)

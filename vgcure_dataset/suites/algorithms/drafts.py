@@ -10,21 +10,23 @@ from typing import NamedTuple
 
 Pair = tuple[int, int]
 
+REACH = 3  # the most places that an edge of a shortest-path graph skips forwards
+
 
 class Draft(NamedTuple):
     edges: dict[Pair, int]  # each with its weight, or 0 if it has none
     asked: tuple[int, ...] = ()
-    tie_breaks: int = 6  # random orders of the nodes under which each shortcut must fail, besides that of their names
-    is_easy: bool = False  # whether no graph of its kind can defeat the shortcuts that go by degree
+    tie_breaks: int = 1  # random orders of the nodes under which each shortcut must fail, besides that of their names
+    layout: str = "force"
 
     @property
     def size(self) -> int:
         return max(map(max, self.edges)) + 1
 
 
-def _tree(nodes: Sequence[int], rng: Random, joined: int = 1) -> list[Pair]:
-    """An edge to each node, after the first that are ``joined`` already, from an earlier one."""
-    return [(rng.choice(nodes[:place]), nodes[place]) for place in range(joined, len(nodes))]
+def _tree(nodes: Sequence[int], rng: Random) -> list[Pair]:
+    """An edge to each node but the first from an earlier one."""
+    return [(rng.choice(nodes[:place]), nodes[place]) for place in range(1, len(nodes))]
 
 
 def _topped_up(edges: Iterable[Pair], spare: Iterable[Pair], total: float, rng: Random) -> dict[Pair, int]:
@@ -40,7 +42,7 @@ def _nearby(nodes: Sequence[int], reach: int) -> list[Pair]:
 
 def connectivity(size: int, rng: Random) -> list[Draft]:
     """Four chains joined in twos, in two ways. So every degree is the same whether the answer is Yes or No."""
-    lengths = [3, 2, 1, 2] if size < 12 else [size // 6 + 1] * 4
+    lengths = [3, 3, 1, 3] if size < 12 else [size // 6 + 1] * 4
     a, b, c, d, count = accumulate(lengths, initial=0)
     edges = [(node - 1, node) for node in range(count) if node not in (a, b, c, d)]
     for node in range(count, size):  # a leaf, or the tip of a triangle
@@ -50,69 +52,84 @@ def connectivity(size: int, rng: Random) -> list[Draft]:
 
 
 def cycle(size: int, rng: Random) -> Draft:
-    """One directed cycle, among loops whose arrows do not agree. Every other edge leads to a later node."""
-    length = rng.randint(3, 4) + size // 7
-    first = rng.randint(0, (size - length) // 3)
-    ring = range(first, first + length)
-    tree = _tree([*ring, *rng.sample([node for node in range(size) if node not in ring], size - length)], rng, length)
-    edges = [*pairwise([*ring, first]), *((min(pair), max(pair)) for pair in tree)]
+    """One directed cycle, which a walk may leave along the arrows or against them. All other edges lead onwards."""
+    size = max(size, 10)
+    length = 4 + size // 14 + rng.randint(0, size // 14)
+    first = (size - length) // 2
+    before, ring, after = range(first), range(first, first + length), range(first + length, size)
+    edges = [*pairwise([*ring, first])]
+    edges += [(rng.choice(before), node) for node in rng.sample(ring, 3)]
+    edges += [(node, rng.choice(after)) for node in rng.sample(ring, 3)]
+    edges += [(node, rng.choice(before[place + 1 :] or ring)) for place, node in enumerate(before)]
+    edges += [(rng.choice(after[:place] or ring), node) for place, node in enumerate(after)]
     spare = ((a, b) for a, b in combinations(range(size), 2) if a not in ring or b not in ring)
-    return Draft(_topped_up(edges, spare, 1.4 * size, rng))
+    return Draft(_topped_up(edges, spare, 1.4 * size + 3, rng))
 
 
 def topological_order(size: int, rng: Random) -> Draft:
     tree = [(min(pair), max(pair)) for pair in _tree(rng.sample(range(size), size), rng)]
-    return Draft(_topped_up(tree, combinations(range(size), 2), 1.4 * size, rng))
+    return Draft(_topped_up(tree, combinations(range(size), 2), 1.4 * size, rng), tie_breaks=6)
 
 
 def shortest_path(size: int, rng: Random) -> Draft:
-    """A long route of fairly light edges, among others of any weight."""
-    route = list(pairwise([0, *sorted(rng.sample(range(1, size - 1), rng.randint(3, 3 + size // 5))), size - 1]))
-    on_route = [0, *(node for _, node in route)]
-    tree = _tree(on_route + [node for node in range(size) if node not in on_route], rng, len(on_route))
-    edges = _topped_up(route + tree, _nearby(range(size), size // 2), 1.4 * size + 2, rng)
-    return Draft({edge: rng.randint(1, 6 if edge in route else 12) for edge in edges}, (0, size - 1))
+    """Nodes along a road. An edge weighs the distance that it covers, and a little more unless it is on the one route.
 
-
-def _routes(nodes: Sequence[int]) -> list[Pair]:
-    """One route from the first node to the last through all the others, or two side by side if there are enough."""
-    first, *inner, last = nodes
-    count = 1 if len(inner) < 4 else 2
-    return [edge for turn in range(count) for edge in pairwise([first, *inner[turn::count], last])]
+    So every way forwards is nearly as light as the route, which has one long edge among its short ones.
+    """
+    distance = list(accumulate((rng.randint(1, 3) for _ in range(size - 1)), initial=0))
+    strides = [REACH]
+    while sum(strides) < size - 1:
+        strides.append(min(rng.choice([1, 1, 2]), size - 1 - sum(strides)))
+    stops = list(accumulate(rng.sample(strides, len(strides)), initial=0))
+    route, near = list(pairwise(stops)), _nearby(range(size), REACH)
+    others = [node for node in range(size) if node not in stops]
+    links = [rng.choice([pair for pair in near if pair[end] == node]) for node in others for end in (0, 1)]
+    edges = _topped_up(route + links, near, 1.4 * size + 2, rng)
+    weights = {(a, b): distance[b] - distance[a] + ((a, b) not in route) * rng.randint(1, 2) for a, b in edges}
+    return Draft(weights, (0, size - 1))
 
 
 def max_flow(size: int, rng: Random) -> Draft:
-    """A wide and direct route, 0-1-2-sink, blocks both of two longer ones. So flow along it must be taken back."""
-    sink = max(size, 8) - 1
-    trap, middle = list(pairwise([0, 1, 2, sink])), (sink + 3) // 2
-    routes = _routes([0, *range(3, middle), 2]) + _routes([1, *range(middle, sink), sink])
-    across = [rng.choice([(a, b), (b, a)]) for a, b in _nearby(range(1, sink), sink // 2)]
-    edges = _topped_up(routes + trap, across, 1.4 * sink + 2.4, rng)
-    return Draft({edge: rng.randint(7 if edge in trap else 2, 15) for edge in edges}, (0, sink))
+    """Routes side by side, with wide edges across to later ones. Flow that is sent across must be taken back.
+
+    The first route is narrowest at the source and the last at the sink, so the narrowest cut is at neither end.
+    """
+    count, sink = 3 + size // 6, max(size, 10) - 1
+    firsts, lasts = range(1, count + 1), range(count + 1, 2 * count + 1)
+    routes = [[0, first, last, sink] for first, last in zip(firsts, lasts, strict=True)]
+    for node in range(2 * count + 1, sink):
+        routes[node % count].insert(rng.randint(1, 3), node)
+    capacities: dict[Pair, int] = {}
+    for route in routes:
+        narrowest = rng.randint(3, 9)
+        capacities |= {edge: narrowest + rng.randint(0, 1) for edge in pairwise(route)}
+    for edge in (*pairwise(routes[0][1:]), *pairwise(routes[-1][:-1])):
+        capacities[edge] += rng.randint(1, 9)
+    later = [(first, last) for place, first in enumerate(firsts) for last in lasts[place + 2 :]]
+    wide = [*zip(firsts, lasts[1:], strict=False), *rng.sample(later, count // 2)]
+    narrow = [(firsts[-1], rng.choice(lasts[:-1])), (rng.choice(firsts[1:]), lasts[0])]  # to even out the degrees
+    across = {edge: rng.randint(7, 15) for edge in wide} | {edge: rng.randint(1, 2) for edge in narrow}
+    return Draft(capacities | across, (0, sink), tie_breaks=2)
 
 
 def matching(size: int, rng: Random, number: int) -> Draft:
     """A chain of pairs, with edges that no maximum matching can use: from an even node to an earlier odd one.
 
-    One more node of each side competes for each end of the chain, so the size of a side is not the answer. But in a
-    small graph those two give the pairs away, so only one small graph in three has them. In a larger graph, both ends
-    of one useless edge get no other, which makes it look like the safest to take.
+    One more node of each side competes for each end of the chain, so the size of a side is not the answer; only half
+    of the smallest graphs have those two. Few edges are added, so that degrees seldom tell a node's partner. The nodes
+    are scattered, as a chain that is laid out in a row is solved by pairing from one end.
     """
     is_small = size < 12
-    has_rivals = not is_small or number % 3 == 2
-    paired = (6 if has_rivals else 10) if is_small else max(size, 16) - 2
+    paired = 10 if is_small else max(size, 16)
     edges = [(node, node - 1) for node in range(1, paired)]
-    edges += [(paired, 1), (paired - 2, paired + 1)] if has_rivals else []
-    if is_small:
-        harmless = dict.fromkeys([(4, 1), (paired - 2, 1), (paired - 2, paired - 5)])  # the rest would break a tie
-        return Draft(_topped_up(edges, harmless, len(edges) + rng.randint(0, 1), rng), tie_breaks=1, is_easy=has_rivals)
-    decoy = {paired // 4 * 2 - 1, paired // 4 * 2}
-    useless = ((a, b) for a in range(0, paired, 2) for b in range(1, a, 2) if decoy.isdisjoint((a, b)))
-    return Draft(_topped_up(edges, useless, len(edges) + rng.randint(paired // 3, paired // 2), rng))
+    edges += [] if is_small and number % 2 else [(paired, 1), (paired - 2, paired + 1)]
+    useless = ((a, b) for a in range(0, paired, 2) for b in range(1, a, 2))
+    total = len(edges) + (0 if is_small else rng.randint(2, 3))
+    return Draft(_topped_up(edges, useless, total, rng), tie_breaks=0 if is_small else 7, layout="scattered")
 
 
 def hamilton_path(size: int, rng: Random) -> Draft:
     """One end of the path has no other edge, which leaves few such paths."""
     size = max(size, 8)
     edges = _topped_up(pairwise(range(size)), combinations(range(1, size), 2), rng.uniform(1.25, 1.5) * size, rng)
-    return Draft(edges, tie_breaks=4 if size < 12 else 8)
+    return Draft(edges, tie_breaks=2 if size < 12 else 8)

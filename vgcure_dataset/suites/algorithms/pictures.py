@@ -1,6 +1,6 @@
 """The search for each picture: a graph that no shortcut solves, and a drawing of it that gives nothing away."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -13,9 +13,10 @@ from ...core.support.seeds import seeded
 from ...graphs.drawing.arrange import arrange
 from ...graphs.drawing.scene import Look
 from .drafts import Draft
+from .orders import side_of
 from .problems import BY_CODE, PROBLEMS, Problem
-from .puzzle import Puzzle
-from .shortcuts import BY_DEGREE, BY_EDGES, BY_LAYOUT
+from .puzzle import Puzzle, Shortcut
+from .shortcuts import BY_EDGES, BY_LAYOUT
 from .tasks import EDGES, frame, transcribed
 
 SIZES = (7, 14, 20)  # nodes
@@ -43,30 +44,36 @@ def _named(problem: Problem, drafts: Sequence[Draft], for_training: bool, rng: R
             return puzzles
 
 
-def _has_a_shortcut(problem: Problem, draft: Draft, puzzles: Iterable[Puzzle]) -> bool:
-    shortcuts = [rule for rule in BY_EDGES[problem.code].values() if not (draft.is_easy and rule in BY_DEGREE)]
-    return any(problem.is_solved_by(shortcut, puzzle) for puzzle in puzzles for shortcut in shortcuts)
+def _has_a_shortcut(problem: Problem, shortcuts: Sequence[Shortcut], puzzles: Sequence[Puzzle]) -> bool:
+    return any(problem.is_solved_by(shortcut, puzzle) for shortcut in shortcuts for puzzle in puzzles)
 
 
-def _hard_puzzles(problem: Problem, size: int, number: int, for_training: bool, rng: Random) -> Iterator[Puzzle]:
+def _to_defeat(shortcuts: Mapping[str, Shortcut], size: int, number: int) -> list[Shortcut]:
+    """The smallest graphs cannot defeat two opposite orders at once, so they take turns."""
+    return [rule for name, rule in shortcuts.items() if size > SIZES[0] or side_of(name) != number % 2]
+
+
+def _hard_puzzle(problem: Problem, size: int, number: int, for_training: bool, rng: Random) -> tuple[Puzzle, Look]:
+    shortcuts = _to_defeat(BY_EDGES[problem.code], size, number)
     while True:
         (draft,) = problem.drafts(size, rng, number)
         plain = _puzzle(problem, draft, range(draft.size))
-        shuffled = (replace(plain, order=rng.sample(plain.order, draft.size)) for _ in range(draft.tie_breaks))
-        if not _has_a_shortcut(problem, draft, shuffled):
+        shuffled = [replace(plain, order=rng.sample(plain.order, draft.size)) for _ in range(draft.tie_breaks)]
+        if not _has_a_shortcut(problem, shortcuts, shuffled):
             named = _named(problem, [draft], for_training, rng)
-            yield from () if _has_a_shortcut(problem, draft, named) else named
+            if not _has_a_shortcut(problem, shortcuts, named):
+                return named[0], Look(layout=draft.layout)
 
 
 def _without_shortcuts(
     problem: Problem, size: int, number: int, training: bool, rng: Random
 ) -> tuple[Puzzle, Geometry]:
-    puzzles = _hard_puzzles(problem, size, number, training, rng)
+    shortcuts = _to_defeat(BY_LAYOUT[problem.code], size, number)
     while True:
-        puzzle = next(puzzles)
-        for geometry in filter(None, (arrange(puzzle.graph, rng) for _ in range(DRAWINGS))):
+        puzzle, look = _hard_puzzle(problem, size, number, training, rng)
+        for geometry in filter(None, (arrange(puzzle.graph, rng, look) for _ in range(DRAWINGS))):
             drawn = replace(puzzle, boxes={name: mark.box for name, mark in geometry.nodes.items()})
-            if not any(problem.is_solved_by(shortcut, drawn) for shortcut in BY_LAYOUT[problem.code].values()):
+            if not _has_a_shortcut(problem, shortcuts, [drawn]):
                 return puzzle, geometry
 
 

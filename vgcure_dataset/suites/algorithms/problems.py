@@ -11,8 +11,7 @@ from ...core.graph import Graph, Node
 from ...core.lists import write_list, write_lists
 from . import drafts, solvers
 from .drafts import Draft
-from .puzzle import Puzzle
-from .shortcuts import Shortcut
+from .puzzle import Puzzle, Shortcut
 
 Drafting = Callable[[int, Random, int], Sequence[Draft]]  # from the size, and the picture's number
 

@@ -1,8 +1,9 @@
 """A graph with a question about it, as a shortcut sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from ...core.graph import Graph, Node
 
@@ -32,3 +33,6 @@ class Puzzle:
 
     def distance(self, a: Node, b: Node) -> float:
         return abs(self.place(a) - self.place(b))
+
+
+Shortcut = Callable[[Puzzle], Any]  # it gives a solution, which may well be wrong

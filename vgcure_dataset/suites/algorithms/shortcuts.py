@@ -1,17 +1,18 @@
-"""Rules that might answer a problem without its algorithm. Each gives a solution, which may well be wrong."""
+"""Rules that might answer a problem without its algorithm."""
 
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from operator import itemgetter
 
 import networkx as nx
 
 from ...core.graph import Node
-from .puzzle import Puzzle
+from .orders import BY_ARROWS, BY_DEGREE, BY_PLACE, SOURCES_FIRST, along, in_each
+from .puzzle import Puzzle, Shortcut
 
-Shortcut = Callable[[Puzzle], Any]
 Path = list[Node]
 Steps = dict[Node, dict[Node, int]]
 Cost = Callable[[Path, Node], float]  # of going on from a path to a node
@@ -67,43 +68,23 @@ def are_near(p: Puzzle) -> bool:
 # Cycle
 
 
-def _ring(p: Puzzle, start: Node, cost: Cost) -> Path:
+def first_loop(p: Puzzle) -> Path:
     """The first loop that a walk could close."""
-    path = _walk(p, start, cost)
+    path = _walk(p, next(filter(p.degree, p.order)), lambda path, node: 0)
     rings = (path[at : end + 1] for end, last in enumerate(path) for at in range(end) if path[at] in p.steps[last])
     return next(rings, path)
 
 
-def first_arrows(p: Puzzle) -> Path:
-    return _ring(p, next(filter(p.degree, p.order)), lambda path, node: 0)
-
-
-def busiest_arrows(p: Puzzle) -> Path:
-    return _ring(p, max(p.order, key=p.degree), lambda path, node: -p.degree(node))
-
-
-def nearest_arrows(p: Puzzle) -> Path:
-    start = min(filter(p.degree, p.order), key=lambda node: p.place(node).imag)
-    return _ring(p, start, lambda path, node: p.distance(path[-1], node))
+def first_loop_backwards(p: Puzzle) -> Path:
+    turned = replace(p.graph, edges=tuple((b, label, a) for a, label, b in p.graph.edges))
+    return first_loop(replace(p, graph=turned))[::-1]
 
 
 # Topological order
 
 
-def by_name(p: Puzzle) -> Path:
+def as_listed(p: Puzzle) -> Path:
     return list(p.order)
-
-
-def across_the_page(direction: complex, p: Puzzle) -> Path:
-    return sorted(p.order, key=lambda node: (p.place(node) / direction).real)
-
-
-def by_arrows(entering: int, leaving: int, p: Puzzle) -> Path:
-    return sorted(p.order, key=lambda node: entering * len(p.graph.entering[node]) - leaving * p.degree(node))
-
-
-def by_share_entering(p: Puzzle) -> Path:
-    return sorted(p.order, key=lambda node: len(p.graph.entering[node]) / p.graph.degree(node))
 
 
 def outwards(p: Puzzle) -> Path:
@@ -113,9 +94,9 @@ def outwards(p: Puzzle) -> Path:
 # Shortest path
 
 
-def fewest_edges(p: Puzzle) -> Path:
-    """Of those, the lightest."""
-    return _cheapest(p, lambda a, b: 1000 + p.steps[a][b])
+def fewest_edges(heaviest: float, p: Puzzle) -> Path:
+    """Of those, the lightest. A line over ``heaviest`` is taken only if there is no other way."""
+    return _cheapest(p, lambda a, b: (1000 if p.steps[a][b] <= heaviest else 1_000_000) + p.steps[a][b])
 
 
 def one_edge_more(p: Puzzle) -> Path:
@@ -165,7 +146,7 @@ def narrowest_layer(p: Puzzle) -> int:
 
 
 def narrowest_straight_cut(p: Puzzle) -> int:
-    order = across_the_page(p.place(p.asked[1]) - p.place(p.asked[0]), p)
+    order = sorted(p.order, key=partial(along, p.place(p.asked[1]) - p.place(p.asked[0]), p))
     return _narrowest_cut(p, (order[:count] for count in range(len(order))))
 
 
@@ -189,6 +170,19 @@ def widest_path(steps: Steps, start: Node, end: Node) -> Path:
 
 def direct_path(steps: Steps, start: Node, end: Node) -> Path:
     return _breadth_first(steps, [start]).get(end, [])
+
+
+def first_path(steps: Steps, start: Node, end: Node) -> Path:
+    """By depth-first search."""
+    paths, seen = [[start]], set()
+    while paths and (path := paths.pop())[-1] != end:
+        seen.add(path[-1])
+        paths += [[*path, node] for node, room in reversed(steps[path[-1]].items()) if room and node not in seen]
+    return path if path[-1] == end else []
+
+
+def narrowest_next_edge(steps: Steps, start: Node, end: Node) -> Path:
+    return first_path({node: dict(sorted(steps[node].items(), key=itemgetter(1))) for node in steps}, start, end)
 
 
 def filled(next_path: Callable[[Steps, Node, Node], Path], p: Puzzle) -> int:
@@ -226,11 +220,8 @@ def low_degrees_first(p: Puzzle) -> list[Path]:
     return _greedy(sorted(_edges(p), key=lambda edge: sum(map(p.degree, edge))))
 
 
-def loneliest_first(p: Puzzle) -> list[Path]:
-    return _greedy((a, b) for a in sorted(p.order, key=p.degree) for b in sorted(p.steps[a], key=p.degree))
-
-
-BY_DEGREE = (low_degrees_first, loneliest_first)
+def loneliest_partner(p: Puzzle) -> list[Path]:
+    return _greedy((a, b) for a in p.order for b in sorted(p.steps[a], key=p.degree))
 
 
 def short_lines_first(p: Puzzle) -> list[Path]:
@@ -244,10 +235,6 @@ def first_new_neighbor(p: Puzzle) -> Path:
     return _walk(p, min(p.order, key=p.degree), lambda path, node: 0)
 
 
-def lowest_degree_next(p: Puzzle) -> Path:
-    return _walk(p, min(p.order, key=p.degree), lambda path, node: p.degree(node))
-
-
 def fewest_ways_on(p: Puzzle) -> Path:
     """Warnsdorff's rule."""
     return _walk(p, min(p.order, key=p.degree), lambda path, node: len(p.steps[node].keys() - path))
@@ -257,55 +244,49 @@ def nearest_neighbor(p: Puzzle) -> Path:
     return _walk(p, min(p.order, key=p.degree), lambda path, node: p.distance(path[-1], node))
 
 
+# The greedy rules, which take the nodes in whatever order they are given
+_LOOPS: dict[str, Shortcut] = {"Follow the arrows": first_loop, "Follow them backwards": first_loop_backwards}
+_ORDERS: dict[str, Shortcut] = {"List the nodes": as_listed}
+_FLOWS: dict[str, Shortcut] = {"Fill the first paths": partial(filled, first_path)}
+_PAIRS: dict[str, Shortcut] = {"First free partner": first_free_partner, "Loneliest partner": loneliest_partner}
+_WALKS: dict[str, Shortcut] = {"First new neighbor": first_new_neighbor}
+
 # Each problem's shortcuts that need only its graph, and those that need its picture
 BY_EDGES: dict[str, dict[str, Shortcut]] = {
-    "connectivity": {"Within two edges": partial(within, 2), "Within three edges": partial(within, 3)},
-    "cycle": {"Busiest node next": busiest_arrows, "First arrow by name": first_arrows},
-    "topological_order": {
-        "By share of arrows in": by_share_entering,
-        "By arrows in less arrows out": partial(by_arrows, 1, 1),
-        "By arrows in": partial(by_arrows, 1, 0),
-        "By arrows out": partial(by_arrows, 0, 1),
-        "Outwards from the sources": outwards,
-        "By name": by_name,
-    },
+    "connectivity": {f"Within {edges} edges": partial(within, edges) for edges in (2, 3, 4)},
+    "cycle": in_each(BY_ARROWS, _LOOPS),
+    "topological_order": {**in_each(SOURCES_FIRST | BY_DEGREE, _ORDERS), "Outwards from the sources": outwards},
     "shortest_path": {
         "Lightest next edge": partial(lightest_next_edge, 0),
         "Lightest next edge, backwards": partial(lightest_next_edge, 1),
         "No heavy edge": no_heavy_edge,
-        "Fewest edges": fewest_edges,
+        "Fewest edges": partial(fewest_edges, math.inf),
+        **{f"Fewest edges of up to {weight}": partial(fewest_edges, weight) for weight in range(5, 12)},
         "One edge more": one_edge_more,
     },
     "max_flow": {
+        "Two steps from an end": two_steps_from_an_end,
         "Fill the most direct paths": partial(filled, direct_path),
         "Fill the widest paths": partial(filled, widest_path),
+        "Fill by the narrowest next edge": partial(filled, narrowest_next_edge),
+        **in_each(BY_ARROWS, _FLOWS),
         "Narrower end": narrower_end,
-        "Two steps from an end": two_steps_from_an_end,
         "Narrowest layer": narrowest_layer,
     },
     "matching": {
-        "Low degrees first": low_degrees_first,
-        "Loneliest node first": loneliest_first,
-        "First free partner": first_free_partner,
+        **in_each(BY_DEGREE, _PAIRS),
+        "Loneliest ends first": low_degrees_first,
         "Greedy from one side": partial(from_one_side, 0),
         "Greedy from the other side": partial(from_one_side, 1),
     },
-    "hamilton_path": {
-        "Fewest ways on": fewest_ways_on,
-        "Lowest degree next": lowest_degree_next,
-        "First new neighbor": first_new_neighbor,
-        "By name": by_name,
-    },
+    "hamilton_path": {"Fewest ways on": fewest_ways_on, **in_each(BY_DEGREE, _WALKS), "By name": as_listed},
 }
 BY_LAYOUT: dict[str, dict[str, Shortcut]] = {
     "connectivity": {"In one clump": in_one_clump, "Near on the page": are_near},
-    "cycle": {"Nearest node next": nearest_arrows},
-    "topological_order": {
-        f"From the {side}": partial(across_the_page, direction)
-        for side, direction in {"top": 1j, "bottom": -1j, "left": 1, "right": -1}.items()
-    },
+    "cycle": in_each(BY_PLACE, {"Follow the arrows": first_loop}),
+    "topological_order": in_each(BY_PLACE, _ORDERS),
     "shortest_path": {"Shortest on the page": shortest_on_the_page, "Towards the end": towards_the_end},
-    "max_flow": {"Narrowest straight cut": narrowest_straight_cut},
-    "matching": {"Short lines first": short_lines_first},
-    "hamilton_path": {"Nearest node next": nearest_neighbor},
+    "max_flow": {"Narrowest straight cut": narrowest_straight_cut, **in_each(BY_PLACE, _FLOWS)},
+    "matching": {"Short lines first": short_lines_first, **in_each(BY_PLACE, _PAIRS)},
+    "hamilton_path": {"Nearest node next": nearest_neighbor, **in_each(BY_PLACE, _WALKS)},
 }

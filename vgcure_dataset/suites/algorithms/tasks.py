@@ -11,8 +11,8 @@ from ...core.graph import Graph
 from ...core.lists import write_lists
 from . import checks
 from .problems import BY_CODE, PROBLEMS, Problem, written
-from .puzzle import Puzzle
-from .shortcuts import BY_EDGES, BY_LAYOUT, Shortcut
+from .puzzle import Puzzle, Shortcut
+from .shortcuts import BY_EDGES, BY_LAYOUT
 
 EDGES = "edges"
 TITLES = {"max_flow": "Maximum flow", "matching": "Maximum matching"}
