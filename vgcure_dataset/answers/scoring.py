@@ -58,6 +58,8 @@ def score(row: Row, reply: str | None, cut_off: bool = False) -> Score:
     kind = answer_type_of(row)
     if "answer" not in row:
         raise VGCureError("A row needs an answer and an answer_type; pass a dataset row.")
+    if not isinstance(reply, str | None):
+        raise VGCureError(f"The reply is a {type(reply).__name__}; pass its text, with cut_off=True if it was cut off.")
     if reply is None or Reply(reply).failure:
         return kind.score(None, row, failed=True)
     return kind.score(read_first_turn(kind, reply, row, cut_off), row, cut_off=cut_off)

@@ -66,6 +66,12 @@ class Condition:
     def asks_for_reasoning(self) -> bool:
         return self.prompt == "reason"
 
+    @property
+    def details(self) -> str:
+        """What is not as usual, such as ``input: text, prompt: reason``."""
+        usual = vars(Condition())
+        return ", ".join(f"{name}: {value}" for name, value in vars(self).items() if value != usual[name])
+
     def can_ask(self, task: Task) -> bool:
         return task.in_text or self.input != "text"
 

@@ -98,6 +98,16 @@ def test_lost_replies_are_not_blamed_on_either(algorithms, rows, answer, transcr
     assert (exact["n"], exact["value"]) == ((1, 1) if solver is None else (2, (1 + solver) / 2))
 
 
+def test_failed_requests_widen_the_splits_intervals_and_a_mean_of_fewer_tasks_says_so(algorithms, rows):
+    replies = {row["id"]: row["answer"] if place % 2 else None for place, row in enumerate(rows)}
+    replies |= {row["id"]: row["answer"] for row in rows if row["task"] == "edges"}
+    replies |= {row["id"]: None for row in rows if row["task"] == "cycle"}
+    scored = results({"run": replies}, algorithms)
+    for way in ("from_the_picture", "solver_on_its_transcription"):
+        assert scored.json()["seeing"][way]["value"] == 1 and scored.json()["seeing"][way]["interval"][0] < 0.5
+    assert "run: 6 of 7 tasks" in scored.text(tables="seeing-against-reasoning")
+
+
 def test_a_run_without_transcriptions_has_no_split(algorithms, rows):
     assert split_of({row["id"]: "No" for row in rows if row["task"] != "edges"}, algorithms) is None
 

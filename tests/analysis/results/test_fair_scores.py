@@ -99,6 +99,25 @@ def test_a_run_that_has_hardly_answered_a_rung_has_no_rank(ladder, have_failed):
     assert ranks(results(runs, ladder)) == {"whole": 1, "lucky": None}
 
 
+def test_runs_that_lost_a_rung_do_not_outvote_a_whole_one_and_are_nowhere_the_best(ladder):
+    asked = of(question_rows(ladder), "ladder_neighbors")
+    lost = dict.fromkeys(row["id"] for row in asked if row["variant"] == "rung_8")
+    scored = results({"a": up_to(asked, 7) | lost, "b": up_to(asked, 6) | lost, "whole": up_to(asked, 4)}, ladder)
+    assert ranks(scored) == {"whole": 1, "a": None, "b": None}
+    assert not re.search(r"(?m)^[ab] & .*textbf", scored.text("latex", tables="all"))
+    assert re.search(r"(?m)^Leaderboard,whole,1,True,", scored.text("csv"))
+
+
+def test_a_run_with_no_rank_does_not_move_the_baselines(ladder):
+    asked = of(question_rows(ladder), "ladder_neighbors")
+    models = {"model": up_to(asked[: len(asked) * 3 // 4], 4)}
+    boards = [
+        results(runs, ladder).json()["leaderboard"]
+        for runs in (models, models | {"dead": with_outage(up_to(asked, 8), 99)})
+    ]
+    assert boards[0]["baselines"] == boards[1]["baselines"]
+
+
 def test_too_few_rows_or_other_tasks_give_no_rank(rows, small):
     first_graphs = {row["graph_id"] for row in of(rows, "EN_qa")[:3]}
     runs = {
@@ -176,6 +195,15 @@ def test_a_file_of_rows_scores_as_its_runs_did(rows, small):
     for key in ("name", "configs", "intervals"):
         assert [run[key] for run in again["runs"]] == [run[key] for run in first["runs"]]
     assert first["configs"]["NQ_qa"]["primary"] == 1
+
+
+def test_a_file_of_rows_keeps_what_the_model_was_given(small):
+    first = vgcure_dataset.evaluate(lambda *_: "7", "vgcure_en_qa", dataset=small, out="run", input="text")
+    first.save_rows("rows.csv")
+    again = results("rows.csv", small)
+    assert ranks(again) == ranks(first) and set(again.rows.condition) == {"input: text"}
+    with pytest.raises(VGCureError, match="not given just the picture"):
+        again.eval_results("a/b")
 
 
 def test_no_reply_breaks_a_file_of_rows(rows, small):

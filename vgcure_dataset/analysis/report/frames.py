@@ -35,12 +35,13 @@ def _scored_rows(run: ScoredRun) -> Iterator[tuple[object, ...]]:
             score.rule,
             reply.usage.finish_reason,
             causes.get(id(item)),
+            run.condition.details,
         )
 
 
 def rows(runs: Sequence[ScoredRun]) -> pd.DataFrame:
     # As objects, or pandas would turn a count that was read into a float, and refuse half of a surrogate pair.
-    columns = ["run", "id", "config", *_OF_TASK, *_OF_ROW, *_OF_REPLY]
+    columns = ["run", "id", "config", *_OF_TASK, *_OF_ROW, *_OF_REPLY, "condition"]
     frame = pd.DataFrame([row for run in runs for row in _scored_rows(run)], columns=columns, dtype=object)
     measured = ["directed", "num_nodes", "num_edges", "avg_degree", "contradicted", "score"]
     frame[measured] = frame[measured].infer_objects()

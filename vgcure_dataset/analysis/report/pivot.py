@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -114,15 +114,17 @@ def pivot(
     columns: Columns,
     notes: Iterable[str] = (),
     name: str = "",
-    unranked: Container[str] = (),
+    competes: Callable[[Measurement], bool] = lambda one: True,
 ) -> Table:
     """A line for each run and slice, in the order in which they come. What has no column is left out."""
     cells: dict[tuple[str, str], dict[tuple[str, str], Cell]] = {}
     shown = [one for one in measurements if (one.task, one.metric) in columns]
-    best = set(_best((one for one in shown if one.run not in unranked), columns))
+    best = set(_best(filter(competes, shown), columns))
     for one in shown:
         heading = f"{one.run}: {slice_label(one)}" if one.slice else one.run
         cell = Cell(one.value, one.interval, one.unit, one in best)
         cells.setdefault((heading, one.source), {})[one.task, one.metric] = cell
     lines = [Line(heading, list(map(own.get, columns)), source) for (heading, source), own in cells.items()]
+    apart = ", ".join(dict.fromkeys(one.run for one in shown if one.estimate and not competes(one)))
+    notes = [*notes, apart and f"Where they are not comparable, the scores of {apart} do not compete for the best."]
     return Table(title, list(columns.values()), lines, [*filter(None, notes), *_no_interval_notes(shown)], name=name)

@@ -1,8 +1,9 @@
 """Every table that is shown, each a pivot of some lines of the tidy table."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import zip_longest
 
 from ...core import Metric, Suite, Task, registry
@@ -10,6 +11,7 @@ from ...core.support.errors import VGCureError
 from ...core.views import BeforeAfter, Breakdown, MeansTable, Published, TaskTable, every_task
 from ..results import baseline_scores, caveats, comparisons, measuring, seeing
 from ..results.causes import CAUSES
+from ..results.comparable import unranked
 from ..results.leaderboard import PROSE, ROWS, STRICT, Leaderboard
 from ..results.scored_run import ScoredRun, present, protocols
 from ..results.slices import in_order
@@ -42,6 +44,18 @@ def _mean_columns(measurements: Iterable[Measurement]) -> Columns:
     return {(one.task, PRIMARY): plain_column(one.task) for one in measurements if one.metric == PRIMARY}
 
 
+def _comparable(runs: Runs, configs: Sequence[str] = ()) -> Callable[[Measurement], bool]:
+    """Whether a score's run can be ranked in its column, which is of a task, of a group, or else of ``configs``."""
+
+    @cache
+    def unranked_in(column: str) -> set[str]:
+        usual = [column] if column in registry.tasks() else configs
+        each = {run: [config for config in run.groups.get(column, usual) if config in run.tasks] for run in runs}
+        return {run.name for run in unranked({run: own for run, own in each.items() if own}, runs)}
+
+    return lambda one: one.run not in unranked_in(one.task)
+
+
 def _task_table(suite: Suite, view: TaskTable, runs: Runs) -> Table:
     """Runs down, and each task's metrics across, with the baselines below."""
     tasks = present(runs, suite.name, view.picks)
@@ -59,7 +73,7 @@ def _task_table(suite: Suite, view: TaskTable, runs: Runs) -> Table:
     if published and (theirs := list(measuring.published_scores(published, shown))):
         found += theirs
         notes.append(published.note)
-    return pivot(view.title, found, _task_columns(shown), notes, view.name)
+    return pivot(view.title, found, _task_columns(shown), notes, view.name, _comparable(runs))
 
 
 def _with_rises(lines: Sequence[Line]) -> Iterator[Line]:
@@ -107,8 +121,10 @@ def _suite_tables(board: Leaderboard) -> Iterator[Table]:
         for view in suite.tables:
             if isinstance(view, MeansTable):
                 found = [one for run in runs for one in measuring.declared_means(run, view)]
-                found += baseline_scores.declared_baselines(runs, present(runs, suite.name, every_task), view)
-                yield pivot(view.title, found, _mean_columns(found), [view.note], view.name)
+                tasks = present(runs, suite.name, every_task)
+                found += baseline_scores.declared_baselines(runs, tasks, view)
+                competes = _comparable(runs, [task.config for task in tasks])
+                yield pivot(view.title, found, _mean_columns(found), [view.note], view.name, competes)
             elif isinstance(view, BeforeAfter):
                 yield _before_and_after(suite, view, board)
             else:
@@ -131,6 +147,7 @@ def _overviews(suite: Suite, runs: Runs) -> Iterator[Table]:
                 {(labels[part], PRIMARY): plain_column(labels[part]) for part in in_order(labels)},
                 [_MEANS_NOTE],
                 slug(f"{suite.title} by {words}"),
+                _comparable(runs, configs),
             )
 
 
@@ -138,12 +155,15 @@ def _seeing(runs: Runs) -> Table:
     found = [one for split in seeing.seeing(runs) for one in seeing.measurements(split)]
     ways = dict.fromkeys(one.metric for one in found if one.metric not in CAUSES)
     columns = {("", cause): Column("Wrong answers", cause, cause, None) for cause in CAUSES}
-    return pivot(seeing.TITLE, found, columns | {("", way): Column("Solved", way, way) for way in ways}, [seeing.NOTE])
+    columns |= {("", way): Column("Solved", way, way) for way in ways}
+    problems = [config for config, task in registry.tasks().items() if task.solve]
+    return pivot(seeing.TITLE, found, columns, [seeing.NOTE], competes=_comparable(runs, problems))
 
 
 def _groups(runs: Runs) -> Table:
     found = [*(one for run in runs for one in measuring.group_scores(run)), *baseline_scores.group_baselines(runs)]
-    return pivot("Groups: mean of their tasks' primary metrics", found, _mean_columns(found), name="groups")
+    title = "Groups: mean of their tasks' primary metrics"
+    return pivot(title, found, _mean_columns(found), name="groups", competes=_comparable(runs))
 
 
 def _by_section(name: str, title: str, runs: Runs, found: Sequence[Measurement]) -> Iterator[Table]:
@@ -210,10 +230,11 @@ def _ranking(board: Leaderboard, ranked_first: bool) -> Table:
     of_reading = [("Strict", "score", STRICT, by.unit if by else ""), ("Read as", "prose", PROSE, "%")]
     beside = [("", "Rows", ROWS, ""), *(of_reading if has_prose else ())]
     columns |= {(key, PRIMARY): Column(group, label, key, None, unit, False) for group, label, key, unit in beside}
-    unranked = [run.name for run in by.unranked] if by else []
-    table = pivot("Leaderboard", board.measurements(), columns, unranked=unranked)
+    apart = {(one.key, run.name) for one in criteria for run in one.unranked}
+    table = pivot("Leaderboard", board.measurements(), columns, competes=lambda one: (one.task, one.run) not in apart)
     for place, standing in enumerate(board.standings):
-        table.lines[place] = table.lines[place]._replace(rank=standing.rank, like_the_best=bool(standing.like_the_best))
+        is_alike = standing.like_the_best is not False
+        table.lines[place] = table.lines[place]._replace(rank=standing.rank, like_the_best=is_alike)
     if board.tests:
         place = 1 if ranked_first else len(criteria)
         table.columns.insert(place, Column("", "Letters", "letters", is_for_a_paper=False))

@@ -24,9 +24,8 @@ SLICE_DRAWS = 300  # for the chance score of a slice
 
 
 def _largest(runs: Sequence[ScoredRun], config: str) -> ScoredRun:
-    return max(
-        (run for run in runs if config in run.tasks), key=lambda run: (len(run.tasks[config].items), bool(run.dataset))
-    )
+    asked = [run for run in runs if config in run.tasks]
+    return max(asked, key=lambda run: (run.arrived([config]) > 0, len(run.tasks[config].items), bool(run.dataset)))
 
 
 @cache

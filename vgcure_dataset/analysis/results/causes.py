@@ -24,8 +24,12 @@ class Diagnosed(NamedTuple):
     """A reply to a problem."""
 
     item: Scored
-    solver: Scored | None  # an exact solver's answer from the picture's transcription; None if none arrived
-    cause: str | None  # None if the answer is right
+    solver: Scored | None  # an exact solver's answer from the picture's transcription; None if that was not asked for
+    cause: str | None  # None if the answer is right, or never arrived
+
+    @property
+    def has_both_replies(self) -> bool:
+        return self.solver is not None and not self.solver.score.failed
 
 
 def _written_down(transcription: Scored, row: Row) -> Graph | None:
@@ -55,7 +59,7 @@ def _is_right_for(graph: Graph, task: Task, item: Scored) -> bool:
 
 
 def _cause(task: Task, item: Scored, graph: Graph | None, solver: Scored | None) -> str | None:
-    if item.score.value == 1:
+    if item.score.value == 1 or item.score.failed:
         return None
     if item.score.parsed is None:
         return NO_ANSWER
@@ -71,6 +75,9 @@ def _cause(task: Task, item: Scored, graph: Graph | None, solver: Scored | None)
 def _diagnosed(task: Task, item: Scored, transcription: Scored | None) -> Diagnosed:
     if transcription is None:
         return Diagnosed(item, None, _cause(task, item, None, None))
+    if item.score.failed or transcription.score.failed:
+        failed = Scored(item.row, Reply.failed(), score(item.row, None))
+        return Diagnosed(item, failed, _cause(task, item, None, None))
     is_unfinished = transcription.score.cut_off and transcription.score.value < 1  # it may have seen the rest
     graph = None if is_unfinished else _written_down(transcription, item.row)
     answer = _answer_for(graph, task, item.row) or ""
@@ -79,12 +86,12 @@ def _diagnosed(task: Task, item: Scored, transcription: Scored | None) -> Diagno
 
 
 def _of_task(task: Task, items: Sequence[Scored], transcriptions: Sequence[Scored]) -> Iterator[Diagnosed]:
-    """A row's repeats take its picture's transcriptions in turn. A request that failed says nothing of the model."""
+    """A row's repeats take its picture's transcriptions in turn."""
     by_picture = defaultdict(list)
-    for one in (one for one in transcriptions if not one.score.failed):
+    for one in transcriptions:
         by_picture[one.row["graph_id"], one.row["graph"]].append(one)
     turns = {picture: cycle(own) for picture, own in by_picture.items()}
-    for item in (item for item in items if not item.score.failed):
+    for item in items:
         own = turns.get((item.row["graph_id"], item.row["graph"]))
         yield _diagnosed(task, item, next(own) if own else None)
 
@@ -97,7 +104,7 @@ def diagnose(run: ScoredRun) -> Mapping[str, Sequence[Diagnosed]]:
         own = {task.code: run.tasks[task.config] for task in suite.tasks if task.config in run.tasks}
         for scores in (scores for scores in own.values() if scores.task.solve and suite.transcription in own):
             found[scores.task.config] = list(_of_task(scores.task, scores.items, own[suite.transcription].items))
-    return {config: each for config, each in found.items() if any(one.solver for one in each)}
+    return {config: each for config, each in found.items() if any(one.has_both_replies for one in each)}
 
 
 def cause_of_each(run: ScoredRun) -> dict[int, str | None]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core import registry
+from .caveats import MOST_LOST
 from .scored_run import FEWEST_GRAPHS, ScoredRun
 
 LEAST_SHARE = 0.25  # of the rows of a task, or of an average rung, that a run must have answered
@@ -57,7 +58,10 @@ def unranked(each: Configs, every_run: Sequence[ScoredRun]) -> dict[ScoredRun, s
     has_a_real_run = not all(run.is_trial for run in every_run)
     reasons = dict.fromkeys(_too_small(each, has_a_real_run), "answered too few rows")
     covered = {run: _covered(run, configs) for run, configs in each.items() if run not in reasons}
-    counts = Counter(covered.values())
+    # Runs that lack a rung only because they lost its rows must not outvote one that has it.
+    narrower = [run for run in covered if any(covered[run] < steps for steps in covered.values())]
+    broken = [run for run in narrower if _size(run, each[run]).share < 1 - MOST_LOST]
+    counts = Counter(steps for run, steps in covered.items() if run not in broken)
     usual = max(counts, key=lambda steps: (counts[steps], len(steps)), default=None)
     reasons |= {run: "covers other tasks or rungs" for run in covered if covered[run] != usual}
     # A file of bare replies has no versions, and is taken to be like any.

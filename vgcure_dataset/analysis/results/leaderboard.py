@@ -215,8 +215,9 @@ class Leaderboard:
 
     def baselines(self) -> Iterator[Measurement]:
         for criterion in self.criteria:
-            configs = (config for run in criterion.rankable or criterion.estimates for config in criterion.configs[run])
-            yield from mean_baselines(self.runs, criterion.key, configs, criterion.metric)
+            runs = criterion.rankable or list(criterion.estimates)
+            configs = (config for run in runs for config in criterion.configs[run])
+            yield from mean_baselines(runs, criterion.key, configs, criterion.metric)
 
     def measurements(self) -> Iterator[Measurement]:
         """The runs' scores and numbers of rows, the best run first, and then the baselines."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...core import registry
 from . import measuring
 from .causes import CAUSES, NEITHER, NO_ANSWER, NO_TRANSCRIPTION, REASONED, SAW, diagnose
 from .scored_run import Scored, ScoredRun
@@ -73,16 +74,18 @@ def _measured(run: ScoredRun, config: str, items: Sequence[Scored]) -> Measureme
 
 
 def _split(run: ScoredRun, text_run: ScoredRun | None, config: str) -> Split:
+    """A picture for which either request failed is left out of each score, and widens its interval."""
     each = diagnose(run)[config]
+    lost = [one.solver for one in each if one.solver and not one.has_both_replies]
+    whole = [one for one in each if one.has_both_replies]
     scores = {
-        PICTURE: _measured(run, config, [one.item for one in each if one.solver]),
+        PICTURE: _measured(run, config, [*(one.item for one in whole), *lost]),
         SOLVER: _measured(run, config, [one.solver for one in each if one.solver]),
     }
     if text_run and config in text_run.tasks:
-        ids = {one.item.row["id"] for one in each if one.solver}
-        scores[TEXT] = _measured(
-            text_run, config, [one for one in text_run.tasks[config].items if one.row["id"] in ids]
-        )
+        ids = {one.item.row["id"] for one in whole}
+        from_text = [one for one in text_run.tasks[config].items if one.row["id"] in ids]
+        scores[TEXT] = _measured(text_run, config, [*from_text, *lost])
     return Split(Counter(one.cause for one in each if one.cause), {way: one for way, one in scores.items() if one})
 
 
@@ -103,7 +106,9 @@ def seeing(runs: Sequence[ScoredRun]) -> Iterator[Seeing]:
 
 def measurements(found: Seeing) -> Iterator[Measurement]:
     """With each cause, and each way of scoring, as a metric."""
+    count, every = len(found.splits) - 1, sum(bool(task.solve) for task in registry.tasks().values())
+    together = ALL if count == every else f"{count} of {every} tasks"
     for config, (causes, scores) in found.splits.items():
-        part = (("task", config if config == ALL else found.run.tasks[config].task.title.lower()),)
+        part = (("task", together if config == ALL else found.run.tasks[config].task.title.lower()),)
         yield from (Measurement(found.run.name, "", cause, causes[cause], "count", part) for cause in CAUSES)
         yield from (replace(one, run=found.run.name, task="", metric=way, slice=part) for way, one in scores.items())

@@ -8,7 +8,7 @@ from pathlib import Path
 from textwrap import shorten
 from typing import NamedTuple
 
-from ...core import Condition, registry
+from ...core import registry
 from ...core.row import config_of
 from ...core.support.errors import VGCureError
 from ...core.support.progress import progress
@@ -181,12 +181,9 @@ def _add_differing_options(runs: Sequence[Run]) -> None:
 def _tell_apart(runs: Sequence[Run], sources: Sequence[Source]) -> None:
     """Add to each run's name whatever sets it apart from the others."""
     appearances_differ = len({run.appearance for run in runs if run.appearance}) > 1
-    usual = vars(Condition())
     for run in runs:
-        details = [run.appearance] if appearances_differ and run.appearance else []
-        details += [f"{name}: {value}" for name, value in vars(run.condition).items() if value != usual[name]]
-        if details:
-            run.name += f" ({', '.join(details)})"
+        if details := ", ".join(filter(None, [run.appearance if appearances_differ else "", run.condition.details])):
+            run.name += f" ({details})"
     for name in {run.name for run in runs}:
         _add_differing_options([run for run in runs if run.name == name])
     repeated = Counter(run.name for run in runs)

@@ -274,6 +274,7 @@ def matched_run(model: str, files: Sequence[ReplyFile], named: Sequence[Dataset]
         harness_version=", ".join(sorted({file.harness_version for file in files})),
         sent=_sent(files),
         notes=[note for file in files for note in file.notes],
+        condition=files[0].condition,
     )
     every = [entry for file in files for entry in file.entries]
     if run.setting.harness == quiz_replies.HARNESS:

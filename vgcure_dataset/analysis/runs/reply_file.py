@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import IO, NamedTuple
 
-from ...core import Row
+from ...core import Condition, Row
 from ...core.reply import Reply, Usage
 from ...dataset.store.dataset import Dataset
 from ...evaluation.protocol import LOGGED_COLUMNS, Origin
@@ -49,6 +49,7 @@ class ReplyFile:
             was left out.
         replaces: Whether it takes the place of earlier files of its task, whose model may have been another.
         notes: What a user should know about it.
+        condition: What the model was given, if its rows have no origins to say so.
     """
 
     entries: list[Entry]
@@ -62,6 +63,7 @@ class ReplyFile:
     sent: Mapping[str, object] = field(default_factory=dict)
     replaces: bool = False
     notes: list[str] = field(default_factory=list)
+    condition: Condition = field(default_factory=Condition)
 
 
 class _ReplyOnDisk(Reply):

@@ -1,7 +1,9 @@
 """The table that ``vgcure score --rows`` writes, read as runs again."""
 
+import re
 from collections import defaultdict
 
+from ...core import Condition
 from ...core.reply import FAILURES, Reply, Usage
 from ...core.support.tabular import from_inert_cell
 from .records import Record, Records
@@ -18,6 +20,16 @@ def _reply(line: Record) -> Reply:
     return Reply(from_inert_cell(line["reply"]), usage)
 
 
+def _run_of(line: Record) -> tuple[str, Condition]:
+    """The run's name, less its condition, which is added to every run's name again."""
+    details = dict(re.findall(r"(\w+): (\w+)", line.get("condition") or ""))
+    usual, zoom = Condition(), details.get("zoom", "")
+    condition = Condition.from_environment(
+        details.get("input", usual.input), details.get("prompt", usual.prompt), int(zoom) if zoom.isdecimal() else 0
+    )
+    return from_inert_cell(line["run"]).replace(f" ({condition.details})", ""), condition
+
+
 def read(records: Records) -> list[ReplyFile]:
     """One for each run in it; none for a file of another kind. A row's repeats are kept."""
     if (
@@ -26,10 +38,10 @@ def read(records: Records) -> list[ReplyFile]:
         or records.reply_column not in (None, "reply")
     ):
         return []
-    runs: dict[str, dict[str, list[Reply]]] = defaultdict(lambda: defaultdict(list))
-    for name, row_id, reply in records.map(lambda line: (from_inert_cell(line["run"]), line["id"], _reply(line))):
-        runs[name][row_id].append(reply)
+    runs: dict[tuple[str, Condition], dict[str, list[Reply]]] = defaultdict(lambda: defaultdict(list))
+    for run, row_id, reply in records.map(lambda line: (_run_of(line), line["id"], _reply(line))):
+        runs[run][row_id].append(reply)
     return [
-        ReplyFile([Entry(row_id, tuple(own)) for row_id, own in replies.items()], Setting(model=name))
-        for name, replies in runs.items()
+        ReplyFile([Entry(row, tuple(own)) for row, own in replies.items()], Setting(model=name), condition=condition)
+        for (name, condition), replies in runs.items()
     ]
