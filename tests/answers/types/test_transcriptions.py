@@ -112,6 +112,22 @@ def test_a_name_may_look_like_a_bullet_an_arrow_or_a_cells_wall(text, line):
     assert score(row, f"{line.format('Start', written)}\n{line.format(written, 'End')}").value == 1
 
 
+@pytest.mark.parametrize("weights", [("4", "7"), ("", "")])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "$$[[E_{{1}}, E_{{2}}, {}], [E_2, E_3, {}]]$$",
+        r"\[ [[\text{{E1}}, \text{{E2}}, {}], [\text{{E2}}, \text{{E3}}, {}]] \]",
+        r"\[\[E1, E2, {}\], \[E2, E3, {}\]\]",
+    ],
+)
+def test_tags_may_be_in_tex_or_escaped_and_no_weights_may_be_ones(reply, weights):
+    row = row_of(
+        {n: n for n in ("E1", "E2", "E3")}, [("E1", "E2", weights[0]), ("E2", "E3", weights[1])], labelled=True
+    )
+    assert score(row, reply.format(*(weight or 1 for weight in weights))).value == 1
+
+
 @pytest.mark.parametrize("key", ["content", "displayName"])
 def test_a_nodes_text_may_be_under_any_key(key):
     reply = json.loads(JSON)

@@ -14,7 +14,7 @@ from .vocabulary import TOKEN, Vocabulary, node_names
 
 SHORT = 160  # characters of a reply in which a number needs nothing to say what it counts
 
-_NUMBER_ENDS = r"$|\n|[.!;:](?:\s|$)|,(?! ?\d) ?[a-z]| ?\(| [-–—] [a-z]"
+_NUMBER_ENDS = r"$|\n|[.!;:](?:\s|$)|,(?! ?\d) ?[a-z]| ?\(| [-–—] [a-z]| (?:= )?a sum"
 _COUNTING_WORDS = r"total|num|number|count|n|of|in|the|graph|max|maximum"
 _NOT_ALL_EDGES = cue(
     r"incoming, outgoing, in(?! total), out, inward, outward, into, going, pointing, leaving, entering"

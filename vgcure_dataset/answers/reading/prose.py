@@ -47,6 +47,7 @@ _TYPOGRAPHY = str.maketrans("’“”‐−", '\'""--', "\u200b\u2060\ufeff")
 _SYMBOLS = (
     (re.compile(r"\\[,; ]|\\q?quad\b|(?<=\S)~"), " "),
     (re.compile(rf"\\(?:to|mapsto|(?:long|left)?[rR]ightarrow)\b|\\xrightarrow{_BRACED}"), "→"),
+    (re.compile(r"\\(?:gets|(?:long)?leftarrow)\b"), "←"),
     (re.compile(r"\\(?:times|cdot)\b|(?<=[\d)]) ?\* ?(?=[\d(])"), "×"),
     (re.compile(rf"\\[dt]?frac{_BRACED}{_BRACED}"), r"\1 / \2"),
 )
@@ -91,6 +92,8 @@ def unstyled(text: str) -> str:
     >>> unstyled(r"E₁, \textbf{\mathrm{E}_{2}}")
     'E1, E_{2}'
     """
+    if r"\[\[" in text:  # Markdown's escapes, as TeX never opens two displays at once
+        text = re.sub(r"\\(?=[\[\]])", "", text)
     text = _FONT.sub(r"\1", _FONT.sub(r"\1", re.sub(r"</?sub>|\\(?=_)", "", text)))
     return unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
 

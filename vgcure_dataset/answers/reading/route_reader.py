@@ -41,6 +41,8 @@ _LEADING_LIST = re.compile(
     rf"(?:yes\W{{0,3}}?\s*(?:- |the (?:shortest )?paths? (?:are|is):? ?)?)?({_NESTED}|{_FLAT})(?! ?[a-z(])", re.I
 )
 
+_BACKWARDS = re.compile(rf"(?<![→>←-])(?<![→>←-] ){TOKEN}(?: ?(?:←|<--?) ?{TOKEN})++(?! ?[→-])")
+
 _KEY_OF_ROUTES = re.compile(r"path|route|cycle|exist|reach|connected")
 _KEY_OF_SOMETHING_ELSE = cue("length, other, longer, num, number, count, no, direct")
 
@@ -72,7 +74,8 @@ class RouteReader(Reader[RouteAnswer]):
         text = self.vocabulary.prepare(text)
         text = re.sub(rf"(?i)\b(?:node|vertex) (?={TOKEN})|{QUOTE_BY_A_NAME}", "", text)
         text = re.sub(rf"(?<={TOKEN}); (?={TOKEN})|(?<=\]); (?=\[)", " and ", text)
-        return re.sub(r"(?<=[\[,])\n|\n(?=\])", " ", text)  # a list over several lines is one line
+        text = re.sub(r"(?<=[\[,])\n|\n(?=\])", " ", text)  # a list over several lines is one line
+        return _BACKWARDS.sub(lambda chain: " → ".join(re.findall(TOKEN, chain[0])[::-1]), text)
 
     def accounts_for(self, answer: RouteAnswer, text: str) -> bool:
         """Read from its end, the text must come to this answer before anything that could change it."""

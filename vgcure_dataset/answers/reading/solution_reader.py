@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ...core import Row
+from ...core import Reading, Row
 from .json_fields import Field
 from .prose import CUT, SECOND_THOUGHTS, sentences, statements
 from .reader import Reader, Undecided
@@ -20,8 +20,8 @@ _UNIT = (  # one walk, or a list of them
     rf"\[(?:[^\[\]{CUT}]|\[[^\[\]{CUT}]*+\])*+\]|\([^(){CUT}a-z]*{TOKEN}[^(){CUT}a-z]*\)"
     rf"|{TOKEN}(?:{STEP}{TOKEN})++|{TOKEN}(?:{_NEXT}{TOKEN})++"
 )
-_RUN = re.compile(rf"(?:{_UNIT})(?:(?!\n\n{TOKEN})[ ,\n]{{0,3}}(?:- |and |or )?(?:{_UNIT}))*+")
-_LEAD = re.compile(r"(?:yes\W{1,3})?(?:- |[\w ]{1,40}?(?: ?[:=]| is| are):?\s(?:- )?)?[(\"']??", re.I)
+_RUN = re.compile(rf"(?:{_UNIT})(?:(?!\n\n{TOKEN})[ ,;\n]{{0,3}}(?:- |and |or )?(?:{_UNIT}))*+")
+_LEAD = re.compile(r"(?:yes[^\w\[(]{1,3})?(?:- |[\w ]{1,40}?(?: ?[:=]| is| are):?\s(?:- )?)?[(\"']??", re.I)
 _GOES_ON = re.compile(rf"[\s,>→-]*+(?:and |or )?(?:[\[(][^\]){CUT}]*+)?(?:e\d*)?{CUT}|,? ?(?:\.\.\.|…|or\b|→|->)", re.I)
 _SUBJECT = re.compile(
     rf"(?:(?:{TOKEN}, )*{TOKEN},? and |{TOKEN}{STEP}){TOKEN} (?!and |with |then )[a-z]"
@@ -30,6 +30,9 @@ _ANNOUNCED = re.compile(
     r"\b(?:path|route|cycle|order(?:ing)?|sort|matching|pairs|solution)\b.*(?:\bis|\bare|:) ?$", re.I
 )
 _NONE = re.compile(r"\bno (?:such |valid )?(?:hamilton\w* path|topological order\w*|solution|matching)\b", re.I)
+_SAYS_MORE = re.compile(  # "No path is lighter" denies only a better solution
+    r"\bno (?:\w+ )?(?:path|route|solution|matching) (?!(?:exists?|from|between|in|at|because|since|as)\b)\w", re.I
+)
 _WEIGHT = r"[(\[]?\d{1,4}[)\]]?"
 
 
@@ -54,18 +57,28 @@ class SolutionReader(RouteReader):
     def exact(self, reply: str) -> RouteAnswer | None:
         return [] if reply == "No" else None
 
+    def read(self, reply: str, cut_off: bool = False) -> Reading[RouteAnswer] | None:
+        """A number in a box is the solution's weight or size, and no rival to it."""
+        return super().read(re.sub(r"\\boxed\{(\d+)\}", r"\1", reply), cut_off)
+
     def prepare(self, text: str) -> str:
         """Without the weights along a path, and with one kind of bracket round a set."""
         text = re.sub(rf"(?<={TOKEN}) ?[-–—]{{1,2}}{_WEIGHT}(?=[-–—→>])", " ", super().prepare(text))
-        text = re.sub(rf"(?<={TOKEN}) ?\((?:weight:? )?\d{{1,4}}\)", "", text)
+        text = re.sub(rf"(?<={TOKEN})(?: ?\((?:weight:? )?\d{{1,4}}\)|, ?\d{{1,4}}(?=[\])]))", "", text)
+        text = text if self.pairs else re.sub(rf"(?<={TOKEN})\s?(?:→|->)\s?(?={TOKEN})", " → ", text)  # over two lines
+        text = re.sub(r"\\rangle", "]", re.sub(r"\\langle ?", "[", text))
         return re.sub(rf"(?<={TOKEN}) (?:with|<) (?={TOKEN})", " - ", text).translate(str.maketrans("{}", "[]"))
 
     def _walks(self, run: str) -> list[Walk]:
         if self.pairs and " or " in run:
             raise Undecided
-        walks = walks_in(re.sub(rf"(?<={TOKEN}){_NEXT}(?={TOKEN})", ", ", _unbulleted(run)), self.vocabulary)
-        if not self.pairs:
+        listed = re.sub(rf"(?<={TOKEN}){_NEXT}(?={TOKEN})", ", ", _unbulleted(run))
+        walks = walks_in(listed, self.vocabulary)
+        if not (self.pairs and walks):
             return _chained(walks)
+        walks = walks_in(listed, self.vocabulary, invented=True)
+        if len(walks) == 1 and not re.search(f"{STEP}{TOKEN}{STEP}", run):  # as in {E1: E5, E2: E8}
+            walks = [walks[0][at : at + 2] for at in range(0, len(walks[0]), 2)]
         return [pair for at, pair in enumerate(walks) if pair not in walks[:at] and pair[::-1] not in walks[:at]]
 
     def may_hold_the_answer(self, field: Field) -> bool:
@@ -80,9 +93,10 @@ class SolutionReader(RouteReader):
         given = [run.end() for run, _ in runs if answer and self._walks(run[0]) == answer]
         rest = text[max(given, default=0) :]
         parts = sentences(rest)
-        if SECOND_THOUGHTS.search(rest) or (answer and any(map(self._denies, parts))):
+        is_denied = answer and any(self._denies(part) and not _SAYS_MORE.search(part) for part in parts)
+        if SECOND_THOUGHTS.search(rest) or is_denied:
             return False
-        steps = {frozenset(step) for walk in answer for step in pairwise(walk)}
+        steps = {frozenset(step) for walk in answer for step in pairwise([*walk, walk[0]])}  # as a cycle closes
         offered = (walk for part in parts if not is_rejected(part) for walk in walks_in(part, self.vocabulary))
         rivals = (walk for walk in offered if self.pairs or len(walk) > 2)
         return all(frozenset(step) in steps for walk in rivals for step in pairwise(walk))
@@ -107,7 +121,7 @@ class SolutionReader(RouteReader):
         >>> read("solution", "Answer: E3 -> E1 -> E7, as E3 - E1 is 5 and E1 - E7 is 2")
         [['E3', 'E1', 'E7']]
         """
-        run = self._opening(self.prepare(text))
+        run = self._opening(self.prepare(text.lstrip("} ")))  # the brace of \text{Answer:}
         return (self._walks(run[0]) if run else None) or super().declared(text)
 
     def leading_solution(self, text: str) -> RouteAnswer | None:
@@ -117,7 +131,7 @@ class SolutionReader(RouteReader):
         [['E3', 'E1', 'E7']]
         """
         run = self._opening(text)
-        if not run or _RUN.search(text, run.end()) or (CUT in text and not run[0].startswith("[")):
+        if not run or _RUN.search(text, run.end()) or (CUT in text and not text.startswith("[")):
             return None
         return self._walks(run[0]) or None
 

@@ -46,9 +46,10 @@ class TranscriptionReader:
         self.prefers_rules = self.spelling.numbered and not labelled
 
     def read(self, reply: str, cut_off: bool) -> Reading[list[Edge]] | None:
-        reply = reply.replace(_COLON, ":")
+        reply, tags = reply.replace(_COLON, ":"), self.spelling.tags
+        text = tags.decode(tags.encode(reply[:LONGEST])) if tags.numbered else reply[:LONGEST]  # TeX's E_{7} is E7
         try:
-            found = self._exact(reply) or self._by_documents(reply[:LONGEST], cut_off or len(reply) > LONGEST)
+            found = self._exact(reply) or self._by_documents(text, cut_off or len(reply) > LONGEST)
         except Undecided:
             return None
         if not found and (stated := EdgeReader(self.row).read(reply, cut_off)):

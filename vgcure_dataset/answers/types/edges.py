@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import combinations, permutations
@@ -41,10 +41,10 @@ def _parts(label: str) -> frozenset[str]:
     return frozenset(re.sub(r"^(-?\d+)\.0+$", r"\1", key(part)) for part in label.split(PARALLEL))
 
 
-def _is_same_label(given: str, wanted: str, labels: Container[str]) -> bool:
-    """A slip is none of the picture's own ``labels``, and has no room for a "not" or an "un"."""
+def _is_same_label(given: str, wanted: str, labels: Collection[str]) -> bool:
+    """A slip is none of the picture's own ``labels``, and has no room for a "not" or an "un". No weights are all 1."""
     if not wanted:
-        return key(given) in ("", "none", "null", "n/a", "-", "nolabel", "(none)")
+        return key(given) in ("", "none", "null", "n/a", "-", "nolabel", "(none)") or (given == "1" and not any(labels))
     may_be_a_slip = key(given) not in labels and abs(len(key(given)) - len(key(wanted))) <= 1
     return (
         key(given) == key(wanted) or _parts(given) == _parts(wanted) or (may_be_a_slip and likeness(given, wanted) > 0)
@@ -59,7 +59,7 @@ def _by_ends(edges: Iterable[Edge], directed: bool) -> dict[tuple[str, str], lis
 
 
 def _matched(
-    given: Sequence[str], wanted: Sequence[str], labels: Container[str]
+    given: Sequence[str], wanted: Sequence[str], labels: Collection[str]
 ) -> tuple[list[str], list[str], list[str]]:
     """The right, missing and extra labels between two names. An edge that is only repeated is not extra."""
     if given == wanted:
