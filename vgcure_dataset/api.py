@@ -192,7 +192,7 @@ def evaluate(
         The run's scores, as ``results`` gives them.
 
     Raises:
-        VGCureError: On bad input, or if any request failed. The replies so far are saved, and the same call goes on.
+        VGCureError: On bad input, or if a request failed in a run that is saved. The same call then goes on.
 
     Examples:
         >>> folder = build("vgcure", "tiny", structures="er", graphs=2, jobs=1, progress=False)
@@ -216,8 +216,8 @@ def evaluate(
         ("budget", budget, 1),
         ("limit", limit, 1),
     ):
-        if value is not None and value < least:
-            raise VGCureError(f"{name} is {value}; give {least} or more.")
+        if value is not None and not (isinstance(value, Integral) and value >= least):
+            raise VGCureError(f"{name} is {value}; give a whole number from {least}.")
     settings = {**(option or {}), **options} | ({"max_tokens": max_tokens} if max_tokens else {})
     names = [name.strip() for name in (tasks.split(",") if isinstance(tasks, str) else tasks)]
     condition = Condition.from_environment(input, prompt, zoom)
@@ -232,7 +232,7 @@ def evaluate(
         if dry_run:
             evaluating.plan(command, show=True)
             return Results([])
-        return evaluating.run(command, with_report=bool(out), show=verbose)
+        return evaluating.run(command, is_kept=bool(out), show=verbose)
 
 
 def results(

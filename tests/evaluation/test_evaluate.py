@@ -67,16 +67,27 @@ def test_a_folder_finishes_an_interrupted_call_and_never_gives_an_old_score():
         (print, {"max_tokens": 5}, "takes no max_tokens"),
         (print, {"zoom": 2}, "need an API"),
         (print, {"limit": 0}, "limit is 0"),
+        (print, {"tasks": []}, "no tasks"),
         (7, {}, "Give a model's name"),
     ],
 )
 def test_bad_input_is_refused(model, options, words):
     with pytest.raises(VGCureError, match=words):
-        vgcure_dataset.evaluate(model, "vgcure_en_qa", **options)
+        vgcure_dataset.evaluate(model, **{"tasks": "vgcure_en_qa"} | options)
 
 
-def test_a_call_that_returned_is_finished_even_if_a_request_failed():
-    replies = iter(["7", None, "7"])
-    vgcure_dataset.evaluate(lambda *_: next(replies), "vgcure_en_qa", limit=3, out="run")
-    with pytest.raises(VGCureError, match="may have changed"):
-        vgcure_dataset.evaluate(lambda *_: "8", "vgcure_en_qa", limit=3, out="run")
+def test_a_saved_call_with_a_failed_request_is_unfinished():
+    replies = iter(["7", None, "7", {"response": "7", "cut_off": True}, None, "7"])
+
+    def call(**options):
+        return vgcure_dataset.evaluate(lambda *_: next(replies), "vgcure_en_qa", **options).metrics()
+
+    with pytest.raises(VGCureError, match="1 request failed"):
+        call(limit=3, out="run")
+    assert [call(limit=3, out="run")["cut_off"], call(limit=2)["failed"]] == [1 / 3, 1 / 2]
+
+
+def test_two_functions_in_one_folder_are_two_runs():
+    vgcure_dataset.evaluate(lambda *_: "7", "vgcure_en_qa", limit=2, out="run")
+    assert len(vgcure_dataset.evaluate(lambda *_: "True", "vgcure_dc_fc", limit=2, out="run").rows) == 2
+    assert vgcure_dataset.results("run").rows.run.nunique() == 2

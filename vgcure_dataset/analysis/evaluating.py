@@ -24,8 +24,8 @@ def plan(command: Command, show: bool) -> None:
     _say(*cost, show=show)
 
 
-def run(command: Command, with_report: bool, show: bool) -> Results:
-    """Raises, after the report is written, if any request failed."""
+def run(command: Command, is_kept: bool, show: bool) -> Results:
+    """Raises, after the report is written, if any request failed in a folder that ``is_kept``, and so can go on."""
     with in_use(command.out):
         command.harness.recover(command.out)
         plan(command, show)
@@ -35,10 +35,10 @@ def run(command: Command, with_report: bool, show: bool) -> Results:
         reuse = [reuse_note(log.date for log in command.answered.values())] if command.answered else []
         scored.notes += reuse
         results = Results([scored])
-        _say("", *summary.outcome(scored), *reuse, show=show)
-        if with_report:
+        _say("", *summary.outcome(scored, command.requests.names), *reuse, show=show)
+        if is_kept:
             _say(f"Report: {results.report(report)}", show=show)
-    if failure:
+    if failure and is_kept:
         raise VGCureError(failure)
     if unsent := sum(request.row["id"] not in scored.ids for request in command.requests.each):
         _say(f"Stopped at the budget, with {counted(unsent, 'row')} left; run the same command to go on.", show=show)

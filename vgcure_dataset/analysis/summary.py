@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from ..core.metric import LOSSES
+from ..evaluation.protocol import eval_groups, eval_tasks
 from ..evaluation.requests import Request
 from .report.formats import interval_text, value_text
 from .report.pivot import Cell
 from .results import caveats, measuring, seeing
-from .results.leaderboard import Leaderboard
+from .results.leaderboard import Criterion, Leaderboard
 from .results.scored_run import ScoredRun
 from .results.tidy import unit_of
 
@@ -30,9 +31,19 @@ def cost(remaining: Sequence[Request], total: int, most_output: int, zoom: int) 
         yield f"Output tokens:  at most {count * turns * most_output:,} ({most_output:,} a request)"
 
 
-def outcome(run: ScoredRun) -> Iterator[str]:
-    """The run's columns of the leaderboard, each with its best baseline, what was lost, and what it cost."""
+def _unshown(run: ScoredRun, asked: Sequence[str], shown: Sequence[Criterion]) -> Iterator[Criterion]:
+    """A column for each of some tasks and groups that has none, either as a whole or for a part of its tasks."""
+    for name in dict.fromkeys(asked):
+        label = name if name in eval_groups() else eval_tasks()[name].task.config
+        column = Criterion("", label, {run: run.groups.get(label, [label])})
+        if column.estimates and not any(set(one.configs[run]) <= set(column.configs[run]) for one in shown):
+            yield column
+
+
+def outcome(run: ScoredRun, asked: Sequence[str]) -> Iterator[str]:
+    """The leaderboard's columns and those of ``asked``, each with its best baseline; the losses; and the cost."""
     board = Leaderboard([run])
+    board.criteria = [*board.criteria, *_unshown(run, asked, board.criteria)]
     baselines = list(board.baselines())
     yield f"{run.name}, with 95% intervals:"
     for criterion, one in zip(board.criteria, board.scores(run), strict=True):
@@ -42,7 +53,7 @@ def outcome(run: ScoredRun) -> Iterator[str]:
         floor = best((other for other in baselines if other.task == one.task), key=attrgetter("value"), default=None)
         blind = f"{floor.run.lower()} {value_text(Cell(floor.value, None, one.unit))}" if floor else ""
         interval = interval_text(cell) or "no interval"
-        yield f"  {one.task:<20}{value_text(cell):>6}{scale:<7}{interval:<15}{blind}".rstrip()
+        yield f"  {one.task:<19} {value_text(cell):>6}{scale:<7}{interval:<15}{blind}".rstrip()
     yield from (found.sentence for found in seeing.seeing([run]))
     if run.prose_share and (by := board.ranked_by):
         strict = value_text(Cell(board.strict_scores(run)[by.key].value, None, unit_of(by.scale)))

@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from fnmatch import fnmatch
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -17,13 +19,16 @@ _REDACTED = "[REDACTED]"
 _VENDORS = (
     *("openai.com", "openai.azure.com", "services.ai.azure.com", "anthropic.com", "generativelanguage.googleapis.com"),
     *("openrouter.ai", "x.ai", "mistral.ai", "deepseek.com", "groq.com", "together.xyz", "fireworks.ai"),
-    *("dashscope.aliyuncs.com", "dashscope-intl.aliyuncs.com"),
+    *("dashscope.aliyuncs.com", "dashscope-intl.aliyuncs.com", "*aiplatform.googleapis.com", "bedrock-*.amazonaws.com"),
+    *("api.cloudflare.com", "router.huggingface.co", "meta.ai", "moonshot.ai", "perplexity.ai", "sambanova.ai"),
 )
 
 
 def check_address(address: str) -> None:
-    if not re.match(r"https?://[\w\[]", address):
-        raise VGCureError(f"The base URL is {without_secrets(address)!r}; give one such as http://localhost:8000/v1.")
+    with suppress(ValueError):  # for a port that is no number
+        if re.match(r"https?://[\w\[]", address) and urlsplit(address).port != 0:
+            return
+    raise VGCureError("The base URL is not a web address; give one such as http://localhost:8000/v1.")
 
 
 def without_secrets(address: str) -> str:
@@ -37,10 +42,11 @@ def without_secrets(address: str) -> str:
 
 def is_vendor(address: str) -> bool:
     """
-    >>> is_vendor("https://api.openai.com/v1"), is_vendor("https://gpu-7.example.org/v1")
-    (True, False)
+    >>> is_vendor("https://api.openai.com/v1"), is_vendor("api.x.ai"), is_vendor("https://ec2-7.amazonaws.com/v1")
+    (True, True, False)
     """
-    return f".{urlsplit(address).hostname}".endswith(tuple(f".{host}" for host in _VENDORS))
+    host = urlsplit(address).hostname or address
+    return any(fnmatch(f".{host}", f"*.{vendor}") for vendor in _VENDORS)
 
 
 def at_own_server(model: str) -> tuple[str, str | None]:

@@ -9,6 +9,7 @@ from ..core.support.errors import VGCureError
 from .addresses import at_own_server
 from .in_process import FunctionHarness, LocalHarness
 from .inspect_tasks import require_inspect
+from .local.loading import name_or_folder
 from .requests import Requests
 from .running import Harness
 
@@ -30,13 +31,18 @@ def api_harness(
 
 def in_process_harness(model: Any, processor: Any, requests: Requests, options: Mapping[str, Any]) -> Harness:
     """For weights, by their name or loaded, and for a function."""
+    while processor is not None and not hasattr(model, "generate") and hasattr(model, "module"):  # as under DDP
+        model = model.module
     is_loaded = hasattr(model, "generate") and hasattr(model, "config")
-    if callable(model) and not is_loaded:
+    if callable(model) and not is_loaded and processor is None:
         if options:
             raise VGCureError(f"A function takes no {min(options)}; apply that inside it.")
         return FunctionHarness(model, getattr(model, "__name__", type(model).__name__), requests)
-    if not (isinstance(model, str) or (is_loaded and processor)):
-        raise VGCureError("Give a model's name, a function of a picture and a prompt, or a model with its processor.")
+    is_named = isinstance(model, str) and processor is None
+    if not (is_named or (is_loaded and hasattr(processor, "image_processor"))):
+        raise VGCureError(
+            "Give a model's name, a function of a picture and a prompt, or a model with what AutoProcessor loads."
+        )
     if not all(map(find_spec, ("torch", "transformers"))):
         raise VGCureError('Local weights need torch and transformers; run pip install ".[eval]" in the checkout.')
     from .local.model import LocalModel
@@ -44,6 +50,6 @@ def in_process_harness(model: Any, processor: Any, requests: Requests, options: 
     if is_loaded:
         name = model.config.name_or_path or type(model).__name__
     else:
-        name = model = str(Path(model).resolve()) if Path(model).is_dir() else model.removeprefix("hf/")
+        name = model = name_or_folder(model).removeprefix("hf/")
     others = {option: value for option, value in options.items() if option != "max_tokens"}
-    return LocalHarness(LocalModel(model, processor, **others), name, requests, options.get("max_tokens"))
+    return LocalHarness(LocalModel(model, processor, **others), name, requests, options.get("max_tokens"), is_loaded)

@@ -20,6 +20,7 @@ from ..dataset.store.dataset import Dataset
 from ..dataset.store.sizes import CHARACTERS_A_TOKEN, PIXELS_A_TOKEN
 from . import protocol
 from .protocol import LOGGED_COLUMNS, EvalTask, Origin
+from .saved_replies import command_id
 
 
 class Request(NamedTuple):
@@ -47,6 +48,7 @@ def _members(name: str) -> Sequence[EvalTask]:
 class Requests:
     """Some tasks of one dataset, under one condition. ``limit`` is the most rows of each."""
 
+    names: Sequence[str]
     members: Sequence[EvalTask]
     dataset: Dataset
     condition: Condition
@@ -54,7 +56,8 @@ class Requests:
 
     @classmethod
     def named(cls, names: Sequence[str], location: str | None, condition: Condition) -> Self:
-        groups = list(map(_members, names))
+        if not (groups := list(map(_members, names))):
+            raise VGCureError("There are no tasks; give a task or a group, such as vgcure_quick.")
         dataset = find_dataset(location, (Wanted(one.task.suite, one.source) for group in groups for one in group))
         members: dict[str, EvalTask] = {}
         for group in groups:
@@ -62,7 +65,7 @@ class Requests:
             members |= {member.name: member for member in group if member.name not in left_out}
             for line in protocol.left_out_notes(left_out):
                 note(line)
-        return cls(list(members.values()), dataset, condition)
+        return cls(names, list(members.values()), dataset, condition)
 
     def limited(self, limit: int | None) -> Self:
         return replace(self, limit=limit)
@@ -93,6 +96,10 @@ class Requests:
             picture = row.pop("image")["bytes"]
             shown = pictures.setdefault(picture, picture) if self.condition.shows_picture else None
             yield Request(row, origin, protocol.prompt(self.condition, wording, row), shown)
+
+    @cached_property
+    def id(self) -> str:
+        return command_id(request.row["id"] for request in self.each)
 
     @cached_property
     def each(self) -> list[Request]:

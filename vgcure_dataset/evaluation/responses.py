@@ -16,7 +16,7 @@ FINISH_REASONS = {
     **dict.fromkeys(("tool_calls", "tool_use", "function_call"), TOOL_CALL),
     **dict.fromkeys(("error", "abort", "cancelled", "insufficient_system_resource"), ERROR),
 }
-_WRAPPERS = ("body", "message", "answer", "text")  # keys under which the reply is one level down
+_WRAPPERS = ("response", "body", "message", "answer", "text")  # keys under which the reply is one level down
 _NAME = re.compile(r"[^\[\]\n:]{0,60}")  # an item of a list that is an answer, and is no reply of its own
 
 
@@ -81,7 +81,9 @@ def _of_object(value: Mapping[str, Any]) -> Reply:
     if isinstance(value.get("output"), list):  # OpenAI's Responses
         return _of_message({"content": value["output"]}, (value.get("incomplete_details") or {}).get("reason"), value)
     if key := next((key for key in _WRAPPERS if key in value), None):
-        return reply_in(value[key])
+        text, usage = reply = reply_in(value[key])
+        ending = OUT_OF_TOKENS if value.get("cut_off") else FINISH_REASONS.get(str(value.get("finish_reason")).lower())
+        return Reply(text or "", usage._replace(finish_reason=ending)) if ending else reply
     raise NotAReply(f"an object with the keys {', '.join(map(str, value))[:80] or 'none'}")
 
 

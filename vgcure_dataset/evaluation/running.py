@@ -12,14 +12,12 @@ from ..core.support.errors import VGCureError
 from ..core.support.seeds import digest
 from .logs import Log, logs_at, read_log
 from .requests import Request, Requests
-from .saved_replies import command_id
 
 
 class Harness(Protocol):
     """What puts requests to one model."""
 
     name: str
-    reports_failures: bool  # whether a command with failed requests ends in an error, and so is unfinished
 
     @property
     def weights_may_change(self) -> bool:
@@ -60,14 +58,10 @@ class Command:
     requests: Requests
     out: Path
 
-    @cached_property
-    def _id(self) -> str:
-        return command_id(request.row["id"] for request in self.requests.each)
-
     @property
     def header(self) -> dict[str, Any]:
         """What its log must hold, as ``Log.run``."""
-        return {**self.harness.identity, "builds": self.requests.builds, "command": self._id}
+        return {**self.harness.identity, "builds": self.requests.builds, "command": self.requests.id}
 
     def _is_of_this_run(self, log: Log) -> bool:
         """It is of this model and its settings, and of builds that this dataset has."""
@@ -107,8 +101,7 @@ class Command:
     def refuse_an_old_score(self) -> None:
         """Raise unless the saved replies that it would use are known to be this model's, or only finish it."""
         used = [self.answered[row["id"]] for row, *_ in self.requests.each if row["id"] in self.answered]
-        is_unfinished = any(self.harness.reports_failures or one.row["id"] not in self._saved for one in self.remaining)
-        is_resumed = is_unfinished and all(log.run.get("command", self._id) == self._id for log in used)
+        is_resumed = self.remaining and all(log.run.get("command") in (None, self.requests.id) for log in used)
         if used and self.harness.weights_may_change and not is_resumed:
             raise VGCureError(
                 f"{self.out} has answers of {self.harness.name} to these rows from {used[0].date[:10]}, and the model "

@@ -1,8 +1,8 @@
 """How replies are saved as they come, and when a saved one may be used. Both harnesses follow this.
 
 A saved reply belongs to its run's folder, and is used only for the model that gave it. That is known of a vendor's
-model by its name, and of local weights by their hash. Of the user's own server or function it is not, so there a saved
-reply serves only to finish the very command that was interrupted.
+model by its name, and of local weights by their hash. Of the user's own server, function or loaded model it is not, so
+there a saved reply serves only to finish the very command that was interrupted.
 """
 
 import json

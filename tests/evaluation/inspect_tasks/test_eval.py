@@ -20,6 +20,7 @@ from helpers import build, cli, contents, refusal, started_warm, succeeds
 from PIL import Image
 
 import vgcure_dataset
+from vgcure_dataset.evaluation import addresses
 
 TASKS = "vgcure_en_qa,vgcure_dc_fc"
 KEY = "sk-not-a-real-key"
@@ -61,15 +62,20 @@ def rescored(run="run"):
     return json.loads(succeeds("score", run, "--json"))
 
 
-def test_one_command_gives_the_cost_the_scores_and_a_page_and_never_pays_twice(vendor, oracle):
+def test_one_command_gives_the_cost_the_scores_and_a_page_and_never_pays_twice(vendor, oracle, monkeypatch):
     name, speaking = vendor
     with api(speaking(oracle)) as address:
         plan = succeeds(*command(address, "--dry-run", model=name))
         assert "Requests:       8\n" in plan and "at most 131,072" in plan
         assert not oracle.sent and not Path("run").exists()
         printed = succeeds(*command(address, model=name))
-        again = cli(*command(address, model=name))
-    assert "Reused: 8 saved answers" in again.out if "anthropic" in name else "may have changed" in again.err
+        assert "may have changed" in refusal(*command(address, model=name))
+        with monkeypatch.context() as patch:
+            patch.delenv("ANTHROPIC_API_KEY")
+            assert "may have changed" in refusal(*command(address, model=name))
+        monkeypatch.setattr(addresses, "_VENDORS", ["127.0.0.1"])
+        assert "Reused: 8 saved answers" in succeeds(*command(address, model=name))
+    assert "\n  EN_qa " in printed and "\n  DC_fc " in printed
     assert printed.startswith(plan) and "100.00%" in printed and "Tokens used: 72 input, 40 output" in printed
     assert len(oracle.sent) == 8 and len(printed.splitlines()) <= 20 and Path("run/report.html").exists()
     assert {request.get("temperature") for request in oracle.sent} == {None if "anthropic" in name else 0}
@@ -135,6 +141,10 @@ def test_a_bad_address_provider_task_or_option_stops_in_one_line(monkeypatch):
         assert "No server answers" in refusal(*command(address))
         assert "did you mean vgcure_quick" in refusal(*command(address, "--tasks", "vgcure_quik"))
         assert "colour is none of Inspect's" in refusal(*command(address, "--option", "colour=red"))
+        for option in ("top_k=5", "effort=low", "reasoning_tokens=2000"):
+            assert f"does not send {option.partition('=')[0]}" in refusal(*command(address, "--option", option))
+        assert "old replies" in refusal(*command(address, "--option", "cache=true"))
+        assert "not a web address" in refusal(*command(address.replace("/v1", "a/v1")))
         monkeypatch.delenv("ANTHROPIC_API_KEY")
         assert "ANTHROPIC_API_KEY" in refusal(*command(address, model="anthropic/m"))
     assert "hf/org/m" in refusal("eval", "org/m", "--tasks", TASKS)
@@ -214,7 +224,8 @@ def test_more_tasks_add_to_a_run_and_another_dataset_spoils_nothing(oracle, scra
     other = build("other", "twins", graphs=2).location
     with api(lambda request: completion("True")) as address:
         succeeds(*command(address))
-        assert "Reused: 8 saved answers" in succeeds(*command(address, "--tasks", "vna_balance"))
+        printed = succeeds(*command(address, "--tasks", "vna_balance"))
+        assert "Reused: 8 saved answers" in printed and "\n  vna_balance " in printed
         assert rescored()["counts"]["scored"] == 12
         assert "Report: run/report-" in succeeds(*command(address, "--tasks", "twins_lines", "--dataset", other))
     assert [run["counts"]["scored"] for run in rescored()["runs"]] == [12, 4]

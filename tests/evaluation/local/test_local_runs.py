@@ -1,12 +1,13 @@
 """`vgcure eval` on local weights, and the limit of a model that thinks."""
 
 import json
+from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pytest
 import torch
-from helpers import succeeds
-from peft import LoraConfig, get_peft_model
+from helpers import refusal, succeeds
+from peft import LoraConfig, PromptTuningConfig, get_peft_model
 from tiny_models import saved, tiny
 
 import vgcure_dataset
@@ -40,15 +41,34 @@ def test_saved_replies_serve_the_same_weights_only_and_a_loaded_model_gives_the_
     assert "Requests:       4" in succeeds(*command, "--dry-run")
 
 
-def test_a_loaded_model_is_another_after_any_change_to_its_weights_or_its_adapter():
+def test_a_loaded_model_is_unwrapped_and_never_gets_an_old_score():
     model, processor = tiny("llava")
-    adapted = get_peft_model(model, LoraConfig(target_modules=["q_proj"]))
-    seen = [LocalModel(adapted, processor).decides_replies for _ in "ab"]
-    with adapted.disable_adapter():
-        seen.append(LocalModel(adapted, processor).decides_replies)
-    model.lm_head.weight.data.neg_()
-    seen.append(LocalModel(adapted, processor).decides_replies)
-    assert seen[0] == seen[1] and len(set(seen)) == 3
+    options = {"tasks": "vgcure_en_qa", "processor": processor, "limit": 1, "max_tokens": 1, "out": "run"}
+    wrapped = torch.nn.Module()
+    wrapped.module = get_peft_model(model, LoraConfig(target_modules=["q_proj"]))  # as under DDP
+    assert len(vgcure_dataset.evaluate(wrapped, **options).rows) == 1
+    prompted = get_peft_model(
+        tiny("llava")[0],
+        PromptTuningConfig(
+            task_type="CAUSAL_LM", num_virtual_tokens=2, token_dim=32, num_layers=2, num_attention_heads=2
+        ),
+    )
+    for given, changes, words in [
+        (wrapped.module, {}, "may have changed"),
+        (prompted, {"out": None}, "only through peft"),
+        (model, {"processor": processor.tokenizer}, "AutoProcessor"),
+        (model, {"dtype": "bfloat16"}, "Set dtype as you load"),
+    ]:
+        with pytest.raises(vgcure_dataset.VGCureError, match=words):
+            vgcure_dataset.evaluate(given, **options | changes)
+
+
+def test_a_device_or_a_package_that_is_missing_stops_in_one_line():
+    command = ("eval", saved("llava", "weights"), "--tasks", TASKS, "--limit", 1, "--option")
+    for device in ("gpu", "cuda:99"):
+        assert f"Cannot use the device {device}" in refusal(*command, f"device={device}")
+    if not find_spec("flash_attn"):
+        assert "install that" in refusal(*command, "attn_implementation=flash_attention_2")
 
 
 def test_cudnns_attention_is_off_while_a_model_answers():

@@ -24,7 +24,7 @@ from ..running import Command
 from ..server import request_settings
 from .logs import BILLED_KEY, NO_EFFECT_ON_REPLIES, SERVER
 from .pacing import Pacer
-from .sending import SERVER_PROVIDERS, address_of, as_config, server_of
+from .sending import SERVER_PROVIDERS, address_of, as_config, never_sent, server_of
 from .tasks import inspect_task
 
 CONNECTIONS = 16
@@ -74,7 +74,6 @@ class InspectHarness:
     requests: Requests
     options: Mapping[str, Any]
     budget: int | None
-    reports_failures = True
 
     def __post_init__(self) -> None:
         if self.base_url:
@@ -89,6 +88,11 @@ class InspectHarness:
             )
         except ValueError as error:
             raise VGCureError(f"An --option has a wrong value ({_one_line(error)}); correct it.") from error
+        if "address" in self.identity and (unsent := never_sent(self._model, self._config) & self.options.keys()):
+            raise VGCureError(
+                f"Inspect does not send {min(unsent)} in OpenAI's protocol; leave it out, or give the server's own "
+                """name for it, as in --option 'extra_body={"top_k":5}'."""
+            )
 
     @cached_property
     def _model(self) -> Model:
@@ -96,7 +100,10 @@ class InspectHarness:
 
     @property
     def weights_may_change(self) -> bool:
-        return not is_vendor(self.base_url) if self.base_url else self.name.partition("/")[0] in SERVER_PROVIDERS
+        provider = self.name.partition("/")[0]
+        # Without a key there is no client to ask, and some providers name no address for their own service.
+        address = self.identity.get("address") or os.environ.get(f"{provider.upper()}_BASE_URL")
+        return not is_vendor(address) if address else provider in SERVER_PROVIDERS
 
     @property
     def most_output_tokens(self) -> int:

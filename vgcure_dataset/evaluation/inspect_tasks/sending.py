@@ -16,6 +16,7 @@ from ..protocol import LOG_KEY
 from ..responses import reply_in
 from ..server import RETRIES, TIMEOUT, Attempts, Server, Settings
 from ..server_errors import ServerError, as_server_error, completed, unfinished
+from .logs import NO_EFFECT_ON_REPLIES
 from .outputs import reply_of
 
 ROW_KEY = "vgcure_row"  # in a sample's store: the ``id`` and ``graph_id`` of its row
@@ -44,6 +45,15 @@ def as_config(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Some settings as Inspect's generation options."""
     body = {**(fields.get("extra_body") or {}), **{name: fields[name] for name in _IN_THE_BODY if name in fields}}
     return {name: value for name, value in fields.items() if name not in _IN_THE_BODY} | {"extra_body": body or None}
+
+
+def never_sent(model: Model, config: GenerateConfig) -> set[str]:
+    """The options that make no difference to a request in OpenAI's protocol, though a log would have them."""
+    if not hasattr(model.api, "on_response"):
+        return set()
+    request = partial(model.api.completion_params, tools=True)
+    given = config.model_dump(exclude_none=True, exclude={*NO_EFFECT_ON_REPLIES, "system_message", "reasoning_history"})
+    return {name for name in given if request(config) == request(config.model_copy(update={name: None}))}
 
 
 def _raise_any_failure(note_response: Callable[[Any], None], response: Mapping[str, Any]) -> None:

@@ -16,6 +16,7 @@ from ...answers.scoring import score_reply
 from ...core import registry
 from ...core.metric import LOSSES
 from ...core.row import config_of, picture_url
+from ...core.support.errors import VGCureError
 from ..addresses import without_keys
 from ..protocol import LOG_KEY, log_record, read_record
 from ..requests import Request, Requests
@@ -84,6 +85,8 @@ def inspect_task(
     requests: Requests, asked: Sequence[Request], model: Model, server: Server, options: Mapping[str, Any]
 ) -> Task:
     """The task of those of the requests that are ``asked``. ``options`` are the user's generation options."""
+    if options.get("cache"):
+        raise VGCureError("Inspect's cache would give old replies as new; leave it out, as a stopped run can go on.")
     url = cache(picture_url)  # a picture's rows share one copy
 
     def sample(request: Request) -> Sample:

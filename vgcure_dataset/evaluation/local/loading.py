@@ -2,8 +2,8 @@
 
 import json
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -65,12 +65,74 @@ def load_model(name: str, dtype: str, **options: Any) -> Any:
         return AutoModelForImageTextToText.from_pretrained(name, dtype=dtype, **options)
     except (OSError, ValueError) as error:
         raise _cannot_load(name, error) from error
+    except ImportError as error:
+        raise VGCureError(f"Cannot load {name} ({first_line(error)}); install that, or do without it.") from error
+
+
+def name_or_folder(model: str) -> str:
+    """A Hub id as it is, and a folder as it is called from anywhere."""
+    return str(Path(model).resolve()) if Path(model).is_dir() else model
 
 
 def how_trained(adapter: str) -> dict[str, Any]:
-    """What ``vgcure train`` recorded in an adapter's folder; nothing for any other."""
-    path = Path(adapter, TRAINING_RECORD)
-    return json.loads(path.read_bytes()) if path.is_file() else {}
+    """What ``vgcure train`` recorded of an adapter or a checkpoint, on disk or on the Hub; nothing for any other."""
+    from transformers.utils import cached_file
+
+    folder = Path(adapter).resolve()
+    # The checkpoints of earlier releases have no record of their own.
+    for place in [adapter, folder.parent] if folder.match("checkpoint-*") else [adapter]:
+        with suppress(OSError, ValueError):
+            if path := cached_file(place, TRAINING_RECORD):
+                break
+    else:
+        return {}
+    return json.loads(Path(path).read_bytes())
+
+
+def trained_revision(record: Mapping[str, Any], model: str) -> str | None:
+    """The commit of a Hub model that an adapter was trained on."""
+    name, _, commit = record.get("base_model", "").partition("@")
+    return commit if name == model else None
+
+
+def _wrong_base(model: str, adapter: str) -> VGCureError:
+    return VGCureError(
+        f"{model} is not known to be the model that {adapter} was trained on; give that model, with the option "
+        f"adapter={adapter}."
+    )
+
+
+def base_named_by(adapter: str, record: Mapping[str, Any]) -> str:
+    """Earlier releases recorded a folder as it was typed, which is trusted only from a folder above the adapter."""
+    base = Path(record["model"])
+    is_gone = base.is_absolute() and not base.is_dir()
+    may_be_a_namesake = not base.is_absolute() and base.is_dir() and Path.cwd() not in Path(adapter).resolve().parents
+    if is_gone or may_be_a_namesake:
+        raise _wrong_base(record["model"], adapter)
+    return record["model"]
+
+
+def base_id(model: str, revision: str | None, adapter: str, record: Mapping[str, Any]) -> str:
+    """A model's ``content_id``. Raises if an adapter's record is of another model, or of an unfinished run."""
+    if record and Path(adapter).is_dir() and not Path(adapter, "adapter_config.json").is_file():
+        raise VGCureError(f"{adapter} is not finished; run its `vgcure train` again, or give one of its checkpoints.")
+    found = content_id(model, "config.json", revision)
+    wanted = record.get("base_model", found)
+    if found != wanted and ("@" in found) == ("@" in wanted):  # a commit cannot be compared with a folder's hash
+        raise _wrong_base(model, adapter)
+    return found
+
+
+def without_peft_wrapper(model: Any) -> Any:
+    """The transformers model, whose layers hold the adapter. Some of peft's methods work in the wrapper instead."""
+    if not (config := getattr(model, "active_peft_config", None)):
+        return model
+    if config.is_prompt_learning or config.peft_type == "XLORA" or getattr(config, "alora_invocation_tokens", None):
+        raise VGCureError(
+            "This kind of adapter works only through peft's own `generate`; give `vgcure_dataset.evaluate` a function "
+            "that calls that."
+        )
+    return model.get_base_model()
 
 
 def with_adapter(model: Any, adapter: str, pretrained: str) -> Any:
@@ -79,7 +141,7 @@ def with_adapter(model: Any, adapter: str, pretrained: str) -> Any:
     try:
         # Not merged: in bfloat16, adding a small update to the weights would round much of it away.
         # Strict, or peft only warns of weights that fit no layer, and the base model is scored.
-        return PeftModel.from_pretrained(model, adapter, strict_adapter_check="error").get_base_model()
+        return without_peft_wrapper(PeftModel.from_pretrained(model, adapter, strict_adapter_check="error"))
     except (OSError, ValueError, RuntimeError) as error:
         raise VGCureError(
             f"Cannot load the adapter {adapter} ({first_line(error)}); give the folder that "

@@ -9,7 +9,7 @@ import torch
 import transformers
 
 from ...core.reply import Reply
-from ...core.support.errors import VGCureError
+from ...core.support.errors import VGCureError, first_line
 from ...core.support.progress import note
 from ...core.support.seeds import digest
 from . import loading
@@ -33,14 +33,11 @@ def _batch_size(given: int | str | None) -> int | None:
     return int(given)
 
 
-def _checksum(model: Any) -> str:
-    """It changes with any step of training, and when peft switches an adapter on or off."""
-    each = (weights.detach().float() for weights in model.parameters())
-    layers = (module for module in model.modules() if hasattr(module, "base_layer"))
-    return digest(
-        [(float(weights.norm()), float(weights.sum())) for weights in each],
-        [(layer.active_adapters, layer.disable_adapters) for layer in layers],
-    )
+def _device(given: str | torch.device | None) -> torch.device:
+    try:
+        return torch.empty(0, device=given or torch.accelerator.current_accelerator(check_available=True)).device
+    except (RuntimeError, AssertionError, ImportError) as error:  # by which backend is missing
+        raise VGCureError(f"Cannot use the device {given} ({first_line(error)}); leave it out, or give cpu.") from error
 
 
 class LocalModel:
@@ -51,7 +48,7 @@ class LocalModel:
 
     Attributes:
         options: What a log says of it.
-        decides_replies: A digest of all that does, besides the request.
+        decides_replies: A digest of all that does, besides the request and whatever is inside a loaded model.
     """
 
     def __init__(
@@ -69,12 +66,18 @@ class LocalModel:
         batch_size: int | str | None = None,
         **others: Any,
     ) -> None:
-        if isinstance(pretrained, str) and (record := loading.how_trained(pretrained)):  # an adapter, given by itself
-            pretrained, adapter = record["model"], pretrained
-        others = (loading.how_trained(adapter).get("processor_options", {}) if adapter else {}) | others
+        if not processor and (own_record := loading.how_trained(pretrained)):  # an adapter, given by itself
+            if adapter:
+                raise VGCureError(f"{pretrained} is an adapter too; give {adapter} by itself, or with its base model.")
+            pretrained, adapter = loading.base_named_by(pretrained, own_record), pretrained
+        record = loading.how_trained(adapter) if adapter else {}
+        others = record.get("processor_options", {}) | others
+        revision = revision or loading.trained_revision(record, pretrained)
+        weights = [] if processor else [loading.base_id(pretrained, revision, str(adapter), record)]
+        weights += [loading.content_id(adapter, "adapter_config.json")] if adapter else []
         self._pretrained, self._adapter, self._shared_prefix = pretrained, adapter, shared_prefix
         self._batch_size = _batch_size(batch_size)
-        self._device = torch.device(device or torch.accelerator.current_accelerator(check_available=True) or "cpu")
+        self._device = pretrained.device if processor else _device(device)
         # A CPU without instructions for the checkpoint's own type, such as bfloat16, is several times slower in it.
         self._dtype = "float32" if (dtype, self._device.type) == ("auto", "cpu") else dtype
         source = _given(revision=revision, trust_remote_code=trust_remote_code)
@@ -83,25 +86,18 @@ class LocalModel:
         template_words = set(re.findall(r"\w+", str(usual.chat_template))) - set(loading.picture_options(usual))
         self._for_template = {name: value for name, value in others.items() if name in template_words}
         self._for_pictures = {name: value for name, value in others.items() if name not in template_words}
-        if processor:
-            if self._for_pictures or adapter:
-                raise VGCureError(
-                    f"Set {next(iter(self._for_pictures), 'adapter')} as you load the model or processor."
-                )
-            self._processor, self._device, self._dtype = processor, pretrained.device, str(pretrained.dtype)
-            weights = [_checksum(pretrained), digest(str(processor.image_processor))]
-        else:
-            self._processor = loading.load_processor(pretrained, self._for_pictures, **source)
-            weights = [loading.content_id(pretrained, "config.json", revision)]
-            weights += [loading.content_id(adapter, "adapter_config.json")] if adapter else []
+        fixed = _given(adapter=adapter, device=device, dtype=dtype != "auto") | self._loading | self._for_pictures
+        if processor and fixed:
+            raise VGCureError(f"Set {min(fixed)} as you load the model or processor.")
+        self._processor = processor or loading.load_processor(pretrained, self._for_pictures, **source)
         self.options = _given(adapter=adapter, batch_size=self._batch_size) | others | self._loading
-        self.options["weights"] = digest(weights, length=8)
+        self.options |= _given(weights=weights and digest(weights, length=8))
         how = [self._dtype, self._device.type, attn_implementation, shared_prefix, others]
         self.decides_replies = digest(weights, how, transformers.__version__, DECODING_VERSION, length=32)
 
     def _loaded(self) -> Any:
         if not isinstance(self._pretrained, str):
-            return getattr(self._pretrained, "get_base_model", lambda: self._pretrained)()  # from under peft's wrapper
+            return loading.without_peft_wrapper(self._pretrained)
         model = loading.load_model(self._pretrained, self._dtype, **self._loading)
         model = loading.with_adapter(model, self._adapter, self._pretrained) if self._adapter else model
         return model if "device_map" in self._loading else model.to(self._device)
