@@ -2,9 +2,11 @@
 
 import io
 import json
+import shutil
 from itertools import islice
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -26,8 +28,9 @@ from vgcure_dataset.graphs.drawing.legibility import faults
 from vgcure_dataset.suites.ladder.checks import picture as traced
 from vgcure_dataset.training import validation
 from vgcure_dataset.training.curriculum import Curriculum
+from vgcure_dataset.training.lora import _settings
 from vgcure_dataset.training.stream import Level, Stream
-from vgcure_dataset.training.stream_trainer import StreamTrainer
+from vgcure_dataset.training.stream_trainer import StreamTrainer, stream_arguments
 
 
 def first(count, rows):
@@ -147,6 +150,22 @@ def test_training_on_a_stream_resumes_to_the_same_weights_and_the_adapter_carrie
     assert set(pd.read_csv("adapter/validation.csv")["step"]) == {0, 4}
     picture = Image.open(io.BytesIO(Stream.of("primer", 0, [1]).sample(1)[0]["image"]["bytes"])).convert("RGB")
     assert LocalModel("adapter").generator.inputs(["?"], [picture])["pixel_values"].shape[1:] == (1, 3, 56, 56)
+    shutil.copytree("adapter/checkpoint-2", "kept")
+    Path("adapter/checkpoint-2/vgcure_training.json").unlink()  # as from an earlier release
+    for model in (LocalModel("kept"), LocalModel("adapter/checkpoint-2"), LocalModel("model", adapter="kept")):
+        assert model.options["size"] == {"longest_edge": 56}
+    with pytest.raises(VGCureError, match="an adapter too"):
+        LocalModel("adapter", adapter="kept")
+
+
+def test_other_tasks_drop_a_presets_levels_and_any_global_batch_fits():
+    settings = _settings(saved("idefics3", "model"), "primer", {"tasks": "twins_all", "global_batch_size": 6})[1]
+    arguments = stream_arguments(settings, SimpleNamespace(), 1)
+    assert (settings.levels, arguments.per_device_train_batch_size, arguments.gradient_accumulation_steps) == (
+        None,
+        3,
+        2,
+    )
 
 
 def test_two_ranks_train_on_a_stream():

@@ -1,4 +1,6 @@
+import fcntl
 import json
+from contextlib import chdir
 from pathlib import Path
 
 import pandas as pd
@@ -16,6 +18,7 @@ from vgcure_dataset.core.reply import Reply
 from vgcure_dataset.core.support.errors import VGCureError
 from vgcure_dataset.evaluation.local.generation import Generator
 from vgcure_dataset.evaluation.local.model import LocalModel
+from vgcure_dataset.evaluation.saved_replies import LOCK
 from vgcure_dataset.training.cpu import PackedCpuTrainer
 from vgcure_dataset.training.presets import PRESETS
 
@@ -72,11 +75,29 @@ def test_an_interrupted_run_resumes_to_the_same_weights(monkeypatch):
         patch.setattr(SFTTrainer, "training_step", step)
         assert "the power went" in cli(*command).err
     assert "another lora_rank" in refusal(*command, "--lora-rank", 2)
-    succeeds(*command)
+    assert "is not finished" in refusal("eval", "adapter", "--tasks", "vgcure_en_qa")
+    with Path("adapter", LOCK).open("w") as lock:  # as another process would hold it
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert "Another command is using" in refusal(*command)
+    succeeds(*command, "--model", "./model/")
     assert record()["resumed_from"] == "checkpoint-2"
     torch.testing.assert_close(*(load_file(f"{out}/adapter_model.safetensors") for out in ("whole", "adapter")))
     succeeds(*command, "--merge")
     torch.testing.assert_close(logits("model", "whole"), logits("adapter/merged"), atol=1e-3, rtol=0)
+
+    with chdir("whole"):
+        saved("qwen2_vl", "model", seed=1)
+        assert (
+            LocalModel("../adapter").options["weights"]
+            == LocalModel("../model", adapter="../adapter").options["weights"]
+        )
+    Path("model").rename("moved")
+    LocalModel("moved", adapter="adapter")
+    for replace_it in (lambda: None, lambda: Path("whole/model").rename("model")):
+        replace_it()
+        with pytest.raises(VGCureError, match="not known to be the model that adapter was trained on"):
+            LocalModel("adapter")
+    assert "another base_model" in refusal(*command)
 
 
 @pytest.fixture
@@ -133,8 +154,12 @@ def test_validation_gives_the_benchmarks_scores_and_an_architecture_that_cannot_
 def test_a_run_of_an_earlier_release_is_merged_if_it_was_finished():
     command = ("train", "--model", saved("internvl", "model"), *OPTIONS, "--samples", 4)
     succeeds(*command)
-    earlier = {name: value for name, value in record().items() if name not in ("pack", "tune", "curriculum", "weights")}
+    later = ("pack", "tune", "curriculum", "weights", "base_model")
+    earlier = {name: value for name, value in record().items() if name not in later} | {"model": "model"}
     Path("adapter/vgcure_training.json").write_text(json.dumps(earlier | {"batch_size": 1}))
+    assert LocalModel("adapter").options["adapter"] == "adapter"
+    with chdir(Path(saved("internvl", "other/model")).parent), pytest.raises(VGCureError, match="not known to be"):
+        LocalModel("../adapter")
     succeeds(*command, "--merge")
     del earlier["steps"]
     Path("adapter/vgcure_training.json").write_text(json.dumps(earlier))

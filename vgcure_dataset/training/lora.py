@@ -3,7 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,11 +13,14 @@ from typing import Any, NamedTuple
 from ..core import Row
 from ..core.support.errors import VGCureError, first_line
 from ..dataset.store.dataset import Dataset
-from ..evaluation.local.loading import load_model, load_processor, without_cudnn_attention
+from ..evaluation.local import loading
+from ..evaluation.saved_replies import in_use
 from .examples import TrainingSet, question_configs, training_split
 from .presets import PRESETS, SMOLVLM_PICTURES, Settings
 from .record import earlier_record, save_record
 from .stream import Stream
+
+_Loader = Callable[[], tuple[Any, Any]]  # of the model and its processor
 
 
 def _settings(model: str, preset: str | None, changes: dict[str, Any]) -> tuple[str, Settings]:
@@ -29,6 +33,8 @@ def _settings(model: str, preset: str | None, changes: dict[str, Any]) -> tuple[
         raise VGCureError(f"Cannot load {model} ({first_line(error)}); give --model a Hub id or a folder.") from error
     for_a_gpu = "internvl" if kind == "internvl" else "qwen2-vl"
     preset = preset or (for_a_gpu if torch.accelerator.is_available() else "cpu")
+    if changes.get("tasks") not in (None, PRESETS[preset].tasks):  # a preset's levels are those of its own tasks
+        changes = {"levels": None} | changes
     pictures = SMOLVLM_PICTURES.get(preset, {}) if kind in ("idefics3", "smolvlm") else {}
     settings = replace(
         PRESETS[preset], **changes | {"processor_options": pictures | changes.get("processor_options", {})}
@@ -46,22 +52,20 @@ class _Prepared(NamedTuple):
     facts: dict[str, Any]  # for the run's record
 
 
-def _on_a_stream(stream: Stream, model: str, settings: Settings, arguments: Any) -> _Prepared:
+def _on_a_stream(stream: Stream, load: _Loader, settings: Settings, arguments: Any) -> _Prepared:
     from .stream_trainer import StreamTrainer
     from .validation import USUAL_PICTURES
 
-    processor = load_processor(model, settings.processor_options)
-    trainer = StreamTrainer(load_model(model, settings.dtype), processor, stream, settings, arguments)
+    trainer = StreamTrainer(*load(), stream, settings, arguments)
     return _Prepared(trainer, stream.sample(USUAL_PICTURES), {"packed": trainer.is_packed})
 
 
-def _on_a_dataset(source: TrainingSet, model: str, settings: Settings, arguments: Any) -> _Prepared:
+def _on_a_dataset(source: TrainingSet, load: _Loader, settings: Settings, arguments: Any) -> _Prepared:
     from .trainer import make_trainer
 
     with arguments.main_process_first():
         rows, held_out = training_split(source, settings.held_out, settings.samples, settings.seed, settings.pack)
-    processor = load_processor(model, settings.processor_options)
-    trainer, packed = make_trainer(load_model(model, settings.dtype), processor, rows, held_out, settings, arguments)
+    trainer, packed = make_trainer(*load(), rows, held_out, settings, arguments)
     validation = [row for config in question_configs(source.validation) for row in source.validation.rows(config)]
     return _Prepared(trainer, validation, {"packed": packed, "training_rows": len(rows)})
 
@@ -101,7 +105,7 @@ def train(
 
     from .stream_trainer import stream_arguments
     from .trainer import processes, trainer_arguments
-    from .validation import ValidationCallback, refuse_sharded_weights
+    from .validation import refuse_sharded_weights
 
     refuse_sharded_weights()
     if preset != "cpu" and (gpus := torch.cuda.device_count()) > 1 and "LOCAL_RANK" not in os.environ:
@@ -111,17 +115,35 @@ def train(
         )
     preset, settings = _settings(model, preset, changes)
     settings.accumulation(processes())  # so that a batch size that does not fit is refused before the model is loaded
-    fingerprint = source.fingerprint if source else None
-    record = earlier_record(out, {"model": model, "dataset": fingerprint, **asdict(settings)})
+    model = loading.name_or_folder(model)
+    revision = loading.trained_revision(loading.how_trained(str(out.resolve())), model)
+    base = {"model": model, "base_model": loading.content_id(model, "config.json", revision)}
     arguments = trainer_arguments(settings, out, preset == "cpu" or not torch.accelerator.is_available(), save_steps)
-    if source:
-        source.check_names(settings.weights)
-        trainer, validation, facts = _on_a_dataset(source, model, settings, arguments)
-    else:
-        stream = Stream.of(settings.tasks or "", settings.seed, settings.levels)
-        trainer, validation, facts = _on_a_stream(
-            stream, model, settings, stream_arguments(settings, arguments, processes())
-        )
+    record = earlier_record(out, {**base, "dataset": source.fingerprint if source else None, **asdict(settings)})
+
+    def load() -> tuple[Any, Any]:
+        processor = loading.load_processor(model, settings.processor_options, revision=revision)
+        return loading.load_model(model, settings.dtype, revision=revision), processor
+
+    with in_use(out) if arguments.process_index == 0 else nullcontext():
+        if source:
+            source.check_names(settings.weights)
+            prepared = _on_a_dataset(source, load, settings, arguments)
+        else:
+            stream = Stream.of(settings.tasks or "", settings.seed, settings.levels)
+            prepared = _on_a_stream(stream, load, settings, stream_arguments(settings, arguments, processes()))
+        return _finish(prepared, record, out, merge, validation_steps)
+
+
+def _finish(
+    prepared: _Prepared, record: dict[str, Any], out: Path, merge: bool, validation_steps: int | None
+) -> dict[str, Any] | None:
+    """Do whatever of the run its record does not show as done."""
+    from .trainer import RecordInCheckpoints
+    from .validation import ValidationCallback
+
+    trainer, validation, facts = prepared
+    trainer.add_callback(RecordInCheckpoints())
     if validation:
         trainer.add_callback(ValidationCallback(trainer, validation, every=validation_steps))
     held_out, is_main = trainer.eval_dataset, trainer.is_world_process_zero()
@@ -132,13 +154,13 @@ def train(
             save_record(out, record)
 
     checkpoint = _last_checkpoint(out)
-    note(gradient_accumulation=arguments.gradient_accumulation_steps, **facts)
+    note(gradient_accumulation=trainer.args.gradient_accumulation_steps, **facts)
     # Not trainer.evaluate(): accelerate would then take the model as prepared, and never join the processes' gradients.
-    arguments.eval_on_start = bool(held_out) and not checkpoint
+    trainer.args.eval_on_start = bool(held_out) and not checkpoint
     if "steps" in record:  # finished earlier; only the merge may be left to do
         trainer.model.load_adapter(str(out), "default", strict_adapter_check="error")
     else:
-        with without_cudnn_attention():
+        with loading.without_cudnn_attention():
             trainer.train(resume_from_checkpoint=checkpoint)
         trainer.save_model()
         if held_out:

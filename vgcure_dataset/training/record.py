@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.support.errors import VGCureError
-from ..evaluation.local.loading import TRAINING_RECORD
+from ..evaluation.local.loading import TRAINING_RECORD, name_or_folder
 
 TrainingRecord = dict[str, Any]
 
@@ -32,10 +32,13 @@ def earlier_record(out: Path, run: TrainingRecord) -> TrainingRecord:
         record: TrainingRecord = json.loads((out / TRAINING_RECORD).read_text(encoding="utf-8"))
         if "pack" not in record:
             record = _of_an_earlier_release(record, run, out)
+        # The base is known by its content, wherever it lies now. Earlier releases recorded only its name.
+        if "base_model" in record or name_or_folder(record["model"]) == run["model"]:
+            record = {"base_model": run["base_model"]} | record | {"model": run["model"]}
         if changed := [name for name in run if record.get(name) != run[name]]:
             raise VGCureError(f"{out} holds a run with another {changed[0]}; repeat its options, or use another --out.")
         return record
-    if out.exists() and (out.is_file() or any(path.suffix != ".part" for path in out.iterdir())):
+    if out.exists() and (out.is_file() or any(path.suffix not in (".part", ".lock") for path in out.iterdir())):
         raise VGCureError(f"{out} is not empty and is not a training run; give --out a new folder.")
     return run
 

@@ -114,7 +114,9 @@ class StreamTrainer(Trainer):
 def stream_arguments(settings: Settings, usual: Any, processes: int) -> Any:
     """The ``usual`` arguments of a run, for ``settings.max_steps`` steps of whole pictures."""
     steps = settings.max_steps or 0
-    each = settings.batch_size or max(1, min(4, settings.global_batch_size // processes))
+    each = settings.batch_size or max(
+        size for size in (1, 2, 3, 4) if settings.global_batch_size // processes % size == 0
+    )
     usual.max_steps, usual.per_device_train_batch_size = steps, each
     usual.gradient_accumulation_steps = replace(settings, batch_size=each).accumulation(processes)
     # A steady rate, which falls over the last quarter.

@@ -1,6 +1,7 @@
 """TRL's trainer, set up to follow a schedule with a LoRA adapter."""
 
 import os
+import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from trl import SFTConfig, SFTTrainer
 from trl.trainer.sft_trainer import DataCollatorForVisionLanguageModeling
 
 from ..core.support.progress import note
+from ..evaluation.local.loading import TRAINING_RECORD
 from .cpu import PackedCpuTrainer
 from .examples import row_facts
 from .packing import PackingCollator, why_not_packed
@@ -62,6 +64,14 @@ class _TrueLogs(TrainerCallback):
             logs.pop(name, None)
         if "epoch" in logs:
             logs["epoch"] *= self.epochs
+
+
+class RecordInCheckpoints(TrainerCallback):
+    """So that a checkpoint brings its base and its picture settings, wherever it is copied to."""
+
+    def on_save(self, args: Any, state: Any, control: Any, **others: Any) -> None:
+        if state.is_world_process_zero:
+            shutil.copy(Path(args.output_dir, TRAINING_RECORD), f"{args.output_dir}/checkpoint-{state.global_step}")
 
 
 def _batches_of(rows: Any, batches: list[Places]) -> Any:
