@@ -180,7 +180,7 @@ class GroupedBackend(Backend):
                 written += sum(reply.usage.output_tokens or 0 for reply in replies.values())
                 advance(len(replies), f"{read:,} tokens in, {written:,} out")
         fresh = dict(gather_object(list(fresh.items()))) if self.world_size > 1 else fresh
-        if self.weights_may_change:  # even after failed requests, as lmms-eval then ends like any finished command
+        if self.weights_may_change and not any(reply.failure for reply in fresh.values()):
             self._finished_journal = folder
         known = journal.replies | fresh
         known = self.finished({question.key: known[question.key] for question in mine})

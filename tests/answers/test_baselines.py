@@ -34,7 +34,7 @@ def test_a_mean_is_also_compared_with_the_best_baseline_of_each_task(small):
     assert "best_per_task" not in claims  # it would only repeat chance
 
     (run,) = results({"perfect": answers}, small)._runs
-    _, everything, questions, verdicts, *_ = outcome(run)
+    _, everything, questions, verdicts, *_ = outcome(run, ["vgcure_all"])
     assert everything.endswith(f"best per task {100 * best:.2f}")
     assert "best fixed reply" in questions or "best per task" in questions
     assert verdicts.endswith("chance 50.00")

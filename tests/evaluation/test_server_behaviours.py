@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from api_stand_in import api, budget_of, completion, error, pngs_of, row_finder
+from api_stand_in import api, budget_of, completion, error, pngs_of, row_finder, text_of
 from helpers import cli, contents, succeeds
 
 import vgcure_dataset
@@ -121,9 +121,8 @@ BEHAVIOURS = {
 }
 
 
-def test_how_each_reply_ends_and_whether_it_is_sent_again(run, oracle, small, monkeypatch):
+def test_how_each_reply_ends_and_whether_it_is_sent_again(run, oracle, small):
     """Each behaviour has a row of its own, after a first row that is answered."""
-    monkeypatch.setattr(addresses, "_VENDORS", ["127.0.0.1"])
     find, tries, is_broken = row_finder(small), Counter(), True
     ids = [row["id"] for row in Dataset.open(small).rows("EN_qa", ["id"])]
     names = dict(zip(ids[1:], BEHAVIOURS, strict=False))
@@ -181,7 +180,7 @@ def test_a_dead_server_stops_the_run(run):
         assert "No server answers" in run(f"http://127.0.0.1:{held.getsockname()[1]}/v1").printed
 
 
-def test_a_rejected_first_picture_stops_nothing_costs_no_setting_and_brings_no_old_score(run, oracle):
+def test_a_rejected_first_picture_stops_nothing_and_costs_no_setting(run, oracle):
     rejected = []
 
     def respond(request):
@@ -192,10 +191,7 @@ def test_a_rejected_first_picture_stops_nothing_costs_no_setting_and_brings_no_o
         assert "rejected the picture" in run(address).printed
         assert len(oracle.sent) == ROWS - 1 and all(sent["repetition_penalty"] == 1 for sent in oracle.sent)
         again = run(address)
-    if run.is_ours:  # whose first command ended in an error, and so is unfinished
-        assert again.failed and "answered no request" in again.printed and "intervals" not in again.printed
-    else:
-        assert "Reused" not in again.printed and len(oracle.sent) == 2 * (ROWS - 1)
+    assert again.failed and "answered no request" in again.printed and "intervals" not in again.printed
 
 
 def test_a_vendors_run_is_still_scored_when_a_picture_is_rejected_again(run, oracle, monkeypatch):
@@ -310,7 +306,7 @@ def test_two_servers_replies_are_never_joined(run, oracle):
 
 
 def half_finished(run, oracle, address_of):
-    with api(lambda r: error(404, "Gone") if oracle.sent else oracle(r)) as address:
+    with api(lambda r: error(503, "Busy") if "neighbors" in text_of(r) else oracle(r)) as address:
         run(address, tasks="vgcure_en_qa,vgcure_nq_qa")
         oracle.sent.clear()
         return address_of(lambda: run(address, tasks="vgcure_en_qa,vgcure_nq_qa"))

@@ -63,6 +63,14 @@ def test_a_loaded_model_is_unwrapped_and_never_gets_an_old_score():
             vgcure_dataset.evaluate(given, **options | changes)
 
 
+def test_a_loaded_model_is_another_after_a_step_of_training():
+    model, processor = tiny("llava")
+    before = LocalModel(model, processor).decides_replies
+    assert LocalModel(model, processor).decides_replies == before
+    model.lm_head.weight.data.neg_()
+    assert LocalModel(model, processor).decides_replies != before
+
+
 def test_a_device_or_a_package_that_is_missing_stops_in_one_line():
     command = ("eval", saved("llava", "weights"), "--tasks", TASKS, "--limit", 1, "--option")
     for device in ("gpu", "cuda:99"):

@@ -57,7 +57,9 @@ def _causes_in_words(causes: Counter[str]) -> str:
 
 
 def _is_set_alike(run: ScoredRun, other: ScoredRun) -> bool:
-    return (run.setting, run.condition.prompt) == (other.setting, other.condition.prompt)
+    """A function's log also says which call it is of, and that is no setting."""
+    settings = [replace(one.setting, options={**one.setting.options, "call": None}) for one in (run, other)]
+    return settings[0] == settings[1] and run.condition.prompt == other.condition.prompt
 
 
 def _text_run(run: ScoredRun, runs: Sequence[ScoredRun]) -> ScoredRun | None:

@@ -33,6 +33,12 @@ def _batch_size(given: int | str | None) -> int | None:
     return int(given)
 
 
+def _checksum(model: Any) -> str:
+    """It changes with any step of training, so a call that was interrupted before one is not resumed after it."""
+    each = (weights.detach().float() for weights in model.parameters())
+    return digest([(float(weights.norm()), float(weights.sum())) for weights in each])
+
+
 def _device(given: str | torch.device | None) -> torch.device:
     try:
         return torch.empty(0, device=given or torch.accelerator.current_accelerator(check_available=True)).device
@@ -48,7 +54,7 @@ class LocalModel:
 
     Attributes:
         options: What a log says of it.
-        decides_replies: A digest of all that does, besides the request and whatever is inside a loaded model.
+        decides_replies: A digest of all that does, besides the request. Of a loaded model it has only the weights.
     """
 
     def __init__(
@@ -73,7 +79,7 @@ class LocalModel:
         record = loading.how_trained(adapter) if adapter else {}
         others = record.get("processor_options", {}) | others
         revision = revision or loading.trained_revision(record, pretrained)
-        weights = [] if processor else [loading.base_id(pretrained, revision, str(adapter), record)]
+        weights = [_checksum(pretrained) if processor else loading.base_id(pretrained, revision, str(adapter), record)]
         weights += [loading.content_id(adapter, "adapter_config.json")] if adapter else []
         self._pretrained, self._adapter, self._shared_prefix = pretrained, adapter, shared_prefix
         self._batch_size = _batch_size(batch_size)
@@ -91,7 +97,7 @@ class LocalModel:
             raise VGCureError(f"Set {min(fixed)} as you load the model or processor.")
         self._processor = processor or loading.load_processor(pretrained, self._for_pictures, **source)
         self.options = _given(adapter=adapter, batch_size=self._batch_size) | others | self._loading
-        self.options |= _given(weights=weights and digest(weights, length=8))
+        self.options["weights"] = digest(weights, length=8)
         how = [self._dtype, self._device.type, attn_implementation, shared_prefix, others]
         self.decides_replies = digest(weights, how, transformers.__version__, DECODING_VERSION, length=32)
 
