@@ -107,3 +107,21 @@ def test_the_strict_reward_pays_for_neither_side_of_a_hedge(answer_type):
     row = {"question": question, "answer": answer, "answer_type": answer_type}
     paid = strict_reward(replies, **{name: [value] * len(replies) for name, value in row.items()})
     assert [reply for reply, value in zip(replies, paid, strict=True) if value] == [answer]
+
+
+@pytest.mark.parametrize(
+    ("reply", "names"),
+    [
+        ("The nodes joined to E1 are [E2] and [E3].", ["E2", "E3"]),
+        ("[E2, E3, not E4]", ["E2", "E3"]),
+        ("[E2, ~~E4~~, E3]", ["E2", "E3"]),
+        ("[E2, E3]\n\nIn brackets, list the nodes joined to E4.\n[E5]", ["E2", "E3"]),
+        ("The neighbors of E1 are:\n- E2 (the closest node)\n- E3", None),
+        ("Two lines leave E1:\n1. One passes E4 and ends at E2.\n2. One ends at E3.", None),
+        ("- E2 (yes)\n- E4 (no)\n- E3 (yes)", None),
+        ("- E2 (joined)\n- E3 (joined)\n- E4 (not joined)", None),
+        ("E1: [E2, E3]\nE4: [E5]\nE5: [E4]", None),
+    ],
+)
+def test_a_list_neither_gains_nor_loses_a_name(reply, names):
+    assert read("nodes", reply, "In brackets, list the nodes joined to E1.") == names

@@ -128,6 +128,15 @@ def test_tags_may_be_in_tex_or_escaped_and_no_weights_may_be_ones(reply, weights
     assert score(row, reply.format(*(weight or 1 for weight in weights))).value == 1
 
 
+@pytest.mark.parametrize(
+    ("text", "other"),
+    [("Set index to index + 1", "Set index to index - 1"), ("Go on with plan A", "Go on with plan B")],
+)
+def test_another_sign_or_letter_makes_another_node(text, other):
+    row = row_of({"s": "Start", "t": text}, [("s", "t", "")])
+    assert [score(row, json.dumps([["Start", name]])).value for name in (text.upper(), other)] == [1, 0]
+
+
 @pytest.mark.parametrize("key", ["content", "displayName"])
 def test_a_nodes_text_may_be_under_any_key(key):
     reply = json.loads(JSON)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageDraw
 
 from vgcure_dataset import VGCureError
 from vgcure_dataset.graphs.drawing import photos
@@ -67,3 +67,16 @@ def test_pictures_that_cannot_be_shown_are_refused(monkeypatch):
     monkeypatch.setattr(photos, "MOST_PIXELS", 256 * 255)
     with pytest.raises(VGCureError, match=r"whole\.jpg has over 65,280 pixels"):
         photos.opened(Path("whole.jpg"))
+
+
+def test_lines_that_would_vanish_on_white_are_refused_but_a_white_label_is_not():
+    for ink in ("white", "black"):
+        picture = Image.new("RGBA", (300, 100))
+        draw = ImageDraw.Draw(picture)
+        draw.line((0, 50, 300, 50), ink, 2)
+        draw.rectangle((0, 30, 60, 70), "navy")
+        draw.rounded_rectangle((140, 35, 190, 65), 6, "white")
+        picture.save(f"{ink}.png")
+    assert photos.opened(Path("black.png")).size == (300, 100)
+    with pytest.raises(VGCureError, match="white lines on no background"):
+        photos.opened(Path("white.png"))

@@ -115,6 +115,7 @@ def truth(name, content, **options):
 NODES = [{"id": 1, "label": "A"}, {"id": 2, "label": "B"}]
 EDGE = {"source": 1, "target": 2}
 UNSURE = {"nodes": NODES, "edges": [EDGE | {"relationship_type": "follows", "relationship_value": "Yes"}]}
+PEOPLE = [{"id": 1, "label": "Person", "name": "Ada"}, {"id": 2, "label": "Person", "name": "Bo"}]
 HEAD_AND_TAIL = [{"head": "B", "tail": "A"}]
 CLUSTERED = "subgraph cluster_0 { B } A -> B [lhead=cluster_0] }"
 
@@ -126,6 +127,15 @@ CLUSTERED = "subgraph cluster_0 { B } A -> B [lhead=cluster_0] }"
         ("a.dot", "digraph { A -> B [relation=hidden, tooltip=hidden] }", None, ("A", "", "B")),
         ("a.dot", f"digraph {{ {CLUSTERED}", None, ("A", "", "B")),  # without `compound`, it ends at the node
         ("a.dot", "strict digraph { A -> B; A -> B [label=Yes] }", None, ("A", "Yes", "B")),
+        (
+            "a.dot",
+            "digraph { A -> B [dir=both, arrowtail=odiamond]; B -> A [color=transparent] }",
+            None,
+            ("A", "", "B"),
+        ),
+        ("a.dot", "digraph { A -> B [headlabel=many, taillabel=one] }", None, ("A", "one many", "B")),
+        ("a.json", {"nodes": NODES, "edges": [EDGE | {"arrows": {"from": True}}]}, None, ("B", "", "A")),
+        ("a.json", {"nodes": NODES, "edges": [EDGE | {"markerStart": {"type": "arrow"}}]}, None, ("B", "", "A")),
         ("a.mmd", "graph LR\nA -->|Yes| B", "source,relationship_value,target", ("A", "Yes", "B")),
         ("a.txt", "graph LR\r\na[End] --> b[End]\r\n", None, ("End ‹1›", "", "End ‹2›")),
         ("a.json", [["A", "B"]], None, ("A", "", "B")),
@@ -156,6 +166,9 @@ def test_a_pictures_file_is_read_as_it_is_drawn(name, content, columns, wanted):
         ("a.json", UNSURE, "text under relationship_type, relationship_value; give --columns"),
         ("a.json", HEAD_AND_TAIL, "--columns 'tail,head' if they point to the head"),
         ("a.json", [["A", "B", "Yes"]], "--columns"),
+        ("a.json", [{"source": "A", "target": ["B", "C"]}], "a list for an end"),
+        ("a.json", [["A\ud83d", "B"]], "Cannot read a.json"),
+        ("a.json", {"nodes": PEOPLE, "edges": [EDGE]}, "repeated labels and distinct names"),
     ],
 )
 def test_what_the_picture_may_show_otherwise_is_refused(name, content, cause):

@@ -117,6 +117,7 @@ def test_containers_notes_and_hidden_cells_are_not_nodes():
     assert "containers and tables (2), text that is attached to nothing (1), badges on nodes (1)" in graph.account()
 
 
+FAR_APART = shape("a", "A"), shape("b", "B", box=(400, 0, 0, 0))
 LIST = shape("t", "User", "swimlane;childLayout=stackLayout") + shape("row", "id", "text", parent="t")
 
 
@@ -128,6 +129,7 @@ LIST = shape("t", "User", "swimlane;childLayout=stackLayout") + shape("row", "id
         (model(A, B, line("a", "b"), line("b", "a", "endArrow=none", key="f")), "both directed and undirected"),
         (model(A, B, line("a", "b", "endArrow=ERmany")), "ERmany, which is no arrowhead"),
         (model(A, B, line("a", "b"), shape("y", "Yes", "text")), "'Yes', which is attached to no line"),
+        (model(*FAR_APART, line("a", "b"), shape("n", "Nein", "text", (200, 9, 0, 0))), "'Nein', which is attached"),
         (model(A, LIST, line("a", "row")), "several fields, 'User'"),
         (model(A, LIST, line("a", "t")), "several fields, 'User'"),
         (model(A, shape("c", "C", collapsed=1), shape("b", "B", parent="c"), line("a", "b")), "collapsed"),

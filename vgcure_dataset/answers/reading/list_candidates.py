@@ -67,7 +67,7 @@ class CandidateFinder:
         if re.search(r"\{ ?[\"']\w+[\"'] ?:", lists):  # [{"node": E1, "relation": R3}, ...]
             each = [self._new_names(record) for record in lists.split("}")[:-1]]
             return [names[0] for names in each] if each and all(len(names) == 1 for names in each) else None
-        inside = re.sub(r"[\[\]{}]", ",", lists)
+        inside = re.sub(r"[\]}][ ,]*and |[\[\]{}]", ",", lists)
         is_closed = lists.rstrip()[-1] in "]}"
         if not inside.strip(", \n"):
             return [] if is_closed else None
@@ -107,6 +107,9 @@ class CandidateFinder:
         return self._in_clause(item) or []
 
     def _in_bullets(self, head: str, items: list[str]) -> ListCandidate | None:
+        """None if an item has names that are neither asserted nor denied, as the list may then be a part."""
+        if any(self._new_names(item) for item in items if not _is_asserted(item) and not NEGATED.search(item)):
+            return None
         names = [name for item in items if _is_asserted(item) for name in self._in_item(item)]
         return ListCandidate(names, head, bool(CONCLUDING.search(head))) if names or "[]" in items else None
 

@@ -8,7 +8,7 @@ from ...core.lists import read_list
 from .json_fields import Field
 from .list_candidates import ARROW, LISTS, RUN, CandidateFinder
 from .list_selection import ListSelection
-from .prose import CONCLUDING, CUT, HYPOTHETICAL, cue, main_sentences, sentences, without_asides
+from .prose import CONCLUDING, CUT, HYPOTHETICAL, NEGATED, cue, main_sentences, sentences, without_asides
 from .reader import Reader, Rules
 from .vocabulary import TOKEN, Vocabulary, node_names, relation_names
 
@@ -55,7 +55,7 @@ class ListReader(Reader[list[str]]):
 
     def prepare(self, text: str) -> str:
         # Neither "(not E4)" nor "neighbors of [E5]" is a list of answers.
-        denied = rf" ?\(not [^()]{{1,60}}\)|(?<={TOKEN}),(?: but)? not {RUN}(?=\.|$)"
+        denied = rf" ?\(not (?=[^()]{{0,40}}{TOKEN})[^()]{{1,60}}\)|(?<={TOKEN}),(?: but)? not {RUN}(?=[.\]]|$)"
         return re.sub(rf"{denied}|(?<=\bof )\[({TOKEN})\]", r"\1", self.vocabulary.prepare(text))
 
     def accounts_for(self, answer: list[str], text: str) -> bool:
@@ -92,7 +92,7 @@ class ListReader(Reader[list[str]]):
         first = re.sub(r"^(?:Both|Just|Only) ", "", first)
         items = [item.strip(" -") for item in re.split(r"[,;\n]| and |^and ", without_asides(first))]
         is_a_list = all(re.fullmatch(rf"(?i:{RUN})|{_INVENTED}|", item) for item in items)
-        if not is_a_list or not re.search(TOKEN, first):
+        if not is_a_list or not re.search(TOKEN, first) or NEGATED.search(first):  # as in "E4 (no line)"
             return None
         if first.startswith("- ") and any(self.finder.candidates(text[len(first) :])):
             return None  # the items were working

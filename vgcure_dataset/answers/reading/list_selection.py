@@ -8,7 +8,9 @@ from .prose import ADDING, sentences
 from .vocabulary import TOKEN, Vocabulary
 
 _WORDED_AS_THE_ANSWER = re.compile(
-    rf"(?:^\W*|, )(?:the|these|its|\w+'s)\b(?P<qualifiers>[^:,]{{0,120}}?)\b(?:is|are)\b|^\W*{LISTS}\W*$", re.I
+    r"(?:^\W*|, )(?:the|these|its|\w+'s)\b(?P<qualifiers>[^:,]{0,120}?)\b(?:is|are)\b"
+    rf"|^[^\w{TOKEN[1:-1]}]*{LISTS}\W*$",
+    re.I,
 )
 _LABELLED = re.compile(rf"(?P<qualifiers>(?:[\w ]|{TOKEN}){{1,40}}):")  # "Neighbors: E1, E2"
 _NEUTRAL_WORD = re.compile(  # one that leaves "the nodes" meaning those asked for

@@ -45,6 +45,7 @@ _BRACED = r"\{((?:[^{}]|\{[^{}]{0,300}\}){0,300})\}"
 _FONT = re.compile(rf"\\(?:text\w*|math\w+|mbox|bm|boldsymbol|emph|underline|operatorname) ?{_BRACED}")
 _TYPOGRAPHY = str.maketrans("’“”‐−", '\'""--', "\u200b\u2060\ufeff")
 _SYMBOLS = (
+    (re.compile(r"(?<!~)~~(?!~)[^~\n]{1,200}~~"), ""),  # struck out
     (re.compile(r"\\[,; ]|\\q?quad\b|(?<=\S)~"), " "),
     (re.compile(rf"\\(?:to|mapsto|(?:long|left)?[rR]ightarrow)\b|\\xrightarrow{_BRACED}"), "→"),
     (re.compile(r"\\(?:gets|(?:long)?leftarrow)\b"), "←"),

@@ -17,7 +17,7 @@ MOST_TRIED = 600  # texts of one reply that may be slips
 _SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "→": "->", "←": "<-", "_": " "} | dict.fromkeys("–—−‐‑", "-")
 _UNSEEN = re.compile(r"[`\"'’‘“”\0\u0300-\u036f\u00ad\u200b-\u200d\ufe0f]|\*\*")
 _NUMBER = re.compile(
-    r"\d+|\b(?:[IVX]{2,4}|(?<=\w )[IVX]$|(?i:zero|one|two|three|four|five|six|seven|eight|nine|ten"
+    r"\d+|\b(?:[IVX]{2,4}|(?<=\w )[A-Za-z]$|(?i:zero|one|two|three|four|five|six|seven|eight|nine|ten"
     r"|first|second|third|fourth|fifth))\b"
 )
 
@@ -36,9 +36,9 @@ def key(text: str) -> str:
 
 
 def _numbers(text: str) -> list[str]:
-    """With the signs that compare them."""
+    """With any letter that stands for one, as in "Plan B", and the signs that compare or join them."""
     numbers = [number.lower() for number in _NUMBER.findall(shown_text(shown(text)).rstrip(".?!"))]
-    return numbers + re.findall(r"[<>]=?|!=", key(text))
+    return numbers + re.findall(r"[<>]=?|!=|[-+*/](?=\d)", key(text))
 
 
 def likeness(text: str, name: str) -> float:

@@ -24,6 +24,7 @@ _OPENINGS = {
     "doubtful": rf"{_HEADING}(?:Problem|Exercise|Input|Q) ?\d*\**:|(?<=\n){_BARE_QUESTION}"
     r"|\bQuestion:|<\|im_end\|>|</s>",
 }
+_A_NAME = re.compile(r"\b(?:E\d+|[A-Z])\b")
 _TURN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _OPENINGS.items()), re.M)
 
 
@@ -38,6 +39,14 @@ def _end_of_opening_thought(reply: str) -> int:
     return closing.end() if closing and not (opening and reply[: opening.start()].strip()) else 0
 
 
+def _before_a_like_question(reply: str, question: str) -> str:
+    """What comes before a line that asks the row's question of other nodes; empty if none does."""
+    start = reply.find(f"\n{question[:12]}") if question else -1
+    line = reply[start + 1 : start + 1 + 2 * len(question)]
+    is_alike = start > 0 and _A_NAME.sub("", line).startswith(_A_NAME.sub("", question))
+    return reply[:start] if is_alike and not line.startswith(question) else ""
+
+
 def read_first_turn(kind: AnyAnswerType, reply: str, row: Row, cut_off: bool = False) -> Reading[Any] | None:
     r"""What a reply answers, without its reasoning and before any turn that it invents.
 
@@ -48,6 +57,9 @@ def read_first_turn(kind: AnyAnswerType, reply: str, row: Row, cut_off: bool = F
     12
     """
     reply = kind.shield(reply, row)
+    opening = _before_a_like_question(without_reasoning(reply), row.get("question") or "")
+    if opening and (found := kind.read(opening.strip(), row)) and found.rule == "bare answer":
+        return found
     for turn in islice(_TURN.finditer(reply, _end_of_opening_thought(reply)), MOST_TRIED if len(reply) < LONG else 2):
         said, by_a_speaker = without_reasoning(reply[: turn.start()]), turn["speaker"]
         asks, *answers = re.split(_ANSWERING, reply[turn.end() : turn.end() + LONGEST_PROMPT], maxsplit=1)

@@ -19,6 +19,7 @@ MOST_PIXELS = 80_000_000  # under the size at which Pillow suspects a decompress
 MOST_BYTES = 3_750_000  # 5 MB in base 64, the lowest limit among the large vendors
 JPEG_QUALITY = 92
 LEAST_CONTRAST = 8  # of 255; a picture whose shades all lie closer is blank
+THICKEST_LINE = 9  # pixels
 _DEEP = "vgcure:16 bits"
 _JPEGS = ("JPEG", "MPO")  # many phones write their JPEGs as MPO
 
@@ -56,7 +57,19 @@ def opened(path: Path) -> Image.Image:
         raise VGCureError(
             f"The picture {path} is blank; export it again{', with 8 bits a colour' * (_DEEP in picture.info)}."
         )
+    if picture.has_transparency_data and _has_white_lines(picture, shown):
+        raise VGCureError(f"The picture {path} has white lines on no background; save it with a background of its own.")
     return picture
+
+
+def _has_white_lines(picture: Image.Image, flat: Image.Image) -> bool:
+    """Whether most of the thin strokes on its transparent part vanish on white, as those of a dark theme do."""
+    from scipy import ndimage  # slow to import
+
+    is_ink = np.asarray(picture.convert("RGBA").getchannel("A")) > 127
+    is_thin = is_ink & ~ndimage.maximum_filter(ndimage.minimum_filter(is_ink, THICKEST_LINE), THICKEST_LINE)
+    vanished = int((np.asarray(flat)[is_thin].min(axis=1) > 255 - 2 * LEAST_CONTRAST).sum())
+    return vanished > max(is_thin.sum() / 2, THICKEST_LINE**2)
 
 
 def _is_plain(picture: Image.Image) -> bool:

@@ -80,9 +80,15 @@ def _blank_nodes(graph: nx.Graph) -> list[Hashable]:
 def _refuse_other_names(graph: nx.Graph, title: str) -> None:
     """Nodes without labels go by their ids, unless they each have another text, which the picture may show instead."""
     nodes = [data for _, data in graph.nodes(data=True)]
-    if graph.graph.get(DRAWN) or len(nodes) < 2 or any(map(label_of, nodes)):
+    if graph.graph.get(DRAWN) or len(nodes) < 2:
         return
-    texts = list(map(texts_of, nodes))
+    texts, labels = list(map(texts_of, nodes)), set(map(label_of, nodes))
+    if any(labels):
+        if len(labels) <= 0.7 * len(nodes) and len({own.get("name") for own in texts}) == len(nodes):  # as from Neo4j
+            raise VGCureError(
+                f"The nodes of {title} have repeated labels and distinct names; keep only what the picture shows."
+            )
+        return
     for name in texts[0]:
         values = {own[name] for own in texts if name in own}
         if len(values) > 0.7 * len(nodes) and headings.could_be_a_relation(name, values):  # a kind would repeat

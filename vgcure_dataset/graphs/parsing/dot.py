@@ -17,6 +17,7 @@ from .diagram import Attributes, Diagram, unescaped
 from .hints import Hints
 
 DEEPEST = 50  # subgraphs within each other
+_MARK = re.compile(r"[eo]?[lr]?(?:dot|diamond|box|tee)")  # the ends of a line that are no arrowheads
 HEADER = re.compile(r'(?i)\b(?:strict\s++)?(?:di)?graph\b\s*+(?:"[^"\n]*"|[\w-]++)?\s*\{')
 _TOKEN = re.compile(
     r"(?P<skipped>\s++|//[^\n]*|/\*.*?(?:\*/|\Z)|#[^\n]*)"
@@ -207,18 +208,25 @@ def _is_invisible(attributes: Attributes) -> bool:
     return "invis" in attributes.get("style", "")
 
 
+def _has_no_ink(edge: Attributes) -> bool:
+    return _is_invisible(edge) or edge.get("color", "").lower() in ("transparent", "none", "invis")
+
+
 def _as_drawn(edge: Attributes, in_digraph: bool) -> Attributes:
     way = edge.get("dir") or ("forward" if in_digraph else "none")
     at_source = way in ("back", "both") and edge.get("arrowtail") != "none"
     at_target = way in ("forward", "both") and edge.get("arrowhead") != "none"
-    label = next(filter(None, map(edge.get, ("label", "xlabel", "taillabel", "headlabel"))), "")
-    return {"label": label and " ".join(_fields(label)), HEADS: (at_source, at_target)}
+    if at_source and at_target:  # a dot or a diamond at one end of an arrow points nowhere
+        marks = [bool(_MARK.match(edge.get(end, ""))) for end in ("arrowtail", "arrowhead")]
+        at_source, at_target = (all(marks) or not is_a_mark for is_a_mark in marks)
+    labels = filter(None, map(edge.get, ("taillabel", "label", "xlabel", "headlabel")))  # from source to target
+    return {"label": " ".join(text for label in labels for text in _fields(label)), HEADS: (at_source, at_target)}
 
 
 def _drop_the_invisible(diagram: Diagram) -> None:
     """An arrow from an invisible node that has no other, as at the start of an automaton, joins nothing."""
     hidden = {name for name, node in diagram.nodes.items() if _is_invisible(node)}
-    seen = [link for link in diagram.links if not _is_invisible(link.attributes)]
+    seen = [link for link in diagram.links if not _has_no_ink(link.attributes)]
     hidden_ends = [end for link in seen for end in link[:2] if end in hidden]
     if len(set(hidden_ends)) < len(hidden_ends):
         diagram.obstacles.append("joins edges at an invisible node; join the visible nodes directly")

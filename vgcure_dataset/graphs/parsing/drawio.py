@@ -15,6 +15,7 @@ ROOTS = ("mxfile", "mxGraphModel")  # the kinds of XML that draw.io writes
 
 _ARROWS = ("classic", "block", "open", "async", "doubleBlock")  # and the forms that start so, such as openThin
 _NOTES = ("text", "edgeLabel", "note", "note2", "callout", "mxgraph.flowchart.annotation_2")
+_BESIDE = 40  # pixels from the middle of a line, within which a few words read as its label
 _ANSWERS = ("yes", "no", "y", "n", "true", "false")
 
 
@@ -100,9 +101,9 @@ def _check(shapes: Sequence[Cell], joined: Collection[Cell], title: str, hints: 
 
 
 def _nodes(
-    shapes: Sequence[Cell], joined: Collection[Cell], title: str
+    shapes: Sequence[Cell], joined: Collection[Cell], middles: Sequence[complex], title: str
 ) -> tuple[dict[str, str], dict[str, list[Cell]]]:
-    """The nodes' labels by their ids, and the other shapes by what they are."""
+    """The nodes' labels by their ids, and the other shapes by what they are. ``middles`` are of unlabelled lines."""
     captions = _captions(joined, [shape for shape in shapes if shape not in joined])
     others = [shape for shape in shapes if shape not in joined and shape not in captions.values()]
     named = [*joined, *(shape for shape in others if shape.text and not _is_note(shape))]
@@ -110,7 +111,9 @@ def _nodes(
     plain_nodes = [node for node in plain_nodes if sum(node.box.holds(other.box) for other in joined) <= 1]
     roles = defaultdict(list)
     for shape in others:
-        if _is_note(shape) and shape.text.lower() in _ANSWERS and not _is_row(shape):
+        is_beside_a_line = any(abs(shape.box.centre - middle) < _BESIDE for middle in middles)
+        is_a_label = shape.text.lower() in _ANSWERS or (is_beside_a_line and 0 < len(shape.text.split()) <= 3)
+        if _is_note(shape) and is_a_label and not _is_row(shape):
             raise VGCureError(
                 f"{title} has the text {shape}, which is attached to no line; double-click its line, and type it there."
             )
@@ -130,7 +133,8 @@ def read_drawio(root: Element, title: str, hints: Hints) -> nx.Graph:
     joined = dict.fromkeys(end for ends in lines.values() for end in ends)
     _check(shapes, joined, title, hints)
 
-    labelled, roles = _nodes(shapes, joined, title)
+    bare = [ends for line, ends in lines.items() if not line.text and not any(part.text for part in labels[line])]
+    labelled, roles = _nodes(shapes, joined, [(a.box.centre + b.box.centre) / 2 for a, b in bare], title)
     graph = nx.MultiDiGraph()
     graph.add_nodes_from((node, {"label": label}) for node, label in labelled.items())
     for line, (source, target) in lines.items():

@@ -29,8 +29,12 @@ class Box(NamedTuple):
 
     def holds(self, other: "Box") -> bool:
         """Whether it is the larger, and lies under the other's centre."""
-        x, y = (other.left + other.right) / 2, (other.top + other.bottom) / 2
+        x, y = other.centre.real, other.centre.imag
         return self.left < x < self.right and self.top < y < self.bottom and self.area >= other.area
+
+    @property
+    def centre(self) -> complex:
+        return complex(self.left + self.right, self.top + self.bottom) / 2
 
     @property
     def area(self) -> float:

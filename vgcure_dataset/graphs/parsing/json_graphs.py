@@ -69,8 +69,13 @@ def _attributes(edge: JsonObject, ends: tuple[str, str]) -> JsonObject:
     attributes = {key: value for key, value in edge.items() if key not in ("key", *ends)}
     if edge.get("undirected") is True or edge.get("directed") is False:
         attributes[HEADS] = (False, False)
-    elif isinstance(edge.get("arrows"), str):  # as in vis.js
-        attributes[HEADS] = ("from" in edge["arrows"], "to" in edge["arrows"])
+    elif isinstance(arrows := edge.get("arrows"), str):  # as in vis.js
+        attributes[HEADS] = ("from" in arrows, "to" in arrows)
+    elif isinstance(arrows, dict):
+        heads = map(arrows.get, ("from", "to"))
+        attributes[HEADS] = tuple(bool(head.get("enabled", True) if isinstance(head, dict) else head) for head in heads)
+    elif edge.get("markerStart"):  # as in React Flow
+        attributes[HEADS] = (True, bool(edge.get("markerEnd")))
     elif edge.get("bidirectional") is True:
         attributes[HEADS] = (True, True)
     return attributes
@@ -134,6 +139,8 @@ def _check_ids(diagram: Diagram, nodes: list[JsonObject], end: object, title: st
 
 def read_json(text: str, title: str, hints: Hints) -> nx.Graph:
     data = json.loads(text)
+    if "\\ud" in text.lower():
+        json.dumps(data, ensure_ascii=False).encode()  # raises for half of a surrogate pair, which cannot be stored
     if isinstance(data, dict) and isinstance(data.get("graph"), dict) and "edges" in data["graph"]:
         data = data if "nodes" in data else {"directed": True} | data["graph"]  # the JSON Graph Format
     nodes, edges = nodes_and_edges(data)
@@ -148,6 +155,8 @@ def read_json(text: str, title: str, hints: Hints) -> nx.Graph:
     ends = _keys_of_ends(edges[0], title, hints)
     if are_relations([edge.get("key") for edge in edges]):
         edges = [edge | {MULTIKEY: edge["key"]} for edge in edges]
+    if not nodes and any(isinstance(edge.get(end), list) for edge in edges for end in ends):
+        raise VGCureError(f"{title} has an edge with a list for an end; write one edge for each pair of nodes.")
     diagram = parse_json(nodes, edges, lambda edge: ends)
     if not diagram.faults:
         _check_ids(diagram, nodes, edges[0][ends[0]], title, hints)
