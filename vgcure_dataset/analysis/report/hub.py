@@ -20,10 +20,10 @@ def _unlike_a_whole_run(run: ScoredRun) -> str | None:
         return "could zoom"
     if not run.saw_picture_only:
         return "was not given just the picture"
-    for config, scores in run.tasks.items():
-        wanted = len(scores.items) + run.missing.get(config, 0)
-        if wanted - run.arrived([config]) > caveats.MOST_LOST * wanted:
-            return f"has replies to only {run.arrived([config]):,} of the {wanted:,} rows of {config}"
+    for config in run.tasks:
+        arrived, wanted = run.arrived([config]), run.wanted([config])
+        if wanted - arrived > caveats.MOST_LOST * wanted:
+            return f"has replies to only {arrived:,} of the {wanted:,} rows of {config}"
     return None
 
 

@@ -22,8 +22,8 @@ class _Size(NamedTuple):
 
 
 def _size(run: ScoredRun, configs: Sequence[str]) -> _Size:
-    wanted = sum(len(run.tasks[config].items) + run.missing.get(config, 0) for config in configs)
-    return _Size(run.arrived(configs) / wanted, run.arrived(configs))
+    arrived = run.arrived(configs)
+    return _Size(arrived / run.wanted(configs), arrived)
 
 
 def _is_a_trial(run: ScoredRun, configs: Sequence[str]) -> bool:

@@ -150,6 +150,10 @@ class ScoredRun(Run):
         """Of the replies that arrived, those that only the rules for prose could read."""
         return sum(map(is_prose, self.items())) / max(1, self.arrived(self.tasks))
 
+    def wanted(self, configs: Iterable[str]) -> int:
+        """How many replies it set out to get."""
+        return sum(len(self.tasks[config].items) + self.missing.get(config, 0) for config in configs)
+
     def arrived(self, configs: Iterable[str]) -> int:
         return sum(int((~self.tasks[config].failed).sum()) for config in configs)
 

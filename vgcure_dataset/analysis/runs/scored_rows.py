@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 
 from ...core import Condition
 from ...core.reply import FAILURES, Reply, Usage
@@ -20,14 +21,15 @@ def _reply(line: Record) -> Reply:
     return Reply(from_inert_cell(line["reply"]), usage)
 
 
-def _run_of(line: Record) -> tuple[str, Condition]:
+@cache  # all the lines of a run have the same two cells
+def _run_of(name: str, given: str) -> tuple[str, Condition]:
     """The run's name, less its condition, which is added to every run's name again."""
-    details = dict(re.findall(r"(\w+): (\w+)", line.get("condition") or ""))
+    details = dict(re.findall(r"(\w+): (\w+)", given))
     usual, zoom = Condition(), details.get("zoom", "")
     condition = Condition.from_environment(
         details.get("input", usual.input), details.get("prompt", usual.prompt), int(zoom) if zoom.isdecimal() else 0
     )
-    return from_inert_cell(line["run"]).replace(f" ({condition.details})", ""), condition
+    return from_inert_cell(name).replace(f" ({condition.details})", ""), condition
 
 
 def read(records: Records) -> list[ReplyFile]:
@@ -39,7 +41,8 @@ def read(records: Records) -> list[ReplyFile]:
     ):
         return []
     runs: dict[tuple[str, Condition], dict[str, list[Reply]]] = defaultdict(lambda: defaultdict(list))
-    for run, row_id, reply in records.map(lambda line: (_run_of(line), line["id"], _reply(line))):
+    lines = records.map(lambda line: (_run_of(line["run"], line.get("condition") or ""), line["id"], _reply(line)))
+    for run, row_id, reply in lines:
         runs[run][row_id].append(reply)
     return [
         ReplyFile([Entry(row, tuple(own)) for row, own in replies.items()], Setting(model=name), condition=condition)

@@ -46,10 +46,9 @@ class TranscriptionReader:
         self.prefers_rules = self.spelling.numbered and not labelled
 
     def read(self, reply: str, cut_off: bool) -> Reading[list[Edge]] | None:
-        reply, tags = reply.replace(_COLON, ":"), self.spelling.tags
-        text = tags.decode(tags.encode(reply[:LONGEST])) if tags.numbered else reply[:LONGEST]  # TeX's E_{7} is E7
+        reply = reply.replace(_COLON, ":")
         try:
-            found = self._exact(reply) or self._by_documents(text, cut_off or len(reply) > LONGEST)
+            found = self._exact(reply) or self._by_documents(reply[:LONGEST], cut_off or len(reply) > LONGEST)
         except Undecided:
             return None
         if not found and (stated := EdgeReader(self.row).read(reply, cut_off)):
@@ -134,6 +133,8 @@ class TranscriptionReader:
                 diagram.links.pop()
 
     def _by_documents(self, reply: str, cut_off: bool) -> Reading[list[Edge]] | None:
+        if (tags := self.spelling.tags).numbered:
+            reply = tags.decode(tags.encode(reply))  # TeX's E_{7} is E7
         found = documents(reply, self.spelling, with_lines=not self.prefers_rules)
         found = [document for document in found if self._is_a_transcription(document, reply)]
         if not found:

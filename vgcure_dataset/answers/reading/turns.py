@@ -57,7 +57,8 @@ def read_first_turn(kind: AnyAnswerType, reply: str, row: Row, cut_off: bool = F
     12
     """
     reply = kind.shield(reply, row)
-    opening = _before_a_like_question(without_reasoning(reply), row.get("question") or "")
+    whole, question = without_reasoning(reply), row.get("question") or ""
+    opening = _before_a_like_question(whole, question)
     if opening and (found := kind.read(opening.strip(), row)) and found.rule == "bare answer":
         return found
     for turn in islice(_TURN.finditer(reply, _end_of_opening_thought(reply)), MOST_TRIED if len(reply) < LONG else 2):
@@ -65,7 +66,7 @@ def read_first_turn(kind: AnyAnswerType, reply: str, row: Row, cut_off: bool = F
         asks, *answers = re.split(_ANSWERING, reply[turn.end() : turn.end() + LONGEST_PROMPT], maxsplit=1)
         if not said or (SECOND_THOUGHTS.search(asks) and not by_a_speaker):
             continue
-        is_the_same = _words(row.get("question") or "") in _words(asks)
+        is_the_same = _words(question) in _words(asks)
         is_doubtful = turn.lastgroup == "doubtful" or (is_the_same and not by_a_speaker)
         if is_doubtful and re.search(r"[a-z]{3} [a-z]{2}", said):
             found = kind.read(
@@ -75,4 +76,4 @@ def read_first_turn(kind: AnyAnswerType, reply: str, row: Row, cut_off: bool = F
             found = kind.read(said, row)
         if found or (answers and not is_the_same and turn.lastgroup in ("speaker", "question")):
             return found
-    return kind.read(without_reasoning(reply), row, cut_off)
+    return kind.read(whole, row, cut_off)

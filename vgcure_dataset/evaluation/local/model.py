@@ -72,11 +72,13 @@ class LocalModel:
         batch_size: int | str | None = None,
         **others: Any,
     ) -> None:
-        if not processor and (own_record := loading.how_trained(pretrained)):  # an adapter, given by itself
+        record = {} if processor else loading.how_trained(pretrained)
+        if record:  # an adapter, given by itself
             if adapter:
                 raise VGCureError(f"{pretrained} is an adapter too; give {adapter} by itself, or with its base model.")
-            pretrained, adapter = loading.base_named_by(pretrained, own_record), pretrained
-        record = loading.how_trained(adapter) if adapter else {}
+            pretrained, adapter = loading.base_named_by(pretrained, record), pretrained
+        elif adapter:
+            record = loading.how_trained(adapter)
         others = record.get("processor_options", {}) | others
         revision = revision or loading.trained_revision(record, pretrained)
         weights = [_checksum(pretrained) if processor else loading.base_id(pretrained, revision, str(adapter), record)]

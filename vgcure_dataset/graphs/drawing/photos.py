@@ -67,6 +67,8 @@ def _has_white_lines(picture: Image.Image, flat: Image.Image) -> bool:
     from scipy import ndimage  # slow to import
 
     is_ink = np.asarray(picture.convert("RGBA").getchannel("A")) > 127
+    if is_ink.all():  # as in a screenshot, whose alpha channel is unused
+        return False
     is_thin = is_ink & ~ndimage.maximum_filter(ndimage.minimum_filter(is_ink, THICKEST_LINE), THICKEST_LINE)
     vanished = int((np.asarray(flat)[is_thin].min(axis=1) > 255 - 2 * LEAST_CONTRAST).sum())
     return vanished > max(is_thin.sum() / 2, THICKEST_LINE**2)

@@ -83,15 +83,16 @@ def _refuse_other_names(graph: nx.Graph, title: str) -> None:
     if graph.graph.get(DRAWN) or len(nodes) < 2:
         return
     texts, labels = list(map(texts_of, nodes)), set(map(label_of, nodes))
+    most_kinds = 0.7 * len(nodes)  # the nodes' kinds repeat, and their names hardly do
     if any(labels):
-        if len(labels) <= 0.7 * len(nodes) and len({own.get("name") for own in texts}) == len(nodes):  # as from Neo4j
+        if len(labels) <= most_kinds and len({own.get("name") for own in texts}) == len(nodes):  # as from Neo4j
             raise VGCureError(
                 f"The nodes of {title} have repeated labels and distinct names; keep only what the picture shows."
             )
         return
     for name in texts[0]:
         values = {own[name] for own in texts if name in own}
-        if len(values) > 0.7 * len(nodes) and headings.could_be_a_relation(name, values):  # a kind would repeat
+        if len(values) > most_kinds and headings.could_be_a_relation(name, values):
             raise VGCureError(
                 f"The nodes of {title} have no label, and have text under {name}; "
                 "put the text that the picture shows of each under label."
